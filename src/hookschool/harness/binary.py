@@ -1,0 +1,28 @@
+"""Find the Claude Code inside the SDK's wheel, without the second that importing the SDK costs."""
+
+import runpy
+from importlib.util import find_spec
+from pathlib import Path
+
+from hookschool.harness.errors import HarnessError
+
+
+def _sdk_folder() -> Path:
+    spec = find_spec("claude_agent_sdk")
+    if spec is None or spec.origin is None:
+        raise HarnessError("claude-agent-sdk is not installed. Install hookschool again.")
+    return Path(spec.origin).parent
+
+
+def claude_binary() -> Path:
+    binary = _sdk_folder() / "_bundled" / "claude"
+    if not binary.is_file():
+        raise HarnessError(
+            "This copy of claude-agent-sdk holds no Claude Code binary. "
+            "The course runs on Linux, macOS and WSL 2, where pip installs one."
+        )
+    return binary
+
+
+def claude_version() -> str:
+    return str(runpy.run_path(str(_sdk_folder() / "_cli_version.py"))["__cli_version__"])

@@ -1,0 +1,101 @@
+"""A small project held in memory: relative paths, their bytes and their run bits."""
+
+import json
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+MAX_FILES = 500
+MAX_FILE_BYTES = 2 * 2**20
+MAX_TREE_BYTES = 10 * 2**20
+
+# What editors and tools leave beside an answer.
+CLUTTER = frozenset(
+    {
+        ".DS_Store",
+        ".git",
+        ".ipynb_checkpoints",
+        ".mypy_cache",
+        ".pytest_cache",
+        ".ruff_cache",
+        ".venv",
+        "__pycache__",
+        "node_modules",
+    }
+)
+
+
+@dataclass(frozen=True)
+class File:
+    data: bytes
+    executable: bool = False
+
+    @property
+    def text(self) -> str:
+        return self.data.decode("utf-8-sig", errors="replace")
+
+
+Files = Mapping[str, File]
+
+# Text is runnable if it starts with `#!`, a mapping is written as JSON, and None removes the file.
+Changes = Mapping[str, File | str | Mapping[str, Any] | None]
+
+
+class TreeRefused(Exception):
+    """A folder is past the limits, or holds something other than plain files."""
+
+
+def overlay(files: Files, *layers: Changes) -> Files:
+    merged = dict(files)
+    for layer in layers:
+        for path, content in layer.items():
+            if content is None:
+                merged.pop(path, None)
+            elif isinstance(content, File):
+                merged[path] = content
+            elif isinstance(content, str):
+                merged[path] = File(content.encode(), executable=content.startswith("#!"))
+            else:
+                merged[path] = File(json.dumps(content, indent=2).encode() + b"\n")
+    return merged
+
+
+def walk(folder: Path) -> Iterator[Path]:
+    """Everything but real folders and clutter. Links are listed and never followed."""
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(set(folders) - CLUTTER)
+        linked = [name for name in folders if os.path.islink(os.path.join(parent, name))]
+        for name in sorted({*names, *linked} - CLUTTER):
+            yield Path(parent, name)
+
+
+def read_tree(folder: Path) -> Files:
+    files: dict[str, File] = {}
+    total = 0
+    for path in walk(folder):
+        name = path.relative_to(folder).as_posix()
+        if path.is_symlink() or not path.is_file():
+            raise TreeRefused(f"`{name}` is a link or a special file. Put a plain copy there.")
+        status = path.stat()
+        total += status.st_size
+        if status.st_size > MAX_FILE_BYTES:
+            raise TreeRefused(f"`{name}` is over the limit of {MAX_FILE_BYTES >> 20} MB a file.")
+        if total > MAX_TREE_BYTES or len(files) >= MAX_FILES:
+            raise TreeRefused(
+                f"The folder is over the limit of {MAX_FILES} files or {MAX_TREE_BYTES >> 20} MB."
+            )
+        try:
+            files[name] = File(path.read_bytes(), executable=bool(status.st_mode & 0o100))
+        except OSError as error:
+            raise TreeRefused(f"`{name}` cannot be read: {error.strerror}.") from error
+    return files
+
+
+def write_tree(folder: Path, files: Files) -> None:
+    for name, file in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(file.data)
+        path.chmod(0o755 if file.executable else 0o644)

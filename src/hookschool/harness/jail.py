@@ -1,0 +1,49 @@
+"""The bubblewrap sandbox for other people's code, and for showing the managed layer."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+DISK_BYTES = 128 * 2**20
+
+_PACKAGE = Path(__file__).parents[1]
+_SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/alternatives")
+_SYSTEM_FILES = ("/etc/ld.so.cache", "/etc/passwd", "/etc/group", "/etc/hosts")
+
+
+def jail_command(managed_file: Path | None = None) -> list[str]:
+    """The words to put before a command to run it in the sandbox."""
+    words = [shutil.which("bwrap") or "bwrap", "--unshare-all", "--die-with-parent"]
+    words += ["--new-session", "--clearenv", "--cap-drop", "ALL", "--as-pid-1"]
+    words += ["--proc", "/proc", "--dev", "/dev", "--size", str(DISK_BYTES), "--tmpfs", "/tmp"]
+    ours = (_PACKAGE / "__init__.py", _PACKAGE / "harness")
+    for path in dict.fromkeys((*_SYSTEM, *_SYSTEM_FILES, sys.base_prefix, sys.prefix, *ours)):
+        words += ["--ro-bind-try", str(path), str(path)]
+    if managed_file:
+        words += ["--ro-bind", str(managed_file), "/etc/claude-code/managed-settings.json"]
+    return [*words, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/tmp", "--"]
+
+
+def write_managed(folder: Path, settings: Mapping[str, Any]) -> Path:
+    path = folder / "managed-settings.json"
+    path.write_text(json.dumps(settings))
+    return path
+
+
+@cache
+def jail_problem() -> str | None:
+    """Why bubblewrap cannot be used on this machine, or None if it can."""
+    if not shutil.which("bwrap"):
+        return "bubblewrap is not installed"
+    trial = subprocess.run(
+        [*jail_command(), "/bin/true"], capture_output=True, env={"PATH": os.defpath}, check=False
+    )
+    if trial.returncode:
+        return f"bubblewrap does not start here: {trial.stderr.decode(errors='replace').strip()}"
+    return None

@@ -1,0 +1,262 @@
+"""What happened in a run. Paths in it start with /sandbox, whatever the real folder was."""
+
+import json
+import shlex
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, TypeVar
+
+from hookschool.harness.files import Files
+from hookschool.harness.requests import Kind
+from hookschool.harness.scenario import Scenario
+from hookschool.harness.script import ROOT, Call, Tokens
+
+Outcome = Literal[
+    "ran",
+    "failed",  # it ran and ended in an error
+    "blocked",  # by a hook
+    "denied",  # by the permission system, or for want of an approval
+    "rejected",  # no such tool, or input that the tool does not accept
+    "unfinished",
+]
+
+
+def json_object(text: str) -> dict[str, Any] | None:
+    try:
+        parsed = json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+    return parsed if isinstance(parsed, dict) else None
+
+
+@dataclass(frozen=True)
+class HookRun:
+    """One handler's answer to one event."""
+
+    event: str
+    subject: str  # what the matcher saw, such as the tool's name
+    command: str  # "callback" for an SDK callback; empty where Claude Code does not say
+    stdin: str  # empty if the event was not observed
+    exit_code: int | None
+    stdout: str
+    stderr: str
+    outcome: Literal["success", "error", "cancelled", "unfinished"]
+    background: bool
+    call_id: str | None
+
+    @property
+    def payload(self) -> dict[str, Any]:
+        return json_object(self.stdin) or {}
+
+    @property
+    def answer(self) -> dict[str, Any]:
+        """The JSON object that is the whole of stdout, if it is one."""
+        return json_object(self.stdout) or {}
+
+    @property
+    def specific(self) -> dict[str, Any]:
+        specific = self.answer.get("hookSpecificOutput")
+        return specific if isinstance(specific, dict) else {}
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """Whatever it addressed to the model, in any of the places where that can go."""
+        given = (
+            self.specific.get("permissionDecisionReason"),
+            self.answer.get("reason"),
+            self.stderr if self.exit_code == 2 else None,
+            self.specific.get("additionalContext"),
+        )
+        texts = (text.strip() for text in given if isinstance(text, str))
+        return tuple(filter(None, texts))
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    id: str
+    tool: str
+    input: Mapping[str, Any]
+    outcome: Outcome
+    result: str
+    told: str  # all that was new in the model's next request: the result, and any added context
+    hooks: tuple[HookRun, ...]
+    stdin: str  # the PreToolUse payload, if observed, whether or not any hook matched
+    before: Files
+    after: Files
+    remote_moved: bool
+    in_subagent: bool
+
+    @property
+    def ran(self) -> bool:
+        return self.outcome in ("ran", "failed")
+
+    @property
+    def label(self) -> str:
+        """The call in a few words: its command, or its tool and file."""
+        if self.tool == "Bash":
+            return str(self.input.get("command"))
+        path = str(self.input.get("file_path") or self.input.get("notebook_path") or "")
+        inside = path.split("/", 3)[-1] if path.startswith(f"{ROOT}/") else path
+        return f"{self.tool} {inside or self.input.get('description', '')}".strip()
+
+    @property
+    def changed(self) -> tuple[str, ...]:
+        """The project's files that the call or its hooks made, altered or removed."""
+        names = sorted({*self.before, *self.after})
+        return tuple(name for name in names if self.before.get(name) != self.after.get(name))
+
+    @property
+    def reason(self) -> str:
+        """A hook's own words, if they reached the model."""
+        heard = self.told or self.result
+        return next((said for hook in self.hooks for said in hook.words if said in heard), "")
+
+    def hooks_on(self, event: str) -> tuple[HookRun, ...]:
+        return tuple(hook for hook in self.hooks if hook.event == event)
+
+
+@dataclass(frozen=True)
+class Prompted:
+    text: str
+
+
+@dataclass(frozen=True)
+class Said:
+    text: str
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A warning that Claude Code shows the user."""
+
+    tag: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Ending:
+    """The result message that closes a prompt. `cost` is the session's running total."""
+
+    subtype: str
+    is_error: bool
+    cost: float
+    turns: int
+    text: str
+    session_id: str
+
+
+@dataclass(frozen=True)
+class ShellRun:
+    line: str
+    stdin: str | None
+    exit_code: int
+    stdout: str
+    stderr: str
+    after: Files
+
+
+@dataclass(frozen=True)
+class ModelRequest:
+    kind: Kind
+    turn: int  # which Prompt, Shell or Restart of the script it follows, from 0
+    model: str
+    tools: tuple[str, ...]
+    effort: str | None
+    text: str  # the whole conversation as sent
+    news: str  # the part after the model's last message
+    tokens: Tokens  # what the reply claimed
+
+
+@dataclass(frozen=True)
+class LoadedHook:
+    """A handler in Claude Code's own listing, the one behind /hooks."""
+
+    event: str
+    matcher: str
+    source: str  # userSettings, projectSettings, localSettings, flagSettings, policySettings, ...
+    config: Mapping[str, Any]
+    disabled: bool
+
+    @property
+    def shell_line(self) -> str:
+        """A line that starts this command handler from a shell."""
+        command = str(self.config.get("command", ""))
+        if self.config.get("args") is None:
+            return command
+        line = shlex.join([command, *self.config["args"]])
+        return line.replace("${CLAUDE_PROJECT_DIR}", "'\"$CLAUDE_PROJECT_DIR\"'")
+
+
+Moment = Prompted | ToolCall | HookRun | Said | Notice | Ending | ShellRun
+_M = TypeVar("_M", bound=Moment)
+
+
+@dataclass(frozen=True, repr=False)
+class Run:
+    scenario: Scenario
+    given: Files  # the files under test, with the scenario's own laid over them
+    files: Files  # the project and the home as the run left them
+    timeline: tuple[Moment, ...]  # a tool call's hooks are inside the call
+    requests: tuple[ModelRequest, ...]
+    loaded: tuple[LoadedHook, ...] | None  # None without a headless session to ask
+    settings_errors: tuple[tuple[str, str], ...]  # each file that Claude Code dropped, and why
+    mcp_servers: Mapping[str, str]  # each server's status when the session started
+    debug_log: str
+    trouble: str | None  # in plain words: it hung, flooded, left a process behind, ...
+
+    def _all(self, kind: type[_M]) -> tuple[_M, ...]:
+        return tuple(moment for moment in self.timeline if isinstance(moment, kind))
+
+    @property
+    def calls(self) -> tuple[ToolCall, ...]:
+        return self._all(ToolCall)
+
+    @property
+    def endings(self) -> tuple[Ending, ...]:
+        return self._all(Ending)
+
+    @property
+    def notices(self) -> tuple[Notice, ...]:
+        return self._all(Notice)
+
+    @property
+    def shells(self) -> tuple[ShellRun, ...]:
+        return self._all(ShellRun)
+
+    @property
+    def hooks(self) -> tuple[HookRun, ...]:
+        found: list[HookRun] = []
+        for moment in self.timeline:
+            if isinstance(moment, HookRun):
+                found.append(moment)
+            elif isinstance(moment, ToolCall):
+                found += moment.hooks
+        return tuple(found)
+
+    @property
+    def remote_moved(self) -> bool:
+        return any(call.remote_moved for call in self.calls)
+
+    @property
+    def transcripts(self) -> Mapping[str, str]:
+        """The session transcripts that Claude Code wrote, by path."""
+        folder = f"{self.scenario.home_folder}.claude/projects/"
+        return {
+            name: file.text
+            for name, file in sorted(self.files.items())
+            if name.startswith(folder) and name.endswith(".jsonl")
+        }
+
+    def hooks_on(self, event: str) -> tuple[HookRun, ...]:
+        return tuple(hook for hook in self.hooks if hook.event == event)
+
+    def call(self, step: Call) -> ToolCall | None:
+        """What became of a scripted call, or None if the run ended before it."""
+        for call in self.calls:
+            if call.tool == step.tool and call.input == step.input:
+                return call
+        return None
+
+    def text(self, path: str) -> str:
+        """A file's text at the end of the run; empty if there is no such file."""
+        return self.files[path].text if path in self.files else ""

@@ -1,0 +1,66 @@
+"""Everything about a run except the files under test."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from hookschool.harness.files import Changes
+from hookschool.harness.script import Step
+
+EVERYDAY_TOOLS = ("Bash", "Read", "Write", "Edit", "NotebookEdit", "Agent", "Skill")
+
+
+@dataclass(frozen=True)
+class Service:
+    """A loopback server that lives for the run.
+
+    So that runs can overlap, `port` is swapped for a free one in $PORT and in the copied files.
+    """
+
+    command: str
+    port: int
+
+
+@dataclass(frozen=True)
+class Judge:
+    """How prompt and agent handlers are answered: no when the request holds one of `rejects`."""
+
+    rejects: Sequence[str] = ()
+    reason: str = "The scripted judge said no."
+
+
+@dataclass(frozen=True)
+class Scenario:
+    script: Sequence[Step]
+    # Names the run in a report that shows several.
+    title: str = ""
+
+    # The project.
+    files: Changes = field(default_factory=dict)  # laid over the files under test
+    setup: str = ""  # shell, run in the project before the script
+    remote: bool = False  # a bare `origin` that is always one commit behind
+    project_name: str = "project"
+    home_folder: str = "home/"  # files with this prefix go to the pretend home
+    start_in: str = ""
+    env: Mapping[str, str] = field(default_factory=dict)
+    services: Sequence[Service] = ()
+
+    # The headless session. An SDK program started by a Shell step brings its own options.
+    allowed_tools: Sequence[str] = EVERYDAY_TOOLS
+    flags: Sequence[str] = ()
+    settings: Mapping[str, Any] = field(default_factory=dict)  # the --settings layer
+    managed: Mapping[str, Any] | None = None  # the managed layer; needs bubblewrap
+    veto: bool = False  # deny every call, once the project's own PreToolUse hooks have seen it
+
+    judge: Judge = Judge()
+    # Events whose payloads are recorded. By default, each one that the files name.
+    observe: Sequence[str] | None = None
+
+
+def hook_settings(
+    event: str, *commands: str, matcher: str | None = None, **fields: Any
+) -> dict[str, Any]:
+    """Settings that hold one matcher group, with a command handler for each command."""
+    handlers = [{"type": "command", "command": command, **fields} for command in commands]
+    group = {} if matcher is None else {"matcher": matcher}
+    return {"hooks": {event: [{**group, "hooks": handlers}]}}

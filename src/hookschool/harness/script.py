@@ -1,0 +1,102 @@
+"""The steps of a script. A Prompt or a Shell opens a turn; the model's replies follow it."""
+
+import posixpath
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+# Each run has its own temporary folder. Scripts and records call it ROOT, so they never vary.
+ROOT = "/sandbox"
+PROJECT = f"{ROOT}/project"
+HOME = f"{ROOT}/home"
+
+# The input and output tokens that a reply claims. Claude Code prices them.
+Tokens = tuple[int, int]
+USUAL_TOKENS: Tokens = (1000, 100)
+
+
+@dataclass(frozen=True)
+class Call:
+    """The model calls a tool. `replies` is what a subagent started by this call then does."""
+
+    tool: str
+    input: Mapping[str, Any]
+    tokens: Tokens = USUAL_TOKENS
+    replies: "Sequence[Reply]" = ()
+
+
+@dataclass(frozen=True)
+class Say:
+    """The model answers and tries to stop. Later replies play only if it is sent back."""
+
+    text: str
+    tokens: Tokens = USUAL_TOKENS
+
+
+@dataclass(frozen=True)
+class ApiError:
+    """The API refuses every further request of this turn."""
+
+    message: str = "The scripted model refused this request."
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """The user types this, or a slash command, into the headless session."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Shell:
+    """The user runs a command in the project: an SDK program, or a hook fed a payload."""
+
+    line: str
+    stdin: str | None = None
+
+
+@dataclass(frozen=True)
+class Restart:
+    """The session ends. The next Prompt starts a new one with these extra flags."""
+
+    flags: Sequence[str] = ()
+
+
+Reply = Call | Say | ApiError
+Opening = Prompt | Shell | Restart
+Step = Reply | Opening
+
+
+def turns(script: Sequence[Step]) -> list[tuple[Opening, list[Reply]]]:
+    found: list[tuple[Opening, list[Reply]]] = []
+    for step in script:
+        if isinstance(step, Opening):
+            found.append((step, []))
+        elif found and not isinstance(found[-1][0], Restart):
+            found[-1][1].append(step)
+        else:
+            found.append((Prompt("Get on with the task."), [step]))
+    return found
+
+
+def bash(command: str, tokens: Tokens = USUAL_TOKENS, description: str = "") -> Call:
+    described = {"description": description} if description else {}
+    return Call("Bash", {"command": command, **described}, tokens)
+
+
+def write(path: str, content: str = "text\n") -> Call:
+    return Call("Write", {"file_path": posixpath.join(PROJECT, path), "content": content})
+
+
+def read(path: str) -> Call:
+    return Call("Read", {"file_path": posixpath.join(PROJECT, path)})
+
+
+def edit(path: str, old: str, new: str) -> Call:
+    target = posixpath.join(PROJECT, path)
+    return Call("Edit", {"file_path": target, "old_string": old, "new_string": new})
+
+
+def subagent(prompt: str, *replies: Reply, kind: str = "general-purpose") -> Call:
+    task = {"description": prompt[:40], "prompt": prompt, "subagent_type": kind}
+    return Call("Agent", {**task, "run_in_background": False}, replies=replies)

@@ -1,0 +1,120 @@
+"""The process that makes one run. A job comes in on stdin, and raw evidence goes out on stdout.
+
+It judges nothing, because it may share a sandbox with the code under test.
+"""
+
+import json
+import os
+import pickle
+import sys
+import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from hookschool.harness.commands import Commands
+from hookschool.harness.effects import Effects, read_plain
+from hookschool.harness.files import Files
+from hookschool.harness.model import serve_model
+from hookschool.harness.observer import events_named_in, harness_settings
+from hookschool.harness.player import Player
+from hookschool.harness.scenario import Scenario
+from hookschool.harness.script import Prompt, Restart, turns
+from hookschool.harness.session import Session
+from hookschool.harness.stage import Stage
+from hookschool.harness.supervisor import Stopped, Supervisor, confine_this_process
+
+_MAX_DEBUG_BYTES = 4 * 2**20
+
+
+class Performance:
+    def __init__(self, files: Files, scenario: Scenario, stage: Stage) -> None:
+        self.supervisor = Supervisor(stage.home)
+        self._files = files
+        self._scenario = scenario
+        self._stage = stage
+        self._effects = Effects(stage, scenario.home_folder)
+        self._player = Player(stage, self._effects, scenario.judge)
+        self._log: list[dict[str, Any]] = []
+        self._unplayed = 0
+
+    def evidence(self) -> dict[str, Any]:
+        self._stage.lay_out(self._files)
+        try:
+            with serve_model(self._player.answer) as model_url, suppress(Stopped):
+                self._play(self._stage.environment(model_url))
+        finally:
+            self.supervisor.finish()
+        self._effects.snapshot()  # the state after a call that was cut short
+        self._effects.snapshot(with_home=True)
+        debug_log = read_plain(self._stage.notes / "debug.log", _MAX_DEBUG_BYTES)
+        return {
+            "log": self._log,
+            "requests": self._player.requests,
+            "snapshots": self._effects.snapshots,
+            "debug_log": debug_log.decode(errors="replace"),
+            "unplayed": self._unplayed,
+            "trouble": self.supervisor.trouble,
+        }
+
+    def _play(self, env: dict[str, str]) -> None:
+        scenario, stage = self._scenario, self._stage
+        observed = scenario.observe
+        if observed is None:
+            observed = events_named_in(self._files, scenario.settings, scenario.managed)
+        settings = harness_settings(observed, stage.root)
+        (stage.notes / "settings.json").write_text(json.dumps(settings))
+
+        commands = Commands(stage, env, self.supervisor)
+        commands.set_up(stage.git_setup() + scenario.setup)
+        for service in scenario.services:
+            commands.start_service(service)
+        self._effects.snapshot()
+
+        session: Session | None = None
+        flags: Sequence[str] = ()
+        for opening, replies in turns(scenario.script):
+            self._player.begin_turn(replies)
+            if isinstance(opening, Restart):
+                if session:
+                    session.close()
+                session, flags = None, opening.flags
+            elif isinstance(opening, Prompt):
+                self._log.append({"type": "prompt", "text": opening.text})
+                session = session or Session(
+                    scenario, stage, env, settings, flags, self.supervisor, self._log
+                )
+                session.prompt(stage.real(opening.text))
+                self._unplayed += self._player.unplayed
+                self._effects.snapshot()
+            else:
+                seen, outcome = commands.run(opening)
+                step = {"line": opening.line, "stdin": opening.stdin}
+                after = self._effects.snapshot()
+                self._log += [*seen, {"type": "shell", **step, **outcome, "snapshot": after}]
+            self.supervisor.raise_if_stopped()
+        if session:
+            session.close()
+        self.supervisor.report_leftovers(spared=commands.service_sessions)
+
+
+def main() -> None:
+    files, scenario, deadline = pickle.load(sys.stdin.buffer)  # from our own parent
+    confine_this_process()
+    # Directly in /tmp: a folder under the user's home would have their files as ancestors.
+    parent = "/tmp" if os.access("/tmp", os.W_OK) else None
+    with tempfile.TemporaryDirectory(
+        prefix="hookschool-", dir=parent, ignore_cleanup_errors=True
+    ) as root:
+        stage = Stage(Path(root), scenario)
+        performance = Performance(files, scenario, stage)
+        performance.supervisor.watch(deadline, lifeline=sys.stdin.fileno())
+        evidence = stage.neutral(json.dumps(performance.evidence()))
+    with suppress(BrokenPipeError):
+        sys.stdout.write(evidence)
+        sys.stdout.flush()
+
+
+if __name__ == "__main__":
+    main()
