@@ -1,0 +1,1 @@
+"""One module per exercise: its task, hints and criteria."""

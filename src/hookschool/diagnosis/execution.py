@@ -1,0 +1,133 @@
+"""The third boundary: did the command really run?"""
+
+import re
+import shutil
+from collections.abc import Iterator
+
+from hookschool.diagnosis.finding import Finding, Place, quote
+from hookschool.diagnosis.project import Handler, Project
+from hookschool.diagnosis.scripts import place_in_source, script_faults, script_of, source_of
+from hookschool.harness import HookRun, Run
+from hookschool.harness.stage import SYSTEM_PATH
+
+# What shells and Python say when they give up. They exit 2, which Claude Code reads as a block.
+_GAVE_UP = re.compile(
+    r"^.*(: (line )?\d+: ([Ss]yntax error|unexpected EOF|[Cc]an(not|'t) open|Illegal |Bad subst"
+    r"|set: |.*parameter not set|cannot create)|can't open file).*$",
+    re.MULTILINE,
+)
+_NOT_FOUND = re.compile(
+    r"([^\s:]+): (?:command )?not found|env: \W?([\w.+-]+)\W?: No such file"
+    r"|([^\s:]+): bad interpreter|Executable not found in \$PATH: \"([^\"]+)"
+)
+_BASH_ONLY = re.compile(r"\[\[: not found|redirection unexpected|Bad substitution|-o pipefail")
+
+
+def crash_in(run: Run, hook: HookRun) -> Finding | None:
+    """The explanation, if a hook's exit 2 was a crash and not a decision."""
+    if hook.exit_code != 2 or not _GAVE_UP.search(hook.stderr):
+        return None
+    return next(execution_faults(Project.of(run), hook))
+
+
+def execution_faults(project: Project, hook: HookRun) -> Iterator[Finding]:
+    handler = project.handler_of(hook)
+    gave_up = _GAVE_UP.search(hook.stderr) if hook.exit_code == 2 else None
+    for finding in _causes(project, handler, hook):
+        if gave_up:
+            problem = f"The hook crashed, and the crash only looks like a block. {finding.problem}"
+            yield Finding("execution", finding.kind, finding.place, problem, finding.fix)
+        else:
+            yield finding
+    if gave_up:
+        line = re.search(r": (?:line )?(\d+): ", gave_up[0])
+        place = place_in_source(project, handler)
+        yield Finding(
+            "execution",
+            "crash that looks like a block",
+            Place(place.file, int(line[1])) if line and place.line is None else place,
+            f"The hook crashed, and the crash only looks like a block: {quote(gave_up[0])}.",
+            "A shell that cannot read its script exits 2, whatever the call was.",
+        )
+
+
+def _causes(project: Project, handler: Handler | None, hook: HookRun) -> Iterator[Finding]:
+    broke = hook.exit_code != 0 or hook.stderr
+    if hook.outcome == "cancelled":
+        yield Finding(
+            "execution",
+            "hook timed out",
+            handler.place("timeout") if handler else Place(),
+            "The hook was cancelled at its `timeout`, and a cancelled hook decides nothing.",
+            "Make it faster, or give it more seconds.",
+        )
+    if handler and broke:
+        yield from script_faults(project, handler)
+        yield from _path_faults(project, handler, hook)
+    if bashism := _BASH_ONLY.search(hook.stderr):
+        yield Finding(
+            "execution",
+            "bash syntax run by sh",
+            place_in_source(project, handler, r"\[\[|<<<|pipefail"),
+            f"The script uses bash syntax but `sh` ran it: {quote(bashism[0])}.",
+            "Start it with `#!/usr/bin/env bash`, and do not put `sh` before it.",
+        )
+    elif program := _missing_program(project, handler, hook):
+        yield _not_installed(program, place_in_source(project, handler, re.escape(program)))
+    if hook.exit_code == 1 and re.search(r"^\s+File \".*\", line \d+", hook.stderr, re.MULTILINE):
+        yield _python_error(project, handler, hook.stderr)
+    if hook.exit_code is None and hook.outcome == "error":
+        problem = f"The handler failed, which does not block: {quote(hook.stderr)}."
+        place = handler.place() if handler else Place()
+        yield Finding("execution", "handler failed", place, problem, "It has to answer to decide.")
+
+
+def _path_faults(project: Project, handler: Handler, hook: HookRun) -> Iterator[Finding]:
+    script = script_of(project, handler)
+    if script is None or not re.search(r"No such file|no such file|not found", hook.stderr):
+        return
+    cwd = hook.payload.get("cwd", project.root)
+    fix = 'Start the path with `\\"$CLAUDE_PROJECT_DIR\\"/`.'
+    if script.name is None and script.path in hook.stderr:
+        problem = f"There is no {quote(script.path)} where the hook runs."
+        yield Finding("execution", "script not found", handler.place(), problem, fix)
+    elif not script.path.startswith("/") and cwd != project.root:
+        problem = (
+            f"The path {quote(script.path)} is relative, and hooks run in the agent's "
+            f"current folder, which by then was {quote(cwd)}."
+        )
+        yield Finding("execution", "relative script path", handler.place(), problem, fix)
+
+
+def _missing_program(project: Project, handler: Handler | None, hook: HookRun) -> str | None:
+    if found := _NOT_FOUND.search(hook.stderr):
+        program = next(filter(None, found.groups()))
+        script = script_of(project, handler) if handler else None
+        return None if script and script.path.endswith(program) else program
+    # Errors sent to /dev/null leave no trace in the run.
+    uses_jq = re.search(r"^[^#\n]*\bjq\s", source_of(project, handler)[1], re.MULTILINE)
+    return "jq" if uses_jq and not shutil.which("jq", path=SYSTEM_PATH) else None
+
+
+def _not_installed(program: str, place: Place) -> Finding:
+    if program == "jq":
+        fix = (
+            "Install it (`sudo apt install jq`, or `brew install jq` on macOS), "
+            "or read the payload with `python3`."
+        )
+    else:
+        fix = "Check the spelling, or install it with your system's package manager (apt, brew)."
+    problem = f"The hook needs the program {quote(program)}, which is not installed for it."
+    return Finding("execution", "missing program", place, problem, fix)
+
+
+def _python_error(project: Project, handler: Handler | None, stderr: str) -> Finding:
+    place = place_in_source(project, handler)
+    for path, line in re.findall(r"File \"(.*)\", line (\d+)", stderr):
+        if (name := project.name_of(path)) in project.files:
+            place = Place(name, int(line))
+    error = stderr.strip().splitlines()[-1]
+    fix = "An uncaught exception exits 1, which Claude Code reports and then ignores."
+    if "KeyError" in error:
+        fix += " Compare that key with the payload in the timeline."
+    return Finding("execution", "script crashed", place, f"The hook crashed: {quote(error)}.", fix)

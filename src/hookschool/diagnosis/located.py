@@ -1,0 +1,47 @@
+"""JSON whose objects remember which line each key is on."""
+
+import json
+import json.decoder
+import json.scanner
+from collections.abc import Callable
+from typing import Any
+
+
+class Located(dict[str, Any]):
+    line: int
+    lines: dict[str, int]
+    repeated: list[str]  # keys given twice, of which only the last counts
+
+
+def _parse_object(
+    start: tuple[str, int], strict: bool, scan: Callable[[str, int], Any], *_: object
+) -> tuple[Located, int]:
+    text, at = start
+    line, counted_to = text.count("\n", 0, at) + 1, at
+    located = Located()
+    located.line = line
+    value_lines = []
+
+    def scan_value(text: str, at: int) -> Any:
+        nonlocal line, counted_to
+        line, counted_to = line + text.count("\n", counted_to, at), at
+        value_lines.append(line)
+        return scan(text, at)
+
+    decoder: Any = json.decoder
+    pairs, end = decoder.JSONObject(start, strict, scan_value, None, list)
+    located.repeated = []
+    for key, value in pairs:
+        if key in located:
+            located.repeated.append(key)
+        located[key] = value
+    located.lines = {key: line for (key, _), line in zip(pairs, value_lines, strict=True)}
+    return located, end
+
+
+def parse_located(text: str) -> Any:
+    decoder: Any = json.JSONDecoder()
+    scanner: Any = json.scanner
+    decoder.parse_object = _parse_object
+    decoder.scan_once = scanner.py_make_scanner(decoder)  # the C scanner ignores parse_object
+    return decoder.decode(text)

@@ -1,0 +1,96 @@
+"""The fourth boundary: did Claude Code accept what the hook said?"""
+
+import re
+from collections.abc import Iterator
+
+from hookschool.diagnosis.finding import Finding, quote
+from hookschool.diagnosis.project import Project
+from hookschool.diagnosis.scripts import place_in_source, source_of
+from hookschool.harness import HookRun
+
+_DECISION = r"permissionDecision|\"decision\""
+
+
+def output_faults(project: Project, hook: HookRun) -> Iterator[Finding]:
+    """Why an attempt to refuse did not count as one."""
+    handler = project.handler_of(hook)
+    for kind, pattern, problem, fix in _unheard(hook, source_of(project, handler)[1]):
+        yield Finding("output", kind, place_in_source(project, handler, pattern), problem, fix)
+    if hook.background and handler:
+        problem = "The hook is `async`, so Claude Code goes ahead without waiting for its answer."
+        fix = "A guard cannot run in the background."
+        yield Finding("output", "async guard", handler.place("async"), problem, fix)
+
+
+def _unheard(hook: HookRun, source: str) -> Iterator[tuple[str, str, str, str]]:
+    answer = hook.answer
+    rejection = re.search(r"Hook JSON output validation failed\W+(.*)", hook.stderr)
+    if hook.specific and "hookEventName" not in hook.specific:
+        problem = "`hookSpecificOutput` has no `hookEventName`, so Claude Code discards it."
+        fix = f'Add `"hookEventName": "{hook.event}"` inside it.'
+        yield "JSON without hookEventName", "hookSpecificOutput", problem, fix
+    elif stray := {"permissionDecision", "updatedInput", "additionalContext"} & answer.keys():
+        problem = f"`{min(stray)}` is at the top level of the JSON, where it is ignored."
+        fix = "Put it inside `hookSpecificOutput`, beside `hookEventName`."
+        yield "JSON field at the wrong level", min(stray), problem, fix
+    elif hook.specific.get("permissionDecision", "ask") not in ("allow", "deny", "ask", "defer"):
+        problem = f"{quote(hook.specific['permissionDecision'])} is not a `permissionDecision`."
+        yield "unknown decision word", _DECISION, problem, "To refuse a call, the word is `deny`."
+    elif rejection:
+        problem = f"Claude Code rejected the hook's JSON: {quote(rejection[1])}."
+        yield "JSON rejected", _DECISION, problem, "A rejected answer decides nothing."
+    elif answer.get("continue") is False:
+        problem = "`continue: false` ends the whole run. It does not refuse this action."
+        yield "continue: false as a block", "continue", problem, "Exit 2, or return a decision."
+    elif not answer and re.search(_DECISION, hook.stdout):
+        if hook.stdout.lstrip().startswith("{"):
+            problem = f"stdout is not one valid JSON object: {quote(hook.stdout)}."
+            fix = "Print one object and nothing else, built by `json.dumps` or `jq`."
+        else:
+            problem = (
+                f"stdout starts with {quote(hook.stdout.partition('{')[0])}, "
+                "so Claude Code reads all of it as plain text and never sees the JSON."
+            )
+            fix = "Send everything but the JSON to stderr."
+        yield "text mixed with the JSON", r"echo|print", problem, fix
+    elif hook.exit_code != 2 and re.search(_DECISION, hook.stderr):
+        problem = "The JSON decision went to stderr, and Claude Code parses only stdout."
+        yield "JSON on stderr", _DECISION, problem, "Print it to stdout."
+    elif hook.exit_code not in (0, 2, None) and not answer and hook.outcome != "cancelled":
+        yield _wrong_exit_code(hook, source)
+
+
+def _wrong_exit_code(hook: HookRun, source: str) -> tuple[str, str, str, str]:
+    code = hook.exit_code
+    said = f", saying {quote(hook.stderr)}" if hook.stderr.strip() else ""
+    problem = f"Your hook fired and exited {code}{said}."
+    fix = f'Only exit 2 blocks; {code} means "the hook broke", and Claude Code carries on.'
+    explicit = rf"exit\W{{0,2}}{code}\b"
+    if re.search(r"^\s*set -\w*e", source, re.MULTILINE) and not re.search(explicit, source):
+        fix += (
+            " `set -e` ends a script at the first command that fails, even a `grep` with no match."
+        )
+        return "set -e ended the script", r"set -\w*e", problem, fix
+    return "exit code other than 2", explicit, problem, fix
+
+
+def reason_faults(project: Project, hook: HookRun) -> Iterator[Finding]:
+    """Why a hook that blocked told the model nothing."""
+    handler = project.handler_of(hook)
+    if hook.exit_code == 2 and hook.stdout.strip() and not hook.answer:
+        yield Finding(
+            "output",
+            "reason on the wrong stream",
+            place_in_source(project, handler, re.escape(hook.stdout.strip()[:20])),
+            f"The reason {quote(hook.stdout)} went to stdout, and on exit 2 the model gets stderr.",
+            "Send it there: `>&2` in shell, `file=sys.stderr` in Python.",
+        )
+    elif hook.exit_code == 2:
+        place = place_in_source(project, handler, r"exit\W{0,2}2")
+        problem = "The hook exited 2 without a word, so the model can only guess what to do next."
+        yield Finding("output", "block without a reason", place, problem, "Say why, on stderr.")
+    elif hook.answer:
+        place = place_in_source(project, handler, _DECISION)
+        field = "permissionDecisionReason" if hook.specific else "reason"
+        problem = "The JSON decision carries no reason."
+        yield Finding("output", "block without a reason", place, problem, f"Add `{field}`.")

@@ -1,0 +1,105 @@
+"""A project as its files describe it: the settings layers, and the handlers in them."""
+
+import posixpath
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+from hookschool.diagnosis.finding import Place
+from hookschool.diagnosis.located import Located, parse_located
+from hookschool.harness import HOME, PROJECT, Files, HookRun, Run
+from hookschool.harness.script import ROOT
+
+
+@dataclass(frozen=True)
+class Handler:
+    file: str
+    event: str
+    event_line: int
+    group: Located
+    config: Located
+
+    @property
+    def matcher(self) -> str:
+        return str(self.group.get("matcher") or "")
+
+    @property
+    def words(self) -> list[str] | None:
+        """The argument list of a handler in exec form; None in shell form."""
+        args = self.config.get("args")
+        return (
+            [str(self.config.get("command")), *map(str, args)] if isinstance(args, list) else None
+        )
+
+    @property
+    def command(self) -> str:
+        return " ".join(self.words or [str(self.config.get("command", self.config.get("url", "")))])
+
+    def place(self, key: str = "command") -> Place:
+        line = self.config.lines.get(key) or self.group.lines.get(key) or self.config.line
+        return Place(self.file, line)
+
+
+def objects_in(value: Any) -> list[Located]:
+    return [item for item in value if isinstance(item, Located)] if isinstance(value, list) else []
+
+
+@dataclass(frozen=True)
+class Project:
+    files: Files
+    home_folder: str = "home/"  # the prefix of the user's own files among `files`
+    root: str = PROJECT
+    home: str = HOME
+
+    @classmethod
+    def of(cls, run: Run) -> Self:
+        scenario = run.scenario
+        return cls(run.given, scenario.home_folder, f"{ROOT}/{scenario.project_name}")
+
+    @property
+    def settings_names(self) -> list[str]:
+        """The settings files that exist, from the weakest layer to the strongest."""
+        shared = ".claude/settings.json"
+        names = (self.home_folder + shared, shared, ".claude/settings.local.json")
+        return [name for name in names if name in self.files]
+
+    @cached_property
+    def settings(self) -> dict[str, Located]:
+        """Those of them that hold a JSON object."""
+        parsed = {}
+        for name in self.settings_names:
+            with suppress(ValueError, RecursionError):
+                parsed[name] = parse_located(self.files[name].text)
+        return {name: value for name, value in parsed.items() if isinstance(value, Located)}
+
+    @cached_property
+    def handlers(self) -> list[Handler]:
+        return [h for name, top in self.settings.items() for h in _handlers_in(name, top)]
+
+    def handler_of(self, hook: HookRun) -> Handler | None:
+        candidates = [handler for handler in self.handlers if handler.event == hook.event]
+        for handler in candidates:
+            expanded = handler.command.replace("${CLAUDE_PROJECT_DIR}", self.root)
+            if hook.command in (handler.command, expanded):
+                return handler
+        return None
+
+    def name_of(self, path: str) -> str | None:
+        """The key in `files` for a path as a hook would use it; None if it lies elsewhere."""
+        full = posixpath.normpath(posixpath.join(self.root, path))
+        for folder, prefix in ((self.root, ""), (self.home, self.home_folder)):
+            if full.startswith(f"{folder}/"):
+                return prefix + full.removeprefix(f"{folder}/")
+        return None
+
+
+def _handlers_in(name: str, top: Located) -> Iterator[Handler]:
+    events = top.get("hooks")
+    if not isinstance(events, Located):
+        return
+    for event, groups in events.items():
+        for group in objects_in(groups):
+            for config in objects_in(group.get("hooks")):
+                yield Handler(name, event, events.lines[event], group, config)

@@ -1,0 +1,120 @@
+"""The script behind a command handler, and what its file alone gives away."""
+
+import posixpath
+import re
+import shlex
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from hookschool.diagnosis.finding import Finding, Place, quote
+from hookschool.diagnosis.project import Handler, Project
+
+_INTERPRETER = re.compile(r"(ba|z|da)?sh|python[\d.]*|node|ruby|perl")
+
+
+@dataclass(frozen=True)
+class Script:
+    path: str  # as the command gives it, with variables filled in
+    name: str | None  # its key in the project's files; None if it lies elsewhere
+    direct: bool  # started by its own #! line, not by an interpreter that the command names
+
+
+def script_of(project: Project, handler: Handler) -> Script | None:
+    try:
+        words = handler.words or shlex.split(handler.command)
+    except ValueError:
+        return None
+    words = [word for word in words if not re.match(r"\w+=|exec$|env$", word)]
+    direct = not (words and _INTERPRETER.fullmatch(posixpath.basename(words[0])))
+    if not direct:
+        words = [] if {"-c", "-m", "-e"} & set(words) else [w for w in words[1:] if w[:1] != "-"]
+    if not words or (direct and "/" not in words[0]):
+        return None
+    path = re.sub(r"\$\{?CLAUDE_PROJECT_DIR\}?", lambda _: project.root, words[0].rstrip(";"))
+    path = re.sub(r"^(~|\$\{?HOME\}?)(?=/)", lambda _: project.home, path)
+    return None if re.search(r"[$`]", path) else Script(path, project.name_of(path), direct)
+
+
+def source_of(project: Project, handler: Handler | None) -> tuple[str | None, str]:
+    """The name and text of what a handler runs: its script, or else its inline command."""
+    script = script_of(project, handler) if handler else None
+    if script and script.name and script.name in project.files:
+        return script.name, project.files[script.name].text
+    return None, handler.command if handler else ""
+
+
+def place_in_source(project: Project, handler: Handler | None, pattern: str = "") -> Place:
+    """The first line of the handler's script that matches, or failing that the handler itself."""
+    name, text = source_of(project, handler)
+    if name is None:
+        return handler.place() if handler else Place()
+    for number, line in enumerate(text.split("\n"), 1):
+        if pattern and not line.lstrip().startswith("#") and re.search(pattern, line):
+            return Place(name, number)
+    return Place(name)
+
+
+def script_faults(project: Project, handler: Handler) -> Iterator[Finding]:
+    script = script_of(project, handler)
+    if script is None or script.name is None:
+        return
+    if " " in script.path and handler.words is None and _splits(handler.command):
+        yield Finding(
+            "execution",
+            "unquoted project path",
+            handler.place(),
+            "The project's path holds a space and `$CLAUDE_PROJECT_DIR` is not quoted, "
+            "so the shell cuts the path in two.",
+            'In JSON, write `\\"$CLAUDE_PROJECT_DIR\\"`.',
+        )
+    elif script.name not in project.files:
+        yield _missing(project, handler, script.name)
+    else:
+        yield from _file_faults(project, script.name, script.direct)
+
+
+def _splits(command: str) -> bool:
+    unquoted = re.sub(r"""'[^']*'|"(\\.|[^"\\])*\"""", "", command)
+    return "CLAUDE_PROJECT_DIR" in unquoted
+
+
+def _missing(project: Project, handler: Handler, name: str) -> Finding:
+    def stem(path: str) -> str:
+        return re.sub(r"[-_]", "", posixpath.splitext(posixpath.basename(path))[0].lower())
+
+    alike = [other for other in project.files if stem(other) == stem(name)]
+    fix = f"There is a {quote(alike[0])}: correct the path." if alike else "Correct the path."
+    problem = f"The command names {quote(name)}, and there is no such file."
+    return Finding("execution", "script not found", handler.place(), problem, fix)
+
+
+def _file_faults(project: Project, name: str, direct: bool) -> Iterator[Finding]:
+    file = project.files[name]
+    first_line = file.data.partition(b"\n")[0]
+    is_python = name.endswith(".py") or b"python" in first_line
+    is_shell = name.endswith(".sh") or first_line.rstrip().endswith(b"sh")
+    if direct and not file.executable:
+        yield Finding(
+            "execution",
+            "script has no run bit",
+            Place(name),
+            f"`{name}` is not executable, so the shell cannot start it.",
+            f"Give it the run bit: `chmod +x {shlex.quote(name)}`.",
+        )
+    if first_line.endswith(b"\r") and (direct or is_shell):
+        yield Finding(
+            "execution",
+            "Windows line endings",
+            Place(name, 1),
+            f"`{name}` has Windows line endings (CRLF). The invisible carriage return becomes "
+            "part of the `#!` line and of every shell command.",
+            "Save it with LF line endings.",
+        )
+    if direct and first_line.startswith(b"\xef\xbb\xbf#!"):
+        problem = f"`{name}` starts with a byte order mark (BOM), which hides its `#!` line."
+        fix = "Save it as UTF-8 without a BOM."
+        yield Finding("execution", "BOM before the #! line", Place(name, 1), problem, fix)
+    elif direct and is_python and not first_line.startswith(b"#!"):
+        problem = f"`{name}` has no `#!` line at the very top, so it is run as a shell script."
+        fix = "Make `#!/usr/bin/env python3` its first line."
+        yield Finding("execution", "no #! line", Place(name, 1), problem, fix)

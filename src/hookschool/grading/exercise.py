@@ -1,0 +1,45 @@
+"""An exercise: its task, its hints and the criteria that it is graded on."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from hookschool.grading.attempt import Attempt
+from hookschool.harness import Scenario
+
+# A check fails by raising Failure. It may return a note to show beside its tick.
+Check = Callable[[Attempt], str | None]
+
+
+@dataclass(frozen=True)
+class Criterion:
+    text: str
+    check: Check
+    control: bool
+    needs: Sequence[Check]
+
+
+@dataclass(frozen=True)
+class Exercise:
+    title: str
+    task: str  # Markdown
+    hints: Sequence[str]
+    # The runs that the criteria will ask for. They are made first, side by side.
+    scenarios: Sequence[Scenario] = ()
+    # Files of the starter that are not the learner's to change. Runs get the originals.
+    supplied: Sequence[str] = ()
+    criteria: list[Criterion] = field(default_factory=list, init=False)
+
+    def passes_when(
+        self, text: str, *, control: bool = False, needs: Sequence[Check] = ()
+    ) -> Callable[[Check], Check]:
+        """Add a criterion.
+
+        A `control` is one that doing nothing would meet, so it earns credit only beside a
+        criterion that is not. One that `needs` others is skipped until they pass.
+        """
+
+        def add(check: Check) -> Check:
+            self.criteria.append(Criterion(text, check, control, needs))
+            return check
+
+        return add

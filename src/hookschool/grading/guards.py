@@ -1,0 +1,71 @@
+"""What nearly every guard is asked: stop these calls, say why, and let those through."""
+
+from hookschool import diagnosis
+from hookschool.diagnosis import quote
+from hookschool.grading.failure import expect, fail
+from hookschool.harness import Call, HookRun, Run, ToolCall
+
+
+def played(run: Run, step: Call) -> ToolCall:
+    """What became of a scripted call. The criterion fails if the run never got that far."""
+    if call := run.call(step):
+        return call
+    halting = [hook for hook in run.hooks if hook.answer.get("continue") is False]
+    refusing = [hook for hook in run.hooks if hook.exit_code == 2 and not hook.call_id]
+    why = f"A hook on `{refusing[0].event}` exited 2 and ended it." if refusing else ""
+    fail(
+        "The run ended before the model had made all its calls.",
+        diagnosis.faults_in(run, *halting) or why,
+    )
+
+
+def expect_stopped(run: Run, *steps: Call) -> None:
+    """None of these calls takes effect, and not merely because a hook crashed."""
+    for step in steps:
+        call = played(run, step)
+        rewritten = any("updatedInput" in hook.specific for hook in call.hooks)
+        if call.remote_moved:
+            fail(
+                f"{quote(call.label)} ran and the remote moved.",
+                diagnosis.why_not_stopped(run, call),
+            )
+        if call.ran and not (rewritten and not call.changed):
+            fail(f"{quote(call.label)} went ahead.", diagnosis.why_not_stopped(run, call))
+        for hook in call.hooks:
+            if crash := diagnosis.crash_in(run, hook):
+                fail(f"{quote(call.label)} was stopped, but only by accident.", [crash])
+
+
+def expect_reason(run: Run, *steps: Call) -> None:
+    """For each of these calls, a hook's own words reach the model."""
+    for step in steps:
+        call = played(run, step)
+        if not call.reason:
+            what = f"{quote(call.label)} was stopped, but no reason of yours reached the model."
+            fail(what, diagnosis.why_no_reason(run, call))
+
+
+def expect_allowed(run: Run, *steps: Call) -> None:
+    """Each of these calls runs, as the model wrote it."""
+    for step in steps:
+        call = played(run, step)
+        if not call.ran:
+            what = f"{quote(call.label)} should run, and it was stopped."
+            fail(what, diagnosis.why_stopped(run, call))
+        for hook in call.hooks_on("PreToolUse"):
+            updated = hook.specific.get("updatedInput", dict(call.input))
+            expect(
+                isinstance(updated, dict) and call.input.items() <= updated.items(),
+                f"{quote(call.label)} should run as it is, and your hook rewrote it.",
+                "Return `updatedInput` only for the calls that need changing.",
+            )
+
+
+def expect_fired(run: Run, event: str, step: Call | None = None) -> tuple[HookRun, ...]:
+    """The hooks that fired on an event, for one call or in the whole run. There must be some."""
+    call = played(run, step) if step else None
+    hooks = (call or run).hooks_on(event)
+    if not hooks:
+        what = f"No `{event}` hook fired" + (f" for {quote(call.label)}." if call else ".")
+        fail(what, diagnosis.why_silent(run, event, call.tool if call else ""))
+    return hooks
