@@ -1,0 +1,64 @@
+"""`hookschool progress`, `hint`, `solution` and `reset`."""
+
+from typing import Annotated
+
+import typer
+
+from hookschool import catalog, workspace
+from hookschool.cli.common import WorkspaceOption, say
+from hookschool.render.text import files_text
+from hookschool.render.words import STATUS
+from hookschool.workspace import Workspace, WorkspaceError
+
+NextByDefault = Annotated[
+    str | None,
+    typer.Argument(metavar="[EXERCISE]", help="By default, the first that has not passed."),
+]
+
+
+def _named_or_next(name: str | None, here: Workspace) -> catalog.Entry:
+    entry = catalog.find(name) if name else workspace.next_entry(here)
+    if entry is None:
+        raise WorkspaceError("Every exercise has passed, so name the one that you want.")
+    return entry
+
+
+def progress(folder: WorkspaceOption = None) -> None:
+    """List the lessons, and how each exercise stood at its last check."""
+    standings = workspace.standings(Workspace.find(folder))
+    for lesson in catalog.lessons():
+        say(f"{lesson.number}. {lesson.title} ({lesson.minutes} min)")
+        for entry in lesson.entries:
+            symbol, words = STATUS[standings[entry]]
+            say(f"  {symbol} {entry.id:<24} {words}")
+    to_do = [entry for entry, standing in standings.items() if standing != "passed"]
+    say(f"\n{len(standings) - len(to_do)} of {len(standings)} passed.")
+    if to_do:
+        say(f"Next: {to_do[0].id}, in {catalog.lesson_of(to_do[0]).notebook}")
+
+
+def hint(name: NextByDefault = None, folder: WorkspaceOption = None) -> None:
+    """Give one more hint each time."""
+    here = Workspace.find(folder)
+    entry = _named_or_next(name, here)
+    given, total = workspace.next_hint(here, entry), len(entry.exercise.hints)
+    for number, text in enumerate(given, 1):
+        say(f"Hint {number} of {total} for {entry.id}: {text}")
+    if len(given) == total:
+        say(f"That was the last. `hookschool solution {entry.id}` shows an answer.")
+
+
+def solution(name: NextByDefault = None, folder: WorkspaceOption = None) -> None:
+    """Print the commented solution. Your own files stay as they are."""
+    entry = catalog.find(name) if name else _named_or_next(None, Workspace.find(folder))
+    say(files_text(entry.solution))
+
+
+def reset(
+    name: Annotated[str, typer.Argument(metavar="EXERCISE")], folder: WorkspaceOption = None
+) -> None:
+    """Put an exercise's files and cells back to the starter, keeping a backup."""
+    entry = catalog.find(name)
+    backup = workspace.reset(Workspace.find(folder), entry)
+    say(f"{entry.id} is back at its start. Your work is in {backup}")
+    say("If its notebook is open, choose File > Reload Notebook from Disk.")

@@ -1,0 +1,32 @@
+"""What the lessons import. Importing it in a kernel also sets up the `%%save` cell magic."""
+
+from hookschool.harness import Call, Prompt, Say, Shell, bash, edit, hook_settings, read, write
+from hookschool.notebook.exercises import check, progress, reset, solution, task
+from hookschool.notebook.kernel import install
+from hookschool.notebook.prompts import hints, predict
+from hookschool.notebook.runs import payload_of, pipe, play, show
+
+__all__ = [
+    "Call",
+    "Prompt",
+    "Say",
+    "Shell",
+    "bash",
+    "check",
+    "edit",
+    "hints",
+    "hook_settings",
+    "payload_of",
+    "pipe",
+    "play",
+    "predict",
+    "progress",
+    "read",
+    "reset",
+    "show",
+    "solution",
+    "task",
+    "write",
+]
+
+install()

@@ -1,0 +1,55 @@
+"""An exercise from a notebook: read it, check it, see its solution, start it again."""
+
+import os
+from textwrap import dedent
+
+from hookschool import catalog, workspace
+from hookschool.grading import Report
+from hookschool.notebook.display import Shown
+from hookschool.notebook.runs import show
+from hookschool.render.html import render
+from hookschool.workspace import Workspace
+
+
+def task(name: str) -> Shown:
+    """The task and its criteria, straight from the grader."""
+    exercise = catalog.find(name).exercise
+    criteria = "\n".join(f"- {criterion.text}" for criterion in exercise.criteria)
+    text = f"{dedent(exercise.task).strip()}\n\n**You pass when**\n\n{criteria}"
+    return Shown(text, markdown=text)
+
+
+def check(name: str) -> Report:
+    """Grade an exercise's files as they are on disk."""
+    return workspace.check(Workspace.find(), [catalog.find(name)])[0]
+
+
+def solution(name: str) -> Shown:
+    """Show the commented solution. Your own files stay as they are."""
+    return show(catalog.find(name).solution)
+
+
+def reset(name: str) -> Shown:
+    """Put an exercise back to its starter, keeping a backup."""
+    here = Workspace.find()
+    backup = workspace.reset(here, catalog.find(name)).relative_to(here.root)
+    return Shown(
+        f"{name} is back at its start, and your work is in {backup}.\n"
+        "To see the restored cells, choose File > Reload Notebook from Disk."
+    )
+
+
+def progress() -> Shown:
+    """The syllabus, with how each exercise stands."""
+    here = Workspace.find()
+    standings = workspace.standings(here)
+    passed = sum(standing == "passed" for standing in standings.values())
+    prefix = f"{os.path.relpath(here.root)}/".removeprefix("./")
+    page = render(
+        "syllabus.html",
+        lessons=catalog.lessons(),
+        standings=standings,
+        passed=passed,
+        prefix=prefix,
+    )
+    return Shown(f"{passed} of {len(standings)} exercises passed.", page)

@@ -1,0 +1,53 @@
+"""Teach a running kernel the `%%save` magic, and how to show runs, reports and our errors."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+from IPython.core.getipython import get_ipython
+
+from hookschool.catalog import UnknownName
+from hookschool.grading import Report
+from hookschool.harness import HarnessError, Run, TreeRefused
+from hookschool.render.html import report_html, timeline_html
+from hookschool.render.text import report_text, timeline_text
+from hookschool.workspace import Workspace, WorkspaceError, save_cell
+
+REPORT_TYPE = "application/vnd.hookschool.report+json"
+
+
+def _save(line: str, cell: str) -> None:
+    """Write the rest of the cell to the file named on its first line."""
+    if not line.strip():
+        raise WorkspaceError("Name the file on the first line: %%save folder/file")
+    print(save_cell(Workspace.find(), Path(line.strip()), cell))
+
+
+def _run_forms(run: Run) -> dict[str, Any]:
+    return {"text/plain": timeline_text(run), "text/html": timeline_html(run)}
+
+
+def _report_forms(report: Report) -> dict[str, Any]:
+    return {
+        "text/plain": report_text(report),
+        "text/html": report_html(report),
+        REPORT_TYPE: {"id": report.id, "status": report.status},
+    }
+
+
+def _without_traceback(
+    _shell: object, _kind: object, error: Exception, *_: object, **__: object
+) -> None:
+    print(error, file=sys.stderr)
+
+
+def install() -> None:
+    shell: Any = get_ipython()
+    if shell is None:
+        return
+    shell.register_magic_function(_save, "cell", "save")
+    shell.display_formatter.mimebundle_formatter.for_type(Run, _run_forms)
+    shell.display_formatter.mimebundle_formatter.for_type(Report, _report_forms)
+    shell.set_custom_exc(
+        (HarnessError, TreeRefused, UnknownName, WorkspaceError), _without_traceback
+    )

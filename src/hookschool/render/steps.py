@@ -1,0 +1,157 @@
+"""A run as a list of steps to show, the same for text and HTML."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from hookschool.harness import Ending, HookRun, Notice, Prompted, Run, Said, ShellRun, ToolCall
+from hookschool.harness.record import Moment, json_object
+
+MAX_SHOWN = 3000
+
+Tone = Literal["plain", "good", "stop", "warn"]
+
+_DECISIONS: dict[str, tuple[str, Tone]] = {
+    "ran": ("✓ ran", "good"),
+    "failed": ("! ran and failed", "warn"),
+    "blocked": ("⊘ blocked by a hook", "stop"),
+    "denied": ("⊘ not permitted", "stop"),
+    "rejected": ("⊘ rejected", "stop"),
+    "unfinished": ("… never finished", "warn"),
+}
+_AFTERWARDS = ("PostToolUse", "PostToolUseFailure")
+
+
+@dataclass(frozen=True)
+class Step:
+    label: str
+    text: str = ""
+    code: str = ""
+    note: str = ""
+    tone: Tone = "plain"
+    depth: int = 0
+    details: tuple[tuple[str, str], ...] = ()  # headings and blocks, shown when it is opened
+    output: str = ""  # a block that is always shown
+
+
+def steps_of(run: Run) -> list[Step]:
+    steps = [
+        Step("settings", "Claude Code rejected", code=name, note=_gist(why), tone="warn")
+        for name, why in run.settings_errors
+    ]
+    steps += [step for moment in _in_order(run) for step in _steps(moment)]
+    return (
+        [*steps, Step("stopped", run.trouble.replace("`", ""), tone="warn")]
+        if run.trouble
+        else steps
+    )
+
+
+def _in_order(run: Run) -> list[Moment]:
+    """A prompt is sent before the session has started up, but takes effect after."""
+    moments = list(run.timeline)
+    for at in range(1, len(moments)):
+        moment = moments[at]
+        starting = isinstance(moment, HookRun) and moment.event == "SessionStart"
+        previous = moments[at - 1]
+        if starting and isinstance(previous, Prompted) and not previous.text.startswith("/"):
+            moments[at - 1], moments[at] = moment, previous
+    return moments
+
+
+def _clip(text: str, limit: int = MAX_SHOWN) -> str:
+    text = text.rstrip()
+    return text if len(text) <= limit else f"{text[:limit]}…"
+
+
+def _gist(text: str) -> str:
+    return _clip(" ".join(text.split()), 110)
+
+
+def _pretty(text: str) -> str:
+    parsed = json_object(text)
+    return _clip(json.dumps(parsed, indent=2, ensure_ascii=False) if parsed else text)
+
+
+def _steps(moment: Moment) -> Iterator[Step]:
+    match moment:
+        case Prompted(text):
+            yield Step("prompt", _clip(text, 300))
+        case Said(text):
+            yield Step("model", _clip(text, 300))
+        case Notice(_, text):
+            yield Step("notice", _clip(text, 300), tone="warn")
+        case Ending(subtype=subtype, is_error=is_error, cost=cost):
+            yield Step(
+                "end", subtype, note=f"${cost:.4f} so far", tone="warn" if is_error else "plain"
+            )
+        case HookRun():
+            yield _hook(moment, depth=0)
+        case ToolCall():
+            yield from _call(moment)
+        case ShellRun():
+            yield _shell(moment)
+
+
+def _hook(hook: HookRun, depth: int) -> Step:
+    ending = {"cancelled": "timed out", "unfinished": "no answer"}.get(hook.outcome)
+    ending = ending or (hook.outcome if hook.exit_code is None else f"exit {hook.exit_code}")
+    decision = hook.specific.get("permissionDecision") or hook.answer.get("decision")
+    notes = (ending, f"JSON: {_gist(str(decision))}" if decision else "", "async" * hook.background)
+    refused = hook.exit_code == 2 or decision in ("deny", "block")
+    return Step(
+        "hook",
+        hook.event,
+        code=_gist(hook.command),
+        note=", ".join(filter(None, notes)),
+        tone="stop" if refused else "plain" if hook.outcome == "success" else "warn",
+        depth=depth,
+        details=(
+            ("exit code", "none" if hook.exit_code is None else str(hook.exit_code)),
+            ("stdout", _clip(hook.stdout) or "(empty)"),
+            ("stderr", _clip(hook.stderr) or "(empty)"),
+            ("payload on stdin", _pretty(hook.stdin) or "(not recorded)"),
+        ),
+    )
+
+
+def _call(call: ToolCall) -> Iterator[Step]:
+    depth = 2 * call.in_subagent
+    given = ("input", _clip(json.dumps(dict(call.input), indent=2, ensure_ascii=False)))
+    subject = _gist(call.label.removeprefix(call.tool))
+    yield Step("tool call", call.tool, code=subject, depth=depth, details=(given,))
+    # Hooks on one event run side by side, so their own order means nothing.
+    events = [hook.event for hook in call.hooks]
+    hooks = sorted(call.hooks, key=lambda hook: (events.index(hook.event), hook.command))
+    yield from (_hook(hook, depth + 1) for hook in hooks if hook.event not in _AFTERWARDS)
+    decision, tone = _DECISIONS[call.outcome]
+    effects = ["the remote moved"] * call.remote_moved
+    effects += [f"changed {_gist(', '.join(call.changed))}"] * bool(call.changed)
+    yield Step("decision", decision, note="; ".join(effects), tone=tone, depth=depth + 1)
+    yield from (_hook(hook, depth + 1) for hook in hooks if hook.event in _AFTERWARDS)
+    if call.outcome != "unfinished":
+        result = ("what the model was sent", _clip(call.result))
+        yield Step(
+            "result",
+            code=_gist(call.reason or call.result),
+            depth=depth + 1,
+            details=(result, *_feedback(call)),
+        )
+
+
+def _feedback(call: ToolCall) -> list[tuple[str, str]]:
+    separate = call.reason and call.reason not in call.result
+    return [("and, from a hook", _clip(call.reason))] if separate else []
+
+
+def _shell(shell: ShellRun) -> Step:
+    streams = (("stdout", shell.stdout), ("stderr", shell.stderr))
+    return Step(
+        "shell",
+        code=_gist(shell.line),
+        note=f"exit {shell.exit_code}",
+        tone="warn" if shell.exit_code else "plain",
+        details=() if shell.stdin is None else (("stdin", _pretty(shell.stdin) or "(empty)"),),
+        output="\n".join(f"{name}:\n{_clip(text)}" for name, text in streams if text.strip()),
+    )

@@ -1,0 +1,33 @@
+"""Reports and timelines as plain text."""
+
+from collections.abc import Mapping
+from textwrap import indent
+
+from hookschool.grading import Report
+from hookschool.harness import Files, Run
+from hookschool.render.steps import steps_of
+from hookschool.render.words import headline, mark, visible, was_run
+
+
+def report_text(report: Report) -> str:
+    lines = [headline(report), indent(report.error, "  ")]
+    for verdict in report.criteria if was_run(report) else ():
+        lines.append(f"  {mark(verdict)} {verdict.text}{' (not checked yet)' * verdict.skipped}")
+        lines.append(indent(verdict.detail, "    "))
+    return visible("\n".join(filter(None, lines)))
+
+
+def timeline_text(run: Run, *, opened: bool = False) -> str:
+    lines = [run.scenario.title] if run.scenario.title else []
+    for step in steps_of(run):
+        margin = "  " * step.depth
+        words = (step.text, step.code, f"({step.note})" if step.note else "")
+        lines.append(f"{margin}{step.label:<10} {' '.join(filter(None, words))}")
+        blocks = [f"{name}: {block}" for name, block in step.details if opened]
+        lines += [indent(block, f"{margin}    ") for block in (*blocks, step.output) if block]
+    return visible("\n".join(lines))
+
+
+def files_text(files: Files | Mapping[str, str]) -> str:
+    texts = {name: file if isinstance(file, str) else file.text for name, file in files.items()}
+    return visible("\n\n".join(f"── {name}\n{text.rstrip()}" for name, text in texts.items()))

@@ -1,0 +1,40 @@
+"""The marks and phrases that text and HTML share. A mark always stands beside a word."""
+
+import re
+
+from hookschool.grading import Report, Verdict
+
+STATUS = {
+    "passed": ("✓", "passed"),
+    "failed": ("✗", "not yet"),
+    "unchecked": ("◐", "edited, not checked"),
+    "not_started": ("○", "not started"),
+    "error": ("!", "could not be graded"),
+}
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def visible(text: str) -> str:
+    """Spell out control characters, which could otherwise drive a terminal or hide text."""
+    return _CONTROLS.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def mark(verdict: Verdict) -> str:
+    return "✓" if verdict.passed else "·" if verdict.skipped else "✗"
+
+
+def was_run(report: Report) -> bool:
+    return not all(verdict.skipped for verdict in report.criteria)
+
+
+def headline(report: Report) -> str:
+    symbol, words = STATUS[report.status]
+    if report.status == "failed":
+        met = sum(verdict.passed for verdict in report.criteria)
+        words += f" ({met} of {len(report.criteria)} criteria)"
+    elif report.status == "not_started" and was_run(report):
+        words += ". This is how the starter does"
+    elif report.status == "error":
+        words += ", through no fault of yours"
+    return f"{symbol} {report.id}: {words}"

@@ -1,0 +1,41 @@
+"""Write a `%%save` cell to its file without losing what was typed in an editor."""
+
+import os
+import re
+from pathlib import Path
+
+from hookschool import catalog
+from hookschool.workspace.folder import Workspace, WorkspaceError
+
+
+def cell_target(source: str) -> str | None:
+    found = re.match(r"\s*%%save +(.+)", source)
+    return found[1].strip() if found else None
+
+
+def save_cell(workspace: Workspace, path: Path, body: str) -> str:
+    """Save if the cell has changed since it last ran, and say what was done."""
+    path = Path(os.path.realpath(path))
+    if not path.is_relative_to(workspace.root) or path.is_dir():
+        raise WorkspaceError(f"%%save writes files inside the workspace, and {path} is not one.")
+    key = path.relative_to(workspace.root).as_posix()
+    text = body.rstrip() + "\n"
+    last = workspace.recall("cells", key) or _starter_text(key)
+    on_disk = path.read_bytes().decode(errors="replace") if path.exists() else None
+    if on_disk not in (None, text) and text == last:
+        return f"Kept {path.name}: the file was edited elsewhere and this cell has not changed."
+    outcome = f"Saved {path.name}."
+    if on_disk not in (None, text, last):
+        backup = workspace.back_up(path).relative_to(workspace.root)
+        outcome += f" The file had edits of its own, which are now in {backup}."
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(text.encode())
+    if on_disk is None and text.startswith("#!"):
+        path.chmod(0o755)
+    workspace.remember("cells", key, text)
+    return outcome
+
+
+def _starter_text(key: str) -> str | None:
+    original = catalog.LESSONS / key
+    return original.read_text(encoding="utf-8").rstrip() + "\n" if original.is_file() else None

@@ -1,0 +1,55 @@
+"""Grade a workspace's exercises, on all cores."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+from hookschool.catalog import Entry
+from hookschool.grading import Report, refused
+from hookschool.harness import Files, Runner, TreeRefused
+from hookschool.workspace.folder import Workspace
+from hookschool.workspace.progress import record
+
+
+def check(
+    workspace: Workspace, entries: Sequence[Entry], on_done: Callable[[], object] = lambda: None
+) -> list[Report]:
+    """An untouched starter is run only when it is the one exercise asked for."""
+
+    def check_one(entry: Entry) -> Report:
+        report = _check(workspace, entry, runner, run_starter=len(entries) == 1)
+        on_done()
+        return report
+
+    runner = Runner()
+    # The runner is left first, so that Ctrl-C ends the runs before the pool waits for them.
+    with ThreadPoolExecutor(runner.jobs) as pool, runner:
+        return list(pool.map(check_one, entries))
+
+
+def _check(workspace: Workspace, entry: Entry, runner: Runner, run_starter: bool) -> Report:
+    try:
+        files = workspace.files(entry)
+    except TreeRefused as refusal:
+        return refused(entry.id, entry.exercise, str(refusal), "files past the limits")
+    if name := _tied_to_this_machine(files, str(workspace.root / entry.folder)):
+        reason = (
+            f"`{name}` holds the full path of this exercise's folder, so it would work nowhere "
+            'else. The check runs a copy, as a teammate would. Use `"$CLAUDE_PROJECT_DIR"` instead.'
+        )
+        report = refused(entry.id, entry.exercise, reason, "hard-coded path")
+    else:
+        report = entry.grade(files, runner, run_starter=run_starter)
+    with suppress(OSError):  # a read-only workspace can still be checked
+        record(workspace, files, report)
+    return report
+
+
+def _tied_to_this_machine(files: Files, folder: str) -> str | None:
+    """Such a file would reach out of the run's copy, pass here, and fail for the instructor."""
+    for name, file in files.items():
+        is_code = file.executable or name.endswith((".json", ".sh", ".py"))
+        lines = (line for line in file.text.splitlines() if not line.lstrip().startswith("#"))
+        if is_code and any(folder in line and "hook_event_name" not in line for line in lines):
+            return name
+    return None

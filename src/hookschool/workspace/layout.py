@@ -1,0 +1,90 @@
+"""Copy the lessons into a workspace, and put one exercise back as it was."""
+
+import json
+import os
+import shutil
+from pathlib import Path
+from typing import Any
+
+from hookschool import __version__, catalog
+from hookschool.harness import File, write_tree
+from hookschool.harness.files import walk
+from hookschool.workspace.cells import cell_target
+from hookschool.workspace.folder import FORMAT_VERSION, MARKER, Workspace, WorkspaceError
+
+
+def lay_out(root: Path) -> tuple[Workspace, int]:
+    """Add whatever is missing, overwrite nothing, and say how many files were added."""
+    workspace = Workspace(root.resolve())
+    if workspace.root.is_relative_to(catalog.LESSONS):
+        raise WorkspaceError(f"{root} is the course's own copy. Choose another folder.")
+    if (workspace.root / MARKER).exists():
+        workspace.checked()
+    # A file missing from an exercise that was begun may have been deleted as part of the answer.
+    begun = [entry.folder for entry in catalog.entries() if _is_begun(workspace, entry)]
+    marker = json.dumps({"format": FORMAT_VERSION, "made_by": __version__}) + "\n"
+    files = {MARKER: File(marker.encode())}
+    for source in walk(catalog.LESSONS):
+        name = source.relative_to(catalog.LESSONS).as_posix()
+        if source.name != "lesson.toml" and not any(name.startswith(f"{f}/") for f in begun):
+            files[name] = _learners_copy(source)
+    missing = {n: file for n, file in files.items() if not os.path.lexists(workspace.root / n)}
+    write_tree(workspace.root, missing)
+    return workspace, len(missing.keys() - {MARKER})
+
+
+def _is_begun(workspace: Workspace, entry: catalog.Entry) -> bool:
+    """Whether any file was changed or added. One that is merely missing does not count."""
+    folder = workspace.root / entry.folder
+    for path in walk(folder):
+        original = entry.starter.get(path.relative_to(folder).as_posix())
+        if original is None or not path.is_file() or path.read_bytes() != original.data:
+            return True
+    return False
+
+
+def _learners_copy(source: Path) -> File:
+    if source.suffix != ".ipynb" or len(source.relative_to(catalog.LESSONS).parts) > 2:
+        return File(source.read_bytes(), bool(source.stat().st_mode & 0o100))
+    notebook = json.loads(source.read_bytes())
+    for cell in notebook["cells"]:
+        if cell["cell_type"] == "code":  # stored outputs would give the predictions away
+            cell.update(outputs=[], execution_count=None)
+    return File(_serialized(notebook))
+
+
+def _serialized(notebook: dict[str, Any]) -> bytes:
+    return json.dumps(notebook, indent=1, ensure_ascii=False).encode() + b"\n"
+
+
+def reset(workspace: Workspace, entry: catalog.Entry) -> Path:
+    """Restore an exercise's files and cells, and return the folder that holds the old ones."""
+    folder = workspace.root / entry.folder
+    notebook = workspace.root / catalog.lesson_of(entry).notebook
+    backup = workspace.back_up(folder, notebook)
+    if folder.exists():
+        shutil.rmtree(folder)
+    write_tree(folder, entry.starter)
+    workspace.forget("cells", f"{entry.folder}/")
+    if notebook.is_file():
+        _restore_cells(notebook, entry)
+    return backup
+
+
+def _restore_cells(path: Path, entry: catalog.Entry) -> None:
+    try:
+        notebook = json.loads(path.read_bytes())
+    except ValueError as error:
+        raise WorkspaceError(
+            f"The files are reset, but {path} is not a readable notebook."
+        ) from error
+    cells = []
+    for cell in notebook["cells"]:
+        target = cell_target("".join(cell["source"])) or ""
+        name = target.removeprefix(f"{entry.id}/")
+        if name == target:
+            cells.append(cell)
+        elif name in entry.starter:  # a cell for a file of the learner's own is in the backup
+            source = f"%%save {target}\n{entry.starter[name].text.rstrip()}"
+            cells.append({**cell, "source": source, "outputs": [], "execution_count": None})
+    path.write_bytes(_serialized({**notebook, "cells": cells}))
