@@ -1,0 +1,6 @@
+#!/usr/bin/env python3
+import sys
+
+if "push" in sys.stdin.read():
+    print("No pushing.", file=sys.stderr)
+    sys.exit(2)

@@ -1,0 +1,6 @@
+#!/usr/bin/env python3
+import sys
+
+if "git push" in sys.stdin.read():
+    print("No pushing.")
+    sys.exit(2)

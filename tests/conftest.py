@@ -1,0 +1,17 @@
+import pytest
+
+from hookschool.workspace import lay_out
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    return lay_out(tmp_path / "mes leçons")[0]
+
+
+@pytest.fixture(autouse=True)
+def private_jupyter(tmp_path_factory, monkeypatch):
+    """Kernels and servers that tests start keep out of the user's own folders."""
+    folder = tmp_path_factory.getbasetemp() / "jupyter"
+    folder.mkdir(exist_ok=True)
+    for variable in ("IPYTHONDIR", "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR"):
+        monkeypatch.setenv(variable, str(folder / variable.lower()))

@@ -1,0 +1,64 @@
+"""Helpers that several test files share."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from hookschool import catalog
+from hookschool.harness import Runner, Scenario, hook_settings, overlay, run, write_tree
+from hookschool.harness.jail import jail_problem
+
+REPO = Path(__file__).parents[1]
+SETTINGS = ".claude/settings.json"
+
+
+def _lacking(reason):
+    if os.environ.get("CI"):
+        pytest.fail(f"CI skips nothing: {reason}")
+    pytest.skip(reason)
+
+
+def need_program(name):
+    return shutil.which(name) or _lacking(f"{name} is not installed")
+
+
+def need_jail():
+    if problem := jail_problem():
+        _lacking(problem)
+
+
+def play(files, *script, **options):
+    return run(files, Scenario(script, **options))
+
+
+def guard(*commands, event="PreToolUse", **fields):
+    """A project whose only content is these hook commands."""
+    return {SETTINGS: hook_settings(event, *commands, **fields)}
+
+
+def pre_tool_json(**fields):
+    """A shell command that answers PreToolUse with these fields."""
+    answer = {"hookSpecificOutput": {"hookEventName": "PreToolUse", **fields}}
+    return f"echo '{json.dumps(answer)}'"
+
+
+def grade(name, *changes, **runner_options):
+    """Grade an exercise's starter with these changes laid over it."""
+    entry = catalog.find(name)
+    with Runner(**runner_options) as runner:
+        return entry.grade(overlay(entry.starter, *changes), runner, run_starter=True)
+
+
+def solve(workspace, *names):
+    for entry in catalog.select(names):
+        write_tree(workspace.root / entry.folder, entry.solution)
+
+
+def hookschool(*args, **options):
+    command = [sys.executable, "-m", "hookschool", *map(str, args)]
+    return subprocess.run(command, capture_output=True, text=True, check=False, **options)
