@@ -1,5 +1,6 @@
 """The lessons and their exercises, in order."""
 
+import re
 import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -104,11 +105,13 @@ def find(name: str) -> Entry:
 def select(names: Iterable[str]) -> tuple[Entry, ...]:
     """The exercises that these names stand for, in course order; all of them if there are none.
 
-    A name is an exercise's id, or a lesson's id or number.
+    A name is an exercise's id, a lesson's id or number, or a range of lessons such as 1-5.
     """
     chosen: set[Entry] = set()
     for name in names:
         key = Path(name).name
-        named = [x for x in lessons() if key in (x.id, str(x.number), f"{x.number:02}")]
-        chosen.update(named[0].entries if named else [find(name)])
+        span = re.fullmatch(r"(\d+)(?:-(\d+))?", key)
+        numbers = range(int(span[1]), int(span[2] or span[1]) + 1) if span else range(0)
+        named = [lesson for lesson in lessons() if key == lesson.id or lesson.number in numbers]
+        chosen.update([entry for lesson in named for entry in lesson.entries] or [find(name)])
     return tuple(entry for entry in entries() if entry in chosen or not chosen)

@@ -7,7 +7,7 @@ import typer
 
 from hookschool import __version__
 from hookschool.catalog import UnknownName
-from hookschool.cli import check, learn, start
+from hookschool.cli import check, learn, live, start
 from hookschool.cli.common import complain
 from hookschool.harness import HarnessError, TreeRefused, claude_version
 from hookschool.workspace import WorkspaceError
@@ -22,6 +22,7 @@ for command in (
     learn.hint,
     learn.solution,
     learn.reset,
+    live.live,
 ):
     app.command()(command)
 

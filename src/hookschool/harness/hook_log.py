@@ -3,10 +3,12 @@
 import json
 import re
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from hookschool.harness.observer import MARK, OBSERVER
+from hookschool.harness.observer import MARK
 from hookschool.harness.record import HookRun, json_object
 
 # The stream leaves out which command answered. The debug log names them, in the same order.
@@ -18,16 +20,20 @@ _FINISH = re.compile(
 _HTTP = re.compile(r"Hooks: HTTP hook POST to (\S+)")
 
 
+def debug_entries(debug_log: str) -> Iterator[tuple[str, str]]:
+    """Each entry's time and text."""
+    for stamp, entry in re.findall(r"(?m)^(\d{4}-\S+Z) \[\w+\] (.*)$", debug_log):
+        with suppress(ValueError):  # an entry of several lines is a JSON string, unless cut off
+            yield stamp, json.loads(entry) if entry.startswith('"') else entry
+
+
 class CommandNames:
     def __init__(self, debug_log: str) -> None:
         self._finishes: defaultdict[str, list[re.Match[str]]] = defaultdict(list)
         urls = set(_HTTP.findall(debug_log))
         self._only_url = urls.pop() if len(urls) == 1 else ""
-        for line in debug_log.split("\n"):
-            entry = line.partition("] ")[2]
-            if entry.startswith('"Hooks: ') and entry.endswith('"'):  # several lines, quoted
-                entry = json.loads(entry)
-            if (found := _FINISH.match(entry)) and found["command"] != OBSERVER:
+        for _, entry in debug_entries(debug_log):
+            if (found := _FINISH.match(entry)) and MARK not in found["command"]:
                 self._finishes[found["name"]].append(found)
 
     def take(self, response: dict[str, Any]) -> tuple[str, bool]:
@@ -92,6 +98,7 @@ class Firing:
                     outcome=response.get("outcome", "unfinished"),
                     background=response.get("background", False),
                     call_id=self.call_id,
+                    output_known=response.get("output_known", True),
                 )
             )
         return runs

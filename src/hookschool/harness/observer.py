@@ -1,5 +1,6 @@
 """The --settings layer of every run: a hook that shows payloads, and walls around the project."""
 
+import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -8,9 +9,10 @@ from hookschool.harness.events import EVENTS
 from hookschool.harness.files import Files
 
 # The stream reports what a hook printed but not what it read. So a second hook on the same event
-# copies the payload to stderr, which Claude Code ignores on exit 0.
+# copies the payload to stderr, which Claude Code ignores on exit 0, and to a file for the events
+# that the stream leaves out.
 MARK = "hookschool-payload "
-OBSERVER = f"{{ printf '{MARK}'; cat; }} >&2"
+PAYLOADS = "harness/payloads.jsonl"
 
 # A hook on these replaces Claude Code's own behaviour, so watching would change the run.
 _UNWATCHABLE = ("WorktreeCreate", "WorktreeRemove")
@@ -22,7 +24,8 @@ def events_named_in(files: Files, *more: object) -> list[str]:
 
 
 def harness_settings(events: Iterable[str], root: Path) -> dict[str, Any]:
-    group = {"hooks": [{"type": "command", "command": OBSERVER}]}
+    command = f"{{ printf '{MARK}'; tee -a {shlex.quote(str(root / PAYLOADS))}; }} >&2"
+    group = {"hooks": [{"type": "command", "command": command}]}
     outside = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude/**")
     return {
         "hooks": {event: [group] for event in events if event not in _UNWATCHABLE},

@@ -9,16 +9,18 @@ from hookschool.harness import trouble
 from hookschool.harness.errors import HarnessError
 from hookschool.harness.files import File, Files
 from hookschool.harness.hook_log import CommandNames, Firing
-from hookschool.harness.observer import OBSERVER
+from hookschool.harness.observer import MARK
 from hookschool.harness.record import LoadedHook, ModelRequest, Moment, Run, ShellRun, ToolCall
 from hookschool.harness.scenario import Scenario
 from hookschool.harness.stream import Message, PendingCall, Stream
+from hookschool.harness.unstreamed import with_unstreamed_hooks
 
 
 def read_evidence(evidence: dict[str, Any], given: Files, scenario: Scenario) -> Run:
     names = CommandNames(evidence["debug_log"])
-    stream = Stream(evidence["log"], names)
-    states = _states(evidence["snapshots"])
+    log = with_unstreamed_hooks(evidence["log"], evidence["debug_log"], evidence["payloads"])
+    stream = Stream(log, names)
+    states = states_of(evidence["snapshots"])
     errors = stream.answers.get("get_settings", {}).get("errors", [])
     run = Run(
         scenario=scenario,
@@ -49,7 +51,7 @@ def _has_cause_to_end_early(run: Run) -> bool:
     return bool(run.trouble or capped or judged or spoke)
 
 
-def _states(snapshots: list[Message]) -> list[Files]:
+def states_of(snapshots: list[Message]) -> list[Files]:
     states: list[Files] = []
     files: dict[str, File] = {}
     for snapshot in snapshots:
@@ -141,5 +143,5 @@ def _loaded(listing: Message | None) -> tuple[LoadedHook, ...] | None:
             disabled=hook.get("disabled", False),
         )
         for hook in listing["hooks"]
-        if hook.get("commandText") != OBSERVER
+        if MARK not in hook.get("commandText", "")
     )

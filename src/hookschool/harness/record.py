@@ -43,6 +43,7 @@ class HookRun:
     outcome: Literal["success", "error", "cancelled", "unfinished"]
     background: bool
     call_id: str | None
+    output_known: bool  # for some events, such as PreCompact, only the exit code is reported
 
     @property
     def payload(self) -> dict[str, Any]:

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from types import TracebackType
@@ -18,6 +19,7 @@ from hookschool.harness.jail import jail_command, jail_problem, write_managed
 from hookschool.harness.reader import read_evidence
 from hookschool.harness.record import Run
 from hookschool.harness.scenario import Scenario
+from hookschool.harness.stage import PYTHON_ENVIRONMENT
 
 DEADLINE = 14.0
 _GRACE = 4.0
@@ -39,10 +41,16 @@ class Runner:
     """Safe to share between threads. Leaving its `with` block ends the runs under way."""
 
     def __init__(
-        self, jobs: int | None = None, *, jailed: bool = False, deadline: float = DEADLINE
+        self,
+        jobs: int | None = None,
+        *,
+        jailed: bool = False,
+        deadline: float = DEADLINE,
+        wrapper: Sequence[str] = (),
     ) -> None:
         self.jobs = jobs or core_count()
         self._jailed = jailed
+        self._wrapper = wrapper  # words to put before the command of a worker that is not jailed
         self._deadline = deadline
         self._slots = threading.Semaphore(self.jobs)
         self._workers: set[subprocess.Popen[bytes]] = set()
@@ -74,9 +82,9 @@ class Runner:
             raise HarnessError(f"The record of the run cannot be read: {error!r}") from error
 
     def _command(self, scenario: Scenario, scratch: Path) -> list[str]:
-        command = [sys.executable, "-I", "-X", "utf8", "-m", "hookschool.harness.worker"]
+        command = [sys.executable, "-P", "-X", "utf8", "-m", "hookschool.harness.worker"]
         if not self._jailed and scenario.managed is None:
-            return command
+            return [*self._wrapper, *command]
         if problem := jail_problem():
             raise HarnessError(f"This run needs a sandbox, and {problem}.")
         managed = None if scenario.managed is None else write_managed(scratch, scenario.managed)
@@ -91,7 +99,7 @@ class Runner:
             # In its own session Ctrl-C misses it, so it always gets to clean up.
             worker = subprocess.Popen(
                 command,
-                env={},
+                env=PYTHON_ENVIRONMENT,
                 cwd="/",
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,

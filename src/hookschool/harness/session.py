@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
@@ -26,25 +27,28 @@ _VETO = {
 }
 
 
-def _command(scenario: Scenario, stage: Stage, settings: Mapping[str, Any]) -> list[str]:
+_HEADLESS = (
+    "--print",
+    "--input-format=stream-json",
+    "--output-format=stream-json",
+    "--verbose",
+    "--include-hook-events",
+    f"--max-turns={MAX_TURNS}",
+)
+
+
+def claude_command(scenario: Scenario, stage: Stage, settings: Mapping[str, Any]) -> list[str]:
+    """What headless and interactive sessions share."""
     own_settings = json.loads(stage.real(json.dumps(scenario.settings)))
     servers = stage.project / ".mcp.json"
     return [
         str(claude_binary()),
-        "--print",
-        "--input-format=stream-json",
-        "--output-format=stream-json",
-        "--verbose",
-        "--include-hook-events",
-        f"--debug-file={stage.notes / 'debug.log'}",
         f"--model={MODEL}",
-        f"--max-turns={MAX_TURNS}",
         "--permission-mode=default",
         f"--allowedTools={','.join(scenario.allowed_tools)}",
         f"--settings={json.dumps(combine(own_settings, settings))}",
         "--strict-mcp-config",  # or a parent folder's .mcp.json would be executed
         *([f"--mcp-config={servers}"] if servers.is_file() else []),
-        *map(stage.real, scenario.flags),
     ]
 
 
@@ -65,7 +69,12 @@ class Session:
         self._stderr = stage.notes / "claude.stderr"
         with self._stderr.open("wb") as stderr:
             self._process = subprocess.Popen(
-                [*_command(scenario, stage, settings), *map(stage.real, flags)],
+                [
+                    *claude_command(scenario, stage, settings),
+                    *_HEADLESS,
+                    f"--debug-file={stage.notes / 'debug.log'}",
+                    *map(stage.real, [*scenario.flags, *flags]),
+                ],
                 cwd=stage.cwd,
                 env=environment,
                 stdin=subprocess.PIPE,
@@ -117,7 +126,7 @@ class Session:
         if not line.endswith(b"\n"):
             return None
         message: dict[str, Any] = json.loads(line)
-        self._log.append(message)
+        self._log.append({**message, "at": time.time()})
         if message["type"] == "control_request" and message["request"].get("callback_id") == "veto":
             answer = {"subtype": "success", "request_id": message["request_id"], "response": _VETO}
             self._send({"type": "control_response", "response": answer})

@@ -1,9 +1,14 @@
 """The throwaway place where a run happens: project, home, git remote and environment."""
 
+import os
 import re
 import shlex
+import site
 import socket
 import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from hookschool.harness.binary import claude_binary
@@ -27,7 +32,12 @@ SYSTEM_PATH = ":".join(
     ]
 )
 
+# After `pip install --user`, the course's packages lie under the real home.
+_IN_USER_SITE = Path(__file__).is_relative_to(site.getusersitepackages())
+PYTHON_ENVIRONMENT = {"PYTHONUSERBASE": site.getuserbase()} if _IN_USER_SITE else {}
+
 _FIXED_ENVIRONMENT = {
+    **PYTHON_ENVIRONMENT,
     "LANG": "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8",
     "TZ": "UTC",
     "USER": "learner",
@@ -135,3 +145,13 @@ class Stage:
         for usual, free in self.ports.items():
             data = re.sub(rb"\b%d\b" % usual, b"%d" % free, data)
         return File(data, file.executable)
+
+
+@contextmanager
+def temporary_stage(scenario: Scenario) -> Iterator[Stage]:
+    # Directly in /tmp: a folder under the user's home would have their files as ancestors.
+    parent = "/tmp" if os.access("/tmp", os.W_OK) else None
+    with tempfile.TemporaryDirectory(
+        prefix="hookschool-", dir=parent, ignore_cleanup_errors=True
+    ) as root:
+        yield Stage(Path(root), scenario)

@@ -104,6 +104,12 @@ class Stream:
         if firing := self._awaited.pop(message["hook_id"], None):
             firing.answered(message["hook_id"], message, self._names)
 
+    def _on_unstreamed_hook(self, message: Message) -> None:
+        firing = self._fire(message["name"])
+        firing.stdin = message["stdin"]
+        outcome = "error" if message["exit_code"] else "success"
+        firing.responses["only"] = {**message, "outcome": outcome, "output_known": False}
+
     def _on_control_request(self, message: Message) -> None:
         request = message["request"]
         if request["subtype"] != "hook_callback":

@@ -9,11 +9,13 @@ from hookschool.harness.supervisor import MAX_MEMORY_BYTES, MAX_OUTPUT_BYTES, MA
 
 _TOO_MUCH = f"printed too much (the limit is {MAX_OUTPUT_BYTES >> 20} MB)"
 
-_MESSAGES = {
+MESSAGES = {
     "hook_flood": f"A hook {_TOO_MUCH}. Look for a loop that prints, or a big file sent to stdout.",
     "program_flood": f"Your program {_TOO_MUCH}. Look for a loop that prints.",
     "processes": f"Your code started more than {MAX_PROCESSES} processes and was stopped.",
     "memory": f"Your code used more than {MAX_MEMORY_BYTES >> 20} MB of memory and was stopped.",
+    "disk": "Your code filled the sandbox's disk and was stopped. "
+    "Look for a loop that writes files.",
     "leftovers": "Your code left a process running after it finished: `{detail}`. "
     "It has been ended. Wait for what you start, or leave out the `&`.",
     "service_exited": "Your server exited before it took a connection. Its last words: {detail}",
@@ -65,7 +67,7 @@ def describe(run: Run, trouble: Mapping[str, str] | None) -> str | None:
     if kind == "deadline":
         return _overdue(run, detail)
     if kind:
-        return _MESSAGES[kind].format(detail=detail)
+        return MESSAGES[kind].format(detail=detail)
     speakers: list[HookRun | ShellRun] = [*run.hooks, *run.shells]
     for speaker in speakers:
         printed = speaker.stdout + speaker.stderr

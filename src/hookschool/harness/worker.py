@@ -4,25 +4,23 @@ It judges nothing, because it may share a sandbox with the code under test.
 """
 
 import json
-import os
 import pickle
 import sys
-import tempfile
+import time
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from hookschool.harness.commands import Commands
 from hookschool.harness.effects import Effects, read_plain
 from hookschool.harness.files import Files
 from hookschool.harness.model import serve_model
-from hookschool.harness.observer import events_named_in, harness_settings
+from hookschool.harness.observer import PAYLOADS, events_named_in, harness_settings
 from hookschool.harness.player import Player
 from hookschool.harness.scenario import Scenario
 from hookschool.harness.script import Prompt, Restart, turns
 from hookschool.harness.session import Session
-from hookschool.harness.stage import Stage
+from hookschool.harness.stage import Stage, temporary_stage
 from hookschool.harness.supervisor import Stopped, Supervisor, confine_this_process
 
 _MAX_DEBUG_BYTES = 4 * 2**20
@@ -49,7 +47,9 @@ class Performance:
         self._effects.snapshot()  # the state after a call that was cut short
         self._effects.snapshot(with_home=True)
         debug_log = read_plain(self._stage.notes / "debug.log", _MAX_DEBUG_BYTES)
+        payloads = read_plain(self._stage.root / PAYLOADS, _MAX_DEBUG_BYTES)
         return {
+            "payloads": payloads.decode(errors="replace"),
             "log": self._log,
             "requests": self._player.requests,
             "snapshots": self._effects.snapshots,
@@ -81,7 +81,7 @@ class Performance:
                     session.close()
                 session, flags = None, opening.flags
             elif isinstance(opening, Prompt):
-                self._log.append({"type": "prompt", "text": opening.text})
+                self._log.append({"type": "prompt", "text": opening.text, "at": time.time()})
                 session = session or Session(
                     scenario, stage, env, settings, flags, self.supervisor, self._log
                 )
@@ -90,7 +90,7 @@ class Performance:
                 self._effects.snapshot()
             else:
                 seen, outcome = commands.run(opening)
-                step = {"line": opening.line, "stdin": opening.stdin}
+                step = {"line": opening.line, "stdin": opening.stdin, "at": time.time()}
                 after = self._effects.snapshot()
                 self._log += [*seen, {"type": "shell", **step, **outcome, "snapshot": after}]
             self.supervisor.raise_if_stopped()
@@ -102,12 +102,7 @@ class Performance:
 def main() -> None:
     files, scenario, deadline = pickle.load(sys.stdin.buffer)  # from our own parent
     confine_this_process()
-    # Directly in /tmp: a folder under the user's home would have their files as ancestors.
-    parent = "/tmp" if os.access("/tmp", os.W_OK) else None
-    with tempfile.TemporaryDirectory(
-        prefix="hookschool-", dir=parent, ignore_cleanup_errors=True
-    ) as root:
-        stage = Stage(Path(root), scenario)
+    with temporary_stage(scenario) as stage:
         performance = Performance(files, scenario, stage)
         performance.supervisor.watch(deadline, lifeline=sys.stdin.fileno())
         evidence = stage.neutral(json.dumps(performance.evidence()))

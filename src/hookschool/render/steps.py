@@ -99,6 +99,7 @@ def _hook(hook: HookRun, depth: int) -> Step:
     ending = ending or (hook.outcome if hook.exit_code is None else f"exit {hook.exit_code}")
     decision = hook.specific.get("permissionDecision") or hook.answer.get("decision")
     notes = (ending, f"JSON: {_gist(str(decision))}" if decision else "", "async" * hook.background)
+    nothing = "(empty)" if hook.output_known else "(Claude Code does not report it for this event)"
     refused = hook.exit_code == 2 or decision in ("deny", "block")
     return Step(
         "hook",
@@ -109,8 +110,8 @@ def _hook(hook: HookRun, depth: int) -> Step:
         depth=depth,
         details=(
             ("exit code", "none" if hook.exit_code is None else str(hook.exit_code)),
-            ("stdout", _clip(hook.stdout) or "(empty)"),
-            ("stderr", _clip(hook.stderr) or "(empty)"),
+            ("stdout", _clip(hook.stdout) or nothing),
+            ("stderr", _clip(hook.stderr) or nothing),
             ("payload on stdin", _pretty(hook.stdin) or "(not recorded)"),
         ),
     )

@@ -1,7 +1,7 @@
 """A learner's own copy of the course: lay it out, save to it, check it and reset it."""
 
 from hookschool.workspace.cells import save_cell
-from hookschool.workspace.checking import check
+from hookschool.workspace.checking import check, hard_coded_path
 from hookschool.workspace.folder import (
     DEFAULT_NAME,
     FORMAT_VERSION,
@@ -18,6 +18,7 @@ __all__ = [
     "Workspace",
     "WorkspaceError",
     "check",
+    "hard_coded_path",
     "lay_out",
     "next_entry",
     "next_hint",

@@ -32,11 +32,7 @@ def _check(workspace: Workspace, entry: Entry, runner: Runner, run_starter: bool
         files = workspace.files(entry)
     except TreeRefused as refusal:
         return refused(entry.id, entry.exercise, str(refusal), "files past the limits")
-    if name := _tied_to_this_machine(files, str(workspace.root / entry.folder)):
-        reason = (
-            f"`{name}` holds the full path of this exercise's folder, so it would work nowhere "
-            'else. The check runs a copy, as a teammate would. Use `"$CLAUDE_PROJECT_DIR"` instead.'
-        )
+    if reason := hard_coded_path(workspace, entry, files):
         report = refused(entry.id, entry.exercise, reason, "hard-coded path")
     else:
         report = entry.grade(files, runner, run_starter=run_starter)
@@ -45,11 +41,16 @@ def _check(workspace: Workspace, entry: Entry, runner: Runner, run_starter: bool
     return report
 
 
-def _tied_to_this_machine(files: Files, folder: str) -> str | None:
-    """Such a file would reach out of the run's copy, pass here, and fail for the instructor."""
+def hard_coded_path(workspace: Workspace, entry: Entry, files: Files) -> str | None:
+    """Object to a file that would reach out of the run's copy, and so pass only on this machine."""
+    folder = str(workspace.root / entry.folder)
     for name, file in files.items():
         is_code = file.executable or name.endswith((".json", ".sh", ".py"))
         lines = (line for line in file.text.splitlines() if not line.lstrip().startswith("#"))
         if is_code and any(folder in line and "hook_event_name" not in line for line in lines):
-            return name
+            return (
+                f"`{name}` holds the full path of this exercise's folder, so it would work nowhere "
+                "else. The check runs a copy, as a teammate would. "
+                'Use `"$CLAUDE_PROJECT_DIR"` instead.'
+            )
     return None

@@ -7,6 +7,7 @@ to import the SDK, so other scripts pay nothing.
 import json
 import os
 import sys
+import time
 from collections.abc import AsyncIterator, Sequence
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
@@ -18,7 +19,7 @@ TRANSPORT = "claude_agent_sdk._internal.transport.subprocess_cli"
 
 def _note(message: Any) -> None:
     with Path(os.environ["HOOKSCHOOL_NOTES"], "tap.jsonl").open("a", encoding="utf-8") as tap:
-        tap.write(json.dumps(message) + "\n")
+        tap.write(json.dumps({**message, "at": time.time()}) + "\n")
 
 
 def _with_harness_flags(command: list[str], cwd: Path) -> list[str]:
