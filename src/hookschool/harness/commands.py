@@ -22,6 +22,7 @@ _MAX_TAP_BYTES = 16 * 2**20
 class Commands:
     def __init__(self, stage: Stage, env: Mapping[str, str], supervisor: Supervisor) -> None:
         self.service_sessions: list[int] = []
+        self._service_logs: list[Path] = []
         self._stage = stage
         self._env = env
         self._supervisor = supervisor
@@ -36,6 +37,7 @@ class Commands:
         port = self._stage.ports[service.port]
         process, _, stderr = self._start(service.command, {"PORT": str(port)}, self._stage.project)
         self.service_sessions.append(process.pid)
+        self._service_logs.append(stderr)
         while process.poll() is None:
             with suppress(OSError), socket.create_connection(("127.0.0.1", port), timeout=1):
                 return
@@ -45,6 +47,9 @@ class Commands:
         last_words = "".join(self._output(stderr).strip().splitlines()[-1:])
         self._supervisor.stop("service_exited", last_words or "nothing")
         self._supervisor.raise_if_stopped()
+
+    def service_output(self) -> str:
+        return "".join(map(self._output, self._service_logs))[-4000:]
 
     def run(self, step: Shell) -> tuple[list[dict[str, Any]], dict[str, Any]]:
         """What any SDK session inside the command saw, and how the command ended."""

@@ -13,11 +13,12 @@ from hookschool.harness.record import HookRun, json_object
 
 # The stream leaves out which command answered. The debug log names them, in the same order.
 _FINISH = re.compile(
-    r"Hooks: (?P<name>\S+) \[(?P<command>.*)\] "
+    r"Hooks: (?P<name>\S+) \[(?P<command>.*)\] (?:\(plugin [^)]*\) )?"
     r"(?:finished with status (?P<status>\d+)|(?P<other>failed to start|timed out|moved to))",
     re.DOTALL,
 )
 _HTTP = re.compile(r"Hooks: HTTP hook POST to (\S+)")
+_MCP = re.compile(r"Hooks: mcp_tool (?:calling (\S+) with|hook skipped)")
 
 
 def debug_entries(debug_log: str) -> Iterator[tuple[str, str]]:
@@ -30,14 +31,14 @@ def debug_entries(debug_log: str) -> Iterator[tuple[str, str]]:
 class CommandNames:
     def __init__(self, debug_log: str) -> None:
         self._finishes: defaultdict[str, list[re.Match[str]]] = defaultdict(list)
-        urls = set(_HTTP.findall(debug_log))
-        self._only_url = urls.pop() if len(urls) == 1 else ""
+        self._urls = set(_HTTP.findall(debug_log))
+        self._tools = set(_MCP.findall(debug_log))
         for _, entry in debug_entries(debug_log):
             if (found := _FINISH.match(entry)) and MARK not in found["command"]:
                 self._finishes[found["name"]].append(found)
 
-    def take(self, response: dict[str, Any]) -> tuple[str, bool]:
-        """The command behind a response, and whether it ran in the background."""
+    def take(self, response: dict[str, Any]) -> dict[str, Any]:
+        """The response, with what the debug log adds about the handler behind it."""
         if "Error occurred while executing hook command" in response.get("stderr", ""):
             wanted = "failed to start"
         elif response.get("outcome") == "cancelled":
@@ -49,8 +50,27 @@ class CommandNames:
             for found in finishes:
                 if how in (found["status"], found["other"]):
                     finishes.remove(found)
-                    return found["command"], how == "moved to"
-        return (self._only_url if "outcome" in response else ""), False
+                    return {**response, "command": found["command"], "background": how != wanted}
+        return {**response, **self._not_a_command(response)}
+
+    def _not_a_command(self, response: dict[str, Any]) -> dict[str, Any]:
+        """Claude Code reports an HTTP status as an exit code, and makes one up for an MCP tool."""
+        code = response.get("exit_code")
+        if "outcome" in response and self._tools and code in (0, 1):
+            return {"kind": "mcp_tool", "command": _only(self._tools), "exit_code": None}
+        if "outcome" in response and self._urls:
+            status = code if code and code >= 100 else None
+            return {
+                "kind": "http",
+                "command": _only(self._urls),
+                "exit_code": None,
+                "status": status,
+            }
+        return {"command": ""}
+
+
+def _only(names: set[str]) -> str:
+    return min(names) if len(names) == 1 else ""
 
 
 @dataclass
@@ -77,22 +97,21 @@ class Firing:
         elif "command" in response:
             self.responses[key] = response
         else:
-            command, background = names.take(response)
-            self.responses[key] = {**response, "command": command, "background": background}
+            self.responses[key] = names.take(response)
 
     def hook_runs(self, names: CommandNames) -> list[HookRun]:
         runs = []
         for response in self.responses.values():
-            if response is None:
-                command, background = names.take({"hook_name": self.name})
-                response = {"command": command, "background": background}
+            response = response or names.take({"hook_name": self.name})
             runs.append(
                 HookRun(
                     event=self.event,
                     subject=self.name.partition(":")[2],
+                    kind=response.get("kind", "command"),
                     command=response["command"],
                     stdin=self.stdin,
                     exit_code=response.get("exit_code"),
+                    status=response.get("status"),
                     stdout=response.get("stdout", ""),
                     stderr=response.get("stderr", ""),
                     outcome=response.get("outcome", "unfinished"),

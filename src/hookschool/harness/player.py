@@ -1,6 +1,7 @@
 """The scripted model's mind: play each turn's replies in order, and note what was asked."""
 
 import json
+import time
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,7 +9,7 @@ from itertools import takewhile
 from typing import Any
 
 from hookschool.harness.effects import Effects
-from hookschool.harness.requests import kind_of, news_in, side_reply, text_of, tools_in
+from hookschool.harness.requests import kind_of, news_in, side_reply, text_of, tools_in, verdict_on
 from hookschool.harness.scenario import Judge
 from hookschool.harness.script import ApiError, Call, Reply, Say
 from hookschool.harness.stage import Stage
@@ -45,7 +46,9 @@ class Player:
         kind = kind_of(request)
         self.requests.append(
             {
+                "at": time.time(),
                 "kind": kind,
+                "verdict": verdict_on(request, self._judge) if kind.endswith("_hook") else None,
                 "turn": self._turn,
                 "model": request["model"],
                 "tools": tools_in(request),

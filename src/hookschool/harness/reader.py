@@ -18,7 +18,7 @@ from hookschool.harness.unstreamed import with_unstreamed_hooks
 
 def read_evidence(evidence: dict[str, Any], given: Files, scenario: Scenario) -> Run:
     names = CommandNames(evidence["debug_log"])
-    log = with_unstreamed_hooks(evidence["log"], evidence["debug_log"], evidence["payloads"])
+    log = with_unstreamed_hooks(evidence)
     stream = Stream(log, names)
     states = states_of(evidence["snapshots"])
     errors = stream.answers.get("get_settings", {}).get("errors", [])
@@ -35,6 +35,7 @@ def read_evidence(evidence: dict[str, Any], given: Files, scenario: Scenario) ->
         ),
         mcp_servers=MappingProxyType(stream.mcp_servers),
         debug_log=evidence["debug_log"],
+        service_output=evidence["service_output"],
         trouble=None,
     )
     run = replace(run, trouble=trouble.describe(run, evidence["trouble"]))

@@ -35,9 +35,11 @@ class HookRun:
 
     event: str
     subject: str  # what the matcher saw, such as the tool's name
-    command: str  # "callback" for an SDK callback; empty where Claude Code does not say
+    kind: Literal["command", "http", "mcp_tool", "prompt", "agent", "callback"]
+    command: str  # or its URL, tool or prompt; empty where Claude Code does not say
     stdin: str  # empty if the event was not observed
     exit_code: int | None
+    status: int | None  # of an HTTP handler's response
     stdout: str
     stderr: str
     outcome: Literal["success", "error", "cancelled", "unfinished"]
@@ -64,7 +66,7 @@ class HookRun:
         """Whatever it addressed to the model, in any of the places where that can go."""
         given = (
             self.specific.get("permissionDecisionReason"),
-            self.answer.get("reason"),
+            None if self.answer.get("ok") is True else self.answer.get("reason"),
             self.stderr if self.exit_code == 2 else None,
             self.specific.get("additionalContext"),
         )
@@ -110,7 +112,8 @@ class ToolCall:
     def reason(self) -> str:
         """A hook's own words, if they reached the model."""
         heard = self.told or self.result
-        return next((said for hook in self.hooks for said in hook.words if said in heard), "")
+        awaited = (hook for hook in self.hooks if not hook.background)
+        return next((said for hook in awaited for said in hook.words if said in heard), "")
 
     def hooks_on(self, event: str) -> tuple[HookRun, ...]:
         return tuple(hook for hook in self.hooks if hook.event == event)
@@ -179,6 +182,14 @@ class LoadedHook:
     disabled: bool
 
     @property
+    def label(self) -> str:
+        """Its command, URL or tool, as a HookRun would name it."""
+        if "server" in self.config:
+            return f"{self.config['server']}/{self.config.get('tool')}"
+        words = [self.config.get("command") or self.config.get("url"), *self.config.get("args", ())]
+        return " ".join(filter(None, words))
+
+    @property
     def shell_line(self) -> str:
         """A line that starts this command handler from a shell."""
         command = str(self.config.get("command", ""))
@@ -203,6 +214,7 @@ class Run:
     settings_errors: tuple[tuple[str, str], ...]  # each file that Claude Code dropped, and why
     mcp_servers: Mapping[str, str]  # each server's status when the session started
     debug_log: str
+    service_output: str  # the end of what the scenario's services wrote to stderr
     trouble: str | None  # in plain words: it hung, flooded, left a process behind, ...
 
     def _all(self, kind: type[_M]) -> tuple[_M, ...]:

@@ -52,7 +52,11 @@ def side_reply(request: dict[str, Any], judge: Judge) -> Reply | None:
         return Say(SUMMARY)
     if kind not in ("prompt_hook", "agent_hook"):
         return None
+    verdict = verdict_on(request, judge)
+    return Call("StructuredOutput", json.loads(verdict)) if kind == "agent_hook" else Say(verdict)
+
+
+def verdict_on(request: dict[str, Any], judge: Judge) -> str:
     asked = text_of(request["messages"])
     rejected = any(words in asked for words in judge.rejects)
-    verdict = {"ok": not rejected, "reason": judge.reason if rejected else "No objection."}
-    return Call("StructuredOutput", verdict) if kind == "agent_hook" else Say(json.dumps(verdict))
+    return json.dumps({"ok": not rejected, "reason": judge.reason if rejected else "No objection."})

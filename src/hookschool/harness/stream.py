@@ -107,8 +107,7 @@ class Stream:
     def _on_unstreamed_hook(self, message: Message) -> None:
         firing = self._fire(message["name"])
         firing.stdin = message["stdin"]
-        outcome = "error" if message["exit_code"] else "success"
-        firing.responses["only"] = {**message, "outcome": outcome, "output_known": False}
+        firing.responses["only"] = message
 
     def _on_control_request(self, message: Message) -> None:
         request = message["request"]
@@ -135,6 +134,7 @@ class Stream:
             reply = sent["response"]
             if firing := self._awaited.pop(reply["request_id"], None):
                 response = {
+                    "kind": "callback",
                     "command": "callback",
                     "outcome": reply["subtype"],
                     "stdout": json.dumps(reply["response"]) if reply.get("response") else "",

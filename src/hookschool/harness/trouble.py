@@ -1,5 +1,6 @@
 """Say in plain words why a run was cut short or cannot count."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -36,7 +37,7 @@ def _with_likely_command(stuck: HookRun, run: Run) -> HookRun:
     answered = {
         hook.command for hook in run.hooks if (hook.event, hook.call_id, hook.stdin) == firing
     }
-    listed = {hook.shell_line for hook in run.loaded or () if hook.event == stuck.event}
+    listed = {hook.label for hook in run.loaded or () if hook.event == stuck.event}
     suspects = listed - answered
     return replace(stuck, command=suspects.pop()) if len(suspects) == 1 else stuck
 
@@ -48,6 +49,15 @@ def _overdue(run: Run, seconds: str) -> str:
         return (
             f"{_name(_with_likely_command(stuck[-1], run))} {stopped} Look for an endless loop, "
             "a long sleep, or a wait for input or an answer that never comes."
+        )
+    greeted = set(re.findall(r'MCP server "(.+?)": Starting connection', run.debug_log))
+    settled = re.findall(
+        r'MCP server "(.+?)": (?:Successfully conn|Connection fail)', run.debug_log
+    )
+    if silent := greeted.difference(settled):
+        return (
+            f"The MCP server `{min(silent)}` never answered Claude Code's greeting, so the run was "
+            f"stopped after {seconds} s. Look for code that waits or loops before it starts serving."
         )
     if run.shells and run.shells[-1].exit_code < 0:
         return f"{_name(run.shells[-1])} {stopped} Look for an endless loop or a wait for input."
@@ -61,6 +71,8 @@ def describe(run: Run, trouble: Mapping[str, str] | None) -> str | None:
     if kind == "setup":
         raise HarnessError(f"The project could not be set up (is git installed?): {detail}")
     if kind == "claude_exited":
+        if "Invalid MCP configuration" in detail:
+            return f"Claude Code rejected `.mcp.json` and did not start: {' '.join(detail.split())}"
         if not run.hooks and ".mcp.json" not in run.given:
             raise HarnessError(f"Claude Code exited early: {detail}")
         return f"Claude Code exited in the middle of the run: {detail}"

@@ -36,6 +36,7 @@ class Performance:
         self._player = Player(stage, self._effects, scenario.judge)
         self._log: list[dict[str, Any]] = []
         self._unplayed = 0
+        self._service_output = ""
 
     def evidence(self) -> dict[str, Any]:
         self._stage.lay_out(self._files)
@@ -51,6 +52,7 @@ class Performance:
         return {
             "payloads": payloads.decode(errors="replace"),
             "log": self._log,
+            "service_output": self._service_output,
             "requests": self._player.requests,
             "snapshots": self._effects.snapshots,
             "debug_log": debug_log.decode(errors="replace"),
@@ -96,6 +98,7 @@ class Performance:
             self.supervisor.raise_if_stopped()
         if session:
             session.close()
+        self._service_output = commands.service_output()
         self.supervisor.report_leftovers(spared=commands.service_sessions)
 
 

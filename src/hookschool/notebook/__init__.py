@@ -1,6 +1,20 @@
 """What the lessons import. Importing it in a kernel also sets up the `%%save` cell magic."""
 
-from hookschool.harness import Call, Prompt, Say, Shell, bash, edit, hook_settings, read, write
+from hookschool.harness import (
+    Call,
+    Judge,
+    Prompt,
+    Restart,
+    Say,
+    Service,
+    Shell,
+    bash,
+    edit,
+    hook_settings,
+    read,
+    subagent,
+    write,
+)
 from hookschool.notebook.exercises import check, progress, reset, solution, task
 from hookschool.notebook.kernel import install
 from hookschool.notebook.prompts import hints, predict
@@ -8,8 +22,11 @@ from hookschool.notebook.runs import payload_of, pipe, play, show
 
 __all__ = [
     "Call",
+    "Judge",
     "Prompt",
+    "Restart",
     "Say",
+    "Service",
     "Shell",
     "bash",
     "check",
@@ -25,6 +42,7 @@ __all__ = [
     "reset",
     "show",
     "solution",
+    "subagent",
     "task",
     "write",
 ]

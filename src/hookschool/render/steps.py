@@ -94,26 +94,47 @@ def _steps(moment: Moment) -> Iterator[Step]:
             yield _shell(moment)
 
 
-def _hook(hook: HookRun, depth: int) -> Step:
-    ending = {"cancelled": "timed out", "unfinished": "no answer"}.get(hook.outcome)
-    ending = ending or (hook.outcome if hook.exit_code is None else f"exit {hook.exit_code}")
-    decision = hook.specific.get("permissionDecision") or hook.answer.get("decision")
-    notes = (ending, f"JSON: {_gist(str(decision))}" if decision else "", "async" * hook.background)
+def _ending_of(hook: HookRun) -> str:
+    if hook.outcome == "cancelled":
+        return "ended with the session" if hook.background else "timed out"
+    if hook.outcome == "unfinished":
+        return "no answer"
+    if hook.exit_code is not None:
+        return f"exit {hook.exit_code}"
+    if hook.status:
+        return f"http {hook.status}"
+    if hook.kind in ("prompt", "agent"):
+        return f"{hook.kind}, ok: {json.dumps(hook.answer.get('ok'))}"
+    return hook.outcome if hook.kind == "callback" else f"{hook.kind}, {hook.outcome}"
+
+
+def _details_of(hook: HookRun) -> tuple[tuple[str, str], ...]:
     nothing = "(empty)" if hook.output_known else "(Claude Code does not report it for this event)"
-    refused = hook.exit_code == 2 or decision in ("deny", "block")
+    stdout, stderr = _clip(hook.stdout) or nothing, _clip(hook.stderr) or nothing
+    payload = _pretty(hook.stdin) or "(not recorded)"
+    if hook.kind != "command":
+        return ("answer", stdout), ("error", stderr), ("payload", payload)
+    code = "none" if hook.exit_code is None else str(hook.exit_code)
+    return (
+        ("exit code", code),
+        ("stdout", stdout),
+        ("stderr", stderr),
+        ("payload on stdin", payload),
+    )
+
+
+def _hook(hook: HookRun, depth: int) -> Step:
+    decision = hook.specific.get("permissionDecision") or hook.answer.get("decision")
+    verdict = f"JSON: {_gist(str(decision))}" if decision else ""
+    refused = hook.exit_code == 2 or decision in ("deny", "block") or hook.answer.get("ok") is False
     return Step(
         "hook",
         hook.event,
         code=_gist(hook.command),
-        note=", ".join(filter(None, notes)),
+        note=", ".join(filter(None, (_ending_of(hook), verdict, "async" * hook.background))),
         tone="stop" if refused else "plain" if hook.outcome == "success" else "warn",
         depth=depth,
-        details=(
-            ("exit code", "none" if hook.exit_code is None else str(hook.exit_code)),
-            ("stdout", _clip(hook.stdout) or nothing),
-            ("stderr", _clip(hook.stderr) or nothing),
-            ("payload on stdin", _pretty(hook.stdin) or "(not recorded)"),
-        ),
+        details=_details_of(hook),
     )
 
 
