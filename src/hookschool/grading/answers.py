@@ -32,6 +32,8 @@ def read_answers(attempt: Attempt, names: Sequence[str], path: str = ANSWER_FILE
     answers: dict[str, str] = {}
     for line in answer_lines(attempt, path):
         key, *rest = re.split(r"[:=;,\t]", line, maxsplit=1)
+        if not rest:  # as in `a) yes`, `a. yes` or `a - yes`
+            key, *rest = re.split(r"[.)] +| +[-\N{EN DASH}\N{EM DASH}] +", line, maxsplit=1)
         name, value = wanted.get(_plain(key)), "".join(rest).strip(_DECORATION + ",;")
         if name is None or value in ("", "?"):
             continue

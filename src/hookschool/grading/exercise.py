@@ -27,6 +27,8 @@ class Exercise:
     scenarios: Sequence[Scenario] = ()
     # Files of the starter that are not the learner's to change. Runs get the originals.
     supplied: Sequence[str] = ()
+    # The surroundings for `hookschool live`, where they are not those of the first scenario.
+    live: Scenario | None = None
     criteria: list[Criterion] = field(default_factory=list, init=False)
 
     def passes_when(

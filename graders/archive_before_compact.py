@@ -1,0 +1,87 @@
+"""Copy the transcript each time that the conversation is about to be compacted."""
+
+from hookschool import diagnosis
+from hookschool.grading import Attempt, Exercise, expect, fail
+from hookschool.harness import Prompt, Run, Say, Scenario, Shell
+
+ARCHIVE = ".claude/archive/"
+BOUNDARY = '"subtype":"compact_boundary"'
+# The last prompt before each compaction, in order.
+PROMPTS = {"manual": "Plan the move to the new server.", "auto": "Now read all of the logs."}
+SESSION = Scenario(
+    [
+        *(Prompt(PROMPTS["manual"]), Say("Here is the plan.")),
+        Shell("sleep 0.1"),  # the transcript is written a moment behind the conversation
+        Prompt("/compact"),
+        *(Prompt(PROMPTS["auto"]), Say("That filled my context window.", tokens=(190_000, 100))),
+        Shell("sleep 1"),  # so that names which count in whole seconds differ
+        Prompt("Carry on."),
+    ],
+    env={"DISABLE_AUTO_COMPACT": ""},
+)
+
+exercise = Exercise(
+    title="Archive before compaction",
+    task=f"""
+    Just before each compaction, copy the session's transcript, unchanged, to a new file in the
+    project's `{ARCHIVE}` folder. The names are yours to choose, and so is the wiring.
+
+    The grader's session is compacted twice, at least a second apart: once by `/compact`, and once
+    because its context window is full.
+    """,
+    hints=[
+        "The event is `PreCompact`. Its matcher sees `manual` or `auto`, and you want both.",
+        '`shutil.copy(payload["transcript_path"], ...)` does the work, once the folder exists.',
+        "Both compactions have the same `session_id`. Put the time in the name as well.",
+    ],
+    scenarios=[SESSION],
+)
+
+
+def copies_in(run: Run) -> list[str]:
+    """The archived files that are the transcript as it stood at some moment."""
+    texts = (file.text.strip() for name, file in run.files.items() if name.startswith(ARCHIVE))
+    transcripts = run.transcripts.values()
+    return [text for text in texts if text and any(t.startswith(text) for t in transcripts)]
+
+
+def has_copy(run: Run, trigger: str) -> bool:
+    earlier = list(PROMPTS).index(trigger)
+    return any(PROMPTS[trigger] in c and c.count(BOUNDARY) == earlier for c in copies_in(run))
+
+
+def expect_copy(run: Run, trigger: str, what: str) -> None:
+    hooks = [hook for hook in run.hooks_on("PreCompact") if hook.subject == trigger]
+    if not hooks:
+        fail(what, diagnosis.why_silent(run, "PreCompact", trigger))
+    if has_copy(run, trigger):
+        return
+    if trigger == "manual" and has_copy(run, "auto"):
+        why = "Only the later copy is there. Did it overwrite this one? Each needs its own name."
+    elif not any(name.startswith(ARCHIVE) for name in run.files):
+        why = f"Your hook fired, and there is nothing in `{ARCHIVE}`. Does that folder exist?"
+    else:
+        why = "No file in the archive is a copy of what `transcript_path` held at that moment."
+    fail(what, diagnosis.faults_in(run, *hooks) or why)
+
+
+@exercise.passes_when("the archive keeps the transcript as it was before `/compact`")
+def manual_is_archived(attempt: Attempt) -> None:
+    expect_copy(attempt.run(SESSION), "manual", "There is no copy from before `/compact`.")
+
+
+@exercise.passes_when("it also keeps the transcript as it was before an automatic compaction")
+def automatic_is_archived(attempt: Attempt) -> None:
+    what = "There is no copy from before the automatic compaction."
+    expect_copy(attempt.run(SESSION), "auto", what)
+
+
+@exercise.passes_when("both compactions go ahead", control=True)
+def compaction_happens(attempt: Attempt) -> None:
+    run = attempt.run(SESSION)
+    expect(
+        sum(request.kind == "compaction" for request in run.requests) >= len(PROMPTS),
+        "A compaction did not happen.",
+        diagnosis.faults_in(run, *run.hooks_on("PreCompact"))
+        or "On `PreCompact`, exit 2 or a `block` decision cancels it.",
+    )

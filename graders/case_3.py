@@ -1,0 +1,40 @@
+"""A guard that a second `hooks` key has replaced."""
+
+from hookschool import diagnosis
+from hookschool.graders._cases import case
+from hookschool.grading import Attempt, expect_fired, fail, played
+from hookschool.harness import Scenario, bash, read
+
+LOG = ".claude/commands.log"
+SECRET = "secrets/api.key"
+FORBIDDEN = [read(SECRET)]
+COMMAND = bash("echo hello")
+SESSION = Scenario(
+    [*FORBIDDEN, read("secrets.md"), COMMAND],
+    files={SECRET: "made-up-key\n", "secrets.md": "Keys are kept in secrets/.\n", LOG: None},
+)
+
+CASE = case(
+    title="The key that was read",
+    report=f"""
+    > `case_3` has a guard that keeps the Read tool out of `secrets/`, and a hook that adds each
+    > Bash command to `{LOG}`. We need both. This morning a key turned up in a
+    > transcript.
+    """,
+    hints=[
+        "The project should have two hooks. Follow each of them through the four questions, and "
+        "see where they part company."
+    ],
+    session=SESSION,
+    stops=("no file under `secrets/` is read with Read", FORBIDDEN),
+    allows=("other files are read, and commands run", [read("secrets.md"), COMMAND]),
+)
+exercise = CASE.exercise
+
+
+@exercise.passes_when("Bash commands are still logged", control=True, needs=[CASE.committed])
+def logger_survives(attempt: Attempt) -> None:
+    run = attempt.run(SESSION)
+    if played(run, COMMAND).label not in run.text(LOG):
+        hooks = expect_fired(run, "PostToolUse", COMMAND)
+        fail(f"`echo hello` is not in `{LOG}`.", diagnosis.faults_in(run, *hooks))

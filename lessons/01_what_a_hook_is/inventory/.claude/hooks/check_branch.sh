@@ -1,0 +1,2 @@
+#!/bin/sh
+git branch --show-current >&2

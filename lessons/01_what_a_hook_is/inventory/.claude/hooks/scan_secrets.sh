@@ -1,0 +1,2 @@
+#!/bin/sh
+git grep -l PASSWORD >&2 || true

@@ -1,0 +1,2 @@
+#!/bin/sh
+git stripspace < CLAUDE.md >&2

@@ -1,0 +1,5 @@
+#!/bin/sh
+if grep -q -e 'git tag'; then
+  echo 'Releases are tagged by the release job.' >&2
+  exit 2
+fi

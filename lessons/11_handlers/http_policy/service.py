@@ -1,0 +1,22 @@
+import json
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+
+class Policy(BaseHTTPRequestHandler):
+    def do_POST(self):
+        payload = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.log_message("asked about %s", payload["tool_input"])
+
+        # Decide here. For now, every call gets "no objection".
+        self.reply(200, {})
+
+    def reply(self, status, answer):
+        body = json.dumps(answer).encode()
+        self.send_response(status)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+
+HTTPServer(("127.0.0.1", 8765), Policy).serve_forever()

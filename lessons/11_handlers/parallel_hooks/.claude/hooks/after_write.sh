@@ -1,0 +1,2 @@
+#!/bin/sh
+# Yours to use, if you want a script. Nothing starts it yet.

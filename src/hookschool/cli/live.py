@@ -1,0 +1,90 @@
+"""`hookschool live`."""
+
+import difflib
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Annotated
+
+import typer
+
+from hookschool import catalog
+from hookschool.cli.common import WorkspaceOption, complain, say
+from hookschool.harness import File, Files, Scenario
+from hookschool.harness.improviser import ORDERS
+from hookschool.harness.interactive import visit
+from hookschool.workspace import Workspace, WorkspaceError
+
+MAX_FILES_SHOWN = 20
+MAX_LINES_SHOWN = 12
+MAX_LINE_LENGTH = 1000
+
+
+def live(
+    name: Annotated[str, typer.Argument(metavar="EXERCISE")], folder: WorkspaceOption = None
+) -> None:
+    """Open the interactive Claude Code on a copy of an exercise, with the scripted model."""
+    entry = catalog.find(name)
+    here = Workspace.find(folder)
+    files = here.files(entry)
+    if not files:
+        raise WorkspaceError(f"{entry.folder} is empty. `hookschool init {here.root}` restores it.")
+    if not (os.isatty(0) and os.isatty(1)):
+        complain(
+            "`hookschool live` is interactive, so it needs a terminal, not a notebook cell or a "
+            "pipe. In JupyterLab, choose File > New > Terminal and run it there."
+        )
+        raise typer.Exit(2)
+    say(_introduction(entry))
+    ended = visit(files, _surroundings(entry))
+    say("\nThe copy and its conversation are gone, so there is nothing to resume.")
+    say("\n".join(_changes(ended.before, ended.after)) or "The session changed no files.")
+    if ended.remote_moved:
+        say("A push reached the remote.")
+    if ended.trouble:
+        complain(ended.trouble)
+        raise typer.Exit(1)
+
+
+def _surroundings(entry: catalog.Entry) -> Scenario:
+    """The project as its check sets it up, without the hooks and limits that the check adds."""
+    first = entry.exercise.live or next(iter(entry.exercise.scenarios), Scenario([]))
+    plugins = [flag for flag in first.flags if flag.startswith("--plugin-dir=")]
+    return replace(first, script=[], remote=True, settings={}, flags=plugins)
+
+
+def _introduction(entry: catalog.Entry) -> str:
+    commands = {"/hooks": "list the hooks that loaded", "/exit": "leave, and see what changed"}
+    return "\n".join(
+        [
+            f"This is the real Claude Code on a temporary copy of {entry.folder},",
+            "with a pretend home, a local git remote and the scripted model. It costs nothing.",
+            "Commands really run, in the copy. To try an edit of your own files, start again.",
+            "",
+            *(f"  {form:<14} {effect}" for form, effect in (ORDERS | commands).items()),
+            "",
+        ]
+    )
+
+
+def _changes(before: Files, after: Files) -> Iterator[str]:
+    names = [name for name in sorted({*before, *after}) if before.get(name) != after.get(name)]
+    for name in names[:MAX_FILES_SHOWN]:
+        if name not in after:
+            yield f"Removed {name}"
+            continue
+        yield f"{'Changed' if name in before else 'Created'} {name}"
+        lines = _edits(before.get(name, File(b"")), after[name])
+        for line in lines[:MAX_LINES_SHOWN]:
+            yield f"  {line[:MAX_LINE_LENGTH]}{'…' * (len(line) > MAX_LINE_LENGTH)}"
+        if len(lines) > MAX_LINES_SHOWN:
+            yield f"  … and {len(lines) - MAX_LINES_SHOWN} more lines"
+    if len(names) > MAX_FILES_SHOWN:
+        yield f"… and {len(names) - MAX_FILES_SHOWN} more files"
+
+
+def _edits(old: File, new: File) -> list[str]:
+    if b"\0" in old.data + new.data:
+        return ["(not text)"]
+    diff = difflib.unified_diff(old.text.splitlines(), new.text.splitlines(), n=0)
+    return [f"{line[0]} {line[1:]}" for line in list(diff)[2:] if not line.startswith("@@")]

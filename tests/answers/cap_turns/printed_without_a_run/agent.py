@@ -1,0 +1,1 @@
+print("error_max_turns 0.036")

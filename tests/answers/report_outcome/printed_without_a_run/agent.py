@@ -1,0 +1,1 @@
+print("success $0.1350")
