@@ -156,11 +156,11 @@ def steps_are_in_order(attempt: Attempt) -> None:
             "Whatever reads stdin first uses it up. Each step needs its own copy of the payload.",
         )
     expect_in_order(run)
-    for step, name in zip(WRITES, UNTIDY, strict=True):
+    for call, name in zip(WRITES, UNTIDY, strict=True):
         expect(
             is_recorded(run, name),
             f"`checksums.txt` does not hold the checksum of the tidied {quote(name)}.",
-            diagnosis.faults_in(run, *played(run, step).hooks),
+            diagnosis.faults_in(run, *played(run, call).hooks),
         )
 
 
@@ -174,6 +174,6 @@ def copies_keep_apart(attempt: Attempt) -> None:
     for name in UNTIDY:
         expect(
             is_recorded(run, name),
-            f"When a second Write's hook ran during the first one's, {quote(name)} got no checksum.",
+            f"When the hooks of two Writes overlapped, {quote(name)} got no checksum.",
             "If the payload waits in a file with a fixed name, the second copy overwrites it.",
         )

@@ -41,8 +41,12 @@ def transcript(session: str) -> str:
 
 SESSIONS = Scenario(
     [
-        *(Restart([f"--session-id={FIRST}"]), Prompt("Update the menu."), *OWN_WORK),
-        *(Restart([f"--session-id={SECOND}"]), Prompt("Get some help."), *DELEGATED_WORK),
+        Restart([f"--session-id={FIRST}"]),
+        Prompt("Update the menu."),
+        *OWN_WORK,
+        Restart([f"--session-id={SECOND}"]),
+        Prompt("Get some help."),
+        *DELEGATED_WORK,
         Restart(),
         Shell(f"python3 touched.py {transcript(FIRST)}"),
         Shell(f"python3 touched.py {transcript(SECOND)}"),

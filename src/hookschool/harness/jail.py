@@ -4,17 +4,14 @@ import json
 import os
 import shutil
 import subprocess
-import sys
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-DISK_BYTES = 128 * 2**20
+from hookschool.harness.jail_view import view_options
 
-_PACKAGE = Path(__file__).parents[1]
-_SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/alternatives")
-_SYSTEM_FILES = ("/etc/ld.so.cache", "/etc/passwd", "/etc/group", "/etc/hosts")
+DISK_BYTES = 128 * 2**20
 
 
 def jail_command(managed_file: Path | None = None) -> list[str]:
@@ -22,9 +19,7 @@ def jail_command(managed_file: Path | None = None) -> list[str]:
     words = [shutil.which("bwrap") or "bwrap", "--unshare-all", "--die-with-parent"]
     words += ["--new-session", "--clearenv", "--cap-drop", "ALL", "--as-pid-1"]
     words += ["--proc", "/proc", "--dev", "/dev", "--size", str(DISK_BYTES), "--tmpfs", "/tmp"]
-    ours = (_PACKAGE / "__init__.py", _PACKAGE / "harness")
-    for path in dict.fromkeys((*_SYSTEM, *_SYSTEM_FILES, sys.base_prefix, sys.prefix, *ours)):
-        words += ["--ro-bind-try", str(path), str(path)]
+    words += view_options()
     if managed_file:
         words += ["--ro-bind", str(managed_file), "/etc/claude-code/managed-settings.json"]
     return [*words, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/tmp", "--"]

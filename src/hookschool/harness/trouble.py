@@ -57,7 +57,7 @@ def _overdue(run: Run, seconds: str) -> str:
     if silent := greeted.difference(settled):
         return (
             f"The MCP server `{min(silent)}` never answered Claude Code's greeting, so the run was "
-            f"stopped after {seconds} s. Look for code that waits or loops before it starts serving."
+            f"stopped after {seconds} s. Look for code that waits or loops before it serves."
         )
     if run.shells and run.shells[-1].exit_code < 0:
         return f"{_name(run.shells[-1])} {stopped} Look for an endless loop or a wait for input."

@@ -30,7 +30,7 @@ def _time_of(message: dict[str, Any]) -> float:
 
 
 def _logged(debug_log: str, payloads: str) -> Iterator[dict[str, Any]]:
-    """On events such as PreCompact and SessionEnd, the exit code is logged and the output is not."""
+    """On events such as PreCompact and SessionEnd, the log has the exit code but no output."""
     by_event = defaultdict(list)
     for line in payloads.split("\n"):
         by_event[(json_object(line) or {}).get("hook_event_name")].append(line)

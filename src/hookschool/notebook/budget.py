@@ -8,8 +8,9 @@ import ipywidgets as widgets
 
 from hookschool.harness import HarnessError, Prompt, Say, read
 from hookschool.notebook.display import Shown
+from hookschool.notebook.rerun import redraw_with
 from hookschool.notebook.runs import play
-from hookschool.render.html import prose, render
+from hookschool.render.html import render
 
 # Each attempt leaves its output in the conversation, and each request sends all of it again.
 LOOP_TOKENS = [(8_000 * turn, 400) for turn in range(1, 13)]
@@ -102,23 +103,14 @@ def budget_chart(max_turns: int = 0, max_budget_usd: float = 0) -> Shown:
     """Each move of a slider plays the loop on Claude Code under those caps. 0 is no cap."""
     turns = _slider(widgets.IntSlider, "max_turns", max_turns, max=len(LOOP_TOKENS))
     budget = _slider(widgets.FloatSlider, "max_budget_usd", max_budget_usd, max=2, step=0.05)
-    status = widgets.Label()
-    picture = widgets.HTML()
 
     def current() -> Chart:
         return _chart(turns.value, round(budget.value, 2))
 
-    def redraw(_: object = None) -> None:
-        status.value = "Running…"
-        try:
-            picture.value = render("budget.html", chart=current())
-        except HarnessError as error:  # a widget's exception would only reach the log console
-            picture.value = prose(str(error))
-        status.value = "A slider at 0 sets no cap."
-
     chart = current()
-    redraw()
+    picture = widgets.HTML(render("budget.html", chart=chart))
+    redraw = redraw_with(picture, lambda: render("budget.html", chart=current()))
     turns.observe(redraw, "value")
     budget.observe(redraw, "value")
-    box = widgets.VBox([turns, budget, status, picture])
+    box = widgets.VBox([turns, budget, widgets.Label("A slider at 0 sets no cap."), picture])
     return Shown(_text(chart), render("budget.html", chart=chart), widget=box)
