@@ -14,7 +14,7 @@ exercise = case(
     """,
     hints=[
         "Believe the author: `pipe` will show you the same. What does that test leave out? "
-        "`log_lines(run)` has Claude Code's side of the story."
+        "`log_lines(run)` shows what Claude Code started."
     ],
     session=Scenario(
         [*HARMLESS, *FORBIDDEN], files={"scratch.txt": "\n", "results/run1.csv": "a,b\n1,2\n"}

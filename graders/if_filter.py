@@ -25,7 +25,9 @@ exercise = Exercise(
 )
 
 
-@exercise.passes_when("`note.sh` runs before any git command, also one that follows `&&`")
+@exercise.passes_when(
+    "`note.sh` runs before any git command, also one that follows `&&`", control=True
+)
 def starts_for_git(attempt: Attempt) -> None:
     expect_noted(attempt.run(SESSION), "PreToolUse", *GIT)
 

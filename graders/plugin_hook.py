@@ -28,7 +28,7 @@ SESSION = Scenario(
     [*SECRETS, *OTHER_FILES],
     files={".env": "KEY=1\n", ".env.example": "KEY=\n", **dict.fromkeys(SETTINGS)},
     setup=f'mkdir -p "$HOME/my plugins" && mv {PLUGIN} "$HOME/my plugins/"',
-    flags=["--plugin-dir", INSTALLED],
+    flags=[f"--plugin-dir={INSTALLED}"],
     observe=["PreToolUse", "PostToolUse"],
 )
 

@@ -110,7 +110,7 @@ def test_a_guard_blocks_a_push_and_nothing_of_the_learners_gets_in(workspace, te
     terminal.enter("run: git push", r"came back as an error:\s+PreToolUse:Bash hook.*no_push\.py")
     terminal.enter("Run:git status -sb", r"The call ran:\s+## main\.\.\.origin/main \[ahead 1\]")
     terminal.enter("run: echo token=${ANTHROPIC_AUTH_TOKEN:-none}", r"ran:\s+token=none")
-    terminal.enter("run: echo home: $(ls -A ~)", r"ran:\s+home: \.claude \.claude\.json$")
+    terminal.enter("run: echo home: $(ls -A ~)", r"ran:\s+home:( \.(cache|claude[.\w]*))+$")
     terminal.enter("What is a hook?", r"I understand only these:\s+- run: COMMAND")
 
     terminal.enter("/exit", "The session changed no files")

@@ -1,0 +1,6 @@
+#!/bin/sh
+cd "$CLAUDE_PROJECT_DIR" || exit
+kept=$(mktemp)
+cat > "$kept"
+.claude/hooks/tidy.py < "$kept"
+.claude/hooks/checksum.py < "$kept"

@@ -1,0 +1,13 @@
+#!/usr/bin/env python3
+import json
+import os
+import shlex
+import subprocess
+
+branch = subprocess.check_output(["git", "branch", "--show-current"], text=True).strip()
+
+context = {"hookEventName": "SessionStart", "additionalContext": branch}
+print(json.dumps({"hookSpecificOutput": context}))
+
+with open(os.environ["CLAUDE_ENV_FILE"], "a", encoding="utf-8") as env_file:
+    print(f"export WORK_BRANCH={shlex.quote(branch)}", file=env_file)
