@@ -7,10 +7,13 @@ import typer
 
 from hookschool import __version__
 from hookschool.catalog import UnknownName
-from hookschool.cli import check, learn, live, start
+from hookschool.cli import check, doctor, learn, live, start
 from hookschool.cli.common import complain
+from hookschool.doctor import CannotExamine
 from hookschool.harness import HarnessError, TreeRefused, claude_version
 from hookschool.workspace import WorkspaceError
+
+_EXPECTED = (CannotExamine, HarnessError, OSError, TreeRefused, UnknownName, WorkspaceError)
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -23,6 +26,7 @@ for command in (
     learn.solution,
     learn.reset,
     live.live,
+    doctor.doctor,
 ):
     app.command()(command)
 
@@ -46,6 +50,6 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as for Ctrl-C
     try:
         app()
-    except (HarnessError, OSError, TreeRefused, UnknownName, WorkspaceError) as error:
+    except _EXPECTED as error:
         complain(str(error))
         sys.exit(2)

@@ -1,14 +1,13 @@
 """The third boundary: did the command really run?"""
 
 import re
-import shutil
 from collections.abc import Iterator
 
 from hookschool.diagnosis.finding import Finding, Place, quote
+from hookschool.diagnosis.programs import not_installed
 from hookschool.diagnosis.project import Handler, Project
-from hookschool.diagnosis.scripts import place_in_source, script_faults, script_of, source_of
+from hookschool.diagnosis.scripts import place_in_source, script_faults, script_of
 from hookschool.harness import HookRun, Run
-from hookschool.harness.stage import SYSTEM_PATH
 
 # What shells and Python say when they give up. They exit 2, which Claude Code reads as a block.
 _GAVE_UP = re.compile(
@@ -73,10 +72,15 @@ def _causes(project: Project, handler: Handler | None, hook: HookRun) -> Iterato
             "Start it with `#!/usr/bin/env bash`, and do not put `sh` before it.",
         )
     elif program := _missing_program(project, handler, hook):
-        yield _not_installed(program, place_in_source(project, handler, re.escape(program)))
+        yield not_installed(project, handler, program)
     if hook.exit_code == 1 and re.search(r"^\s+File \".*\", line \d+", hook.stderr, re.MULTILINE):
         yield _python_error(project, handler, hook.stderr)
-    if hook.exit_code is None and hook.outcome == "error":
+    if hook.status and hook.status // 100 != 2:
+        problem = f"The service answered {hook.status}, which means that the hook broke."
+        fix = "A status is no verdict. Answer 200, with the decision as JSON in the body."
+        place = handler.place("url") if handler else Place()
+        yield Finding("output", "HTTP status as a verdict", place, problem, fix)
+    elif hook.exit_code is None and hook.outcome == "error":
         problem = f"The handler failed, which does not block: {quote(hook.stderr)}."
         place = handler.place() if handler else Place()
         yield Finding("execution", "handler failed", place, problem, "It has to answer to decide.")
@@ -91,7 +95,7 @@ def _path_faults(project: Project, handler: Handler, hook: HookRun) -> Iterator[
     if script.name is None and script.path in hook.stderr:
         problem = f"There is no {quote(script.path)} where the hook runs."
         yield Finding("execution", "script not found", handler.place(), problem, fix)
-    elif not script.path.startswith("/") and cwd != project.root:
+    elif script.name in project.files and script.path[:1] != "/" and cwd != project.root:
         problem = (
             f"The path {quote(script.path)} is relative, and hooks run in the agent's "
             f"current folder, which by then was {quote(cwd)}."
@@ -103,22 +107,9 @@ def _missing_program(project: Project, handler: Handler | None, hook: HookRun) -
     if found := _NOT_FOUND.search(hook.stderr):
         program = next(filter(None, found.groups()))
         script = script_of(project, handler) if handler else None
-        return None if script and script.path.endswith(program) else program
-    # Errors sent to /dev/null leave no trace in the run.
-    uses_jq = re.search(r"^[^#\n]*\bjq\s", source_of(project, handler)[1], re.MULTILINE)
-    return "jq" if uses_jq and not shutil.which("jq", path=SYSTEM_PATH) else None
-
-
-def _not_installed(program: str, place: Place) -> Finding:
-    if program == "jq":
-        fix = (
-            "Install it (`sudo apt install jq`, or `brew install jq` on macOS), "
-            "or read the payload with `python3`."
-        )
-    else:
-        fix = "Check the spelling, or install it with your system's package manager (apt, brew)."
-    problem = f"The hook needs the program {quote(program)}, which is not installed for it."
-    return Finding("execution", "missing program", place, problem, fix)
+        is_the_script = script and (script.path.endswith(program) or "/" in program[1:])
+        return None if is_the_script and "interpreter" not in found[0] else program
+    return None
 
 
 def _python_error(project: Project, handler: Handler | None, stderr: str) -> Finding:

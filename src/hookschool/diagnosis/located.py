@@ -45,3 +45,7 @@ def parse_located(text: str) -> Any:
     decoder.parse_object = _parse_object
     decoder.scan_once = scanner.py_make_scanner(decoder)  # the C scanner ignores parse_object
     return decoder.decode(text)
+
+
+def objects_in(value: Any) -> list[Located]:
+    return [item for item in value if isinstance(item, Located)] if isinstance(value, list) else []

@@ -12,6 +12,10 @@ _INVENTED_VARIABLE = r"\b(CLAUDE_)?(TOOL_(INPUT|NAME|ARGS|COMMAND)\w*|FILE_PATHS
 _READS_STDIN = re.compile(r"\$\(\s*(cat\s*\)|jq\b(?![^\n]*(<|\s-\w*n)))|sys\.stdin")
 
 
+_CHAIN = re.compile(r"[;&|\n]")
+_ANCHORED = re.compile(r"[\"' ]\^\w|\.startswith\(|re\.match\(")
+
+
 def misreadings(project: Project, hook: HookRun) -> Iterator[Finding]:
     """Ways to look for the payload where it is not."""
     handler = project.handler_of(hook)
@@ -41,21 +45,36 @@ def misreadings(project: Project, hook: HookRun) -> Iterator[Finding]:
 
 def let_through(project: Project, hook: HookRun) -> Finding:
     place = place_in_source(project, project.handler_of(hook))
-    if said := (hook.stderr or hook.stdout).strip():
+    if hook.specific.get("permissionDecision") == "allow":
+        problem = "Your hook fired and answered `allow`, which also skips the permission prompt."
+        fix = "Compare its test with this call's payload. For no objection, print nothing."
+    elif said := (hook.stderr or hook.stdout).strip():
         problem = f"Your hook fired and printed {quote(said)}, but it exited 0 with no refusal."
         fix = "Words alone block nothing: that takes exit 2 or a JSON denial."
     else:
         problem = 'Your hook fired, printed nothing and exited 0, which means "no objection".'
         fix = "The wiring works, so compare its test with this call's payload."
+        source = source_of(project, project.handler_of(hook))[1]
+        if _CHAIN.search(_command_in(hook)) and _ANCHORED.search(source):
+            fix = "Its test looks only at the start of the line, and this line is a chain."
     return Finding("logic", "guard lets the call through", place, problem, fix)
 
 
 def overreached(project: Project, hook: HookRun) -> Finding:
     said = f" and said {quote(hook.words[0])}" if hook.words else ""
+    fix = "Its test catches more than it should: compare it with this call's payload."
+    source = source_of(project, project.handler_of(hook))[1]
+    if _CHAIN.search(_command_in(hook)) and re.search(r"\w ?\.[*+] ?[-\w]", source):
+        fix += " A `.*` in a pattern runs on past `&&` or `;`, into the next command."
     return Finding(
         "logic",
         "guard blocks too much",
         place_in_source(project, project.handler_of(hook)),
         f"Your hook refused it{said}.",
-        "Its test catches more than it should: compare it with this call's payload.",
+        fix,
     )
+
+
+def _command_in(hook: HookRun) -> str:
+    tool_input = hook.payload.get("tool_input")
+    return str(tool_input.get("command", "")) if isinstance(tool_input, dict) else ""

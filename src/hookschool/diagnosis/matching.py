@@ -4,12 +4,17 @@ Claude Code has already shown that none did. This only looks for the likeliest r
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from hookschool.diagnosis.finding import Finding, Place, quote
 from hookschool.diagnosis.project import Handler, Project
-from hookschool.harness import Run
+from hookschool.diagnosis.scripts import source_of
+from hookschool.harness import HookRun
 from hookschool.harness.events import TOOL_EVENTS
+from hookschool.harness.scenario import EVERYDAY_TOOLS
+
+_TOOLS = (*EVERYDAY_TOOLS, "Glob", "Grep", "WebFetch", "WebSearch")
+_REFUSES = re.compile(r"(?i)exit\W{0,2}2\b|return 2\b|[\"'](deny|block)\\?[\"']")
 
 
 def _names_in(matcher: str) -> list[str] | None:
@@ -30,18 +35,55 @@ def covers(matcher: str, subject: str) -> bool:
         return False
 
 
-def match_faults(project: Project, run: Run, event: str, subject: str) -> Iterator[Finding]:
+def match_faults(
+    project: Project, event: str, subject: str, fired: Sequence[HookRun] = ()
+) -> Iterator[Finding]:
     handlers = [handler for handler in project.handlers if handler.event == event]
+    if fired:
+        # If what fired could have refused, it is the guard. If not, look among the others.
+        if any(_can_refuse(project, project.handler_of(hook)) for hook in fired):
+            return
+        handlers = [handler for handler in handlers if _can_refuse(project, handler)]
+        if not handlers:
+            yield from (f for f in _on_another_event(project, event, subject) if "undo" in f.fix)
+            return
     matching = [handler for handler in handlers if covers(handler.matcher, subject)]
     for handler in matching:
         if "if" in handler.config:
             yield _filtered_out(handler)
     if not matching:
-        yield from _on_another_event(project, run, event, subject)
+        yield from _on_another_event(project, event, subject)
         # The layer nearest the project is the likeliest to be the one meant.
         yield from (_matcher_missed(handler, subject) for handler in reversed(handlers))
     if not handlers:
         yield _unregistered(project, event)
+
+
+def dead_matchers(project: Project) -> Iterator[Finding]:
+    """Matchers and `if` rules that nothing could ever fit."""
+    for handler in project.handlers:
+        if handler.event not in TOOL_EVENTS:
+            if "if" in handler.config:
+                yield _filtered_out(handler)
+        elif rule := re.match(r"([A-Z]\w+)\((?![|?)])[^)]*[\w:/ ][^)]*\)(\||$)", handler.matcher):
+            if rule[1] in _TOOLS and not any(covers(handler.matcher, tool) for tool in _TOOLS):
+                yield _matcher_missed(handler, rule[1])
+        elif re.search(r"^\*.|\|\*|^\s*tool\s*==", handler.matcher):
+            problem = f"The matcher {quote(handler.matcher)} can match no tool's name."
+            fix = "It is a list of names or a regular expression. Test arguments with `if`."
+            yield Finding("match", "matcher never fired", handler.place("matcher"), problem, fix)
+        for name in (_names_in(handler.matcher) or ()) if handler.event in TOOL_EVENTS else ():
+            meant = [tool for tool in _TOOLS if tool.lower() == name.lower()]
+            if re.fullmatch(r"mcp__(?!.*__).+", name):
+                yield _matcher_missed(handler, f"{name}__some_tool")
+            elif meant and not covers(handler.matcher, meant[0]):
+                yield _matcher_missed(handler, meant[0])
+
+
+def _can_refuse(project: Project, handler: Handler | None) -> bool:
+    if handler is None or handler.config.get("type") != "command":
+        return True
+    return _REFUSES.search(source_of(project, handler)[1]) is not None
 
 
 def _filtered_out(handler: Handler) -> Finding:
@@ -75,14 +117,13 @@ def _matcher_missed(handler: Handler, subject: str) -> Finding:
     return Finding("match", "matcher never fired", handler.place("matcher"), problem, fix)
 
 
-def _on_another_event(project: Project, run: Run, event: str, subject: str) -> Iterator[Finding]:
+def _on_another_event(project: Project, event: str, subject: str) -> Iterator[Finding]:
     for handler in project.handlers:
         related = (handler.event in TOOL_EVENTS) == (event in TOOL_EVENTS)
         if handler.event == event or not related or not covers(handler.matcher, subject):
             continue
         too_late = event == "PreToolUse" and handler.event.startswith("PostToolUse")
-        refused = any(hook.exit_code == 2 or hook.answer for hook in run.hooks_on(handler.event))
-        if too_late and refused:
+        if too_late and _can_refuse(project, handler):
             problem = f"Your hook is on `{handler.event}`, which fires after the tool has run."
             fix = "It can complain but not undo. Use the event that fires before the call."
         elif any(other.event == event for other in project.handlers):

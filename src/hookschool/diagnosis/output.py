@@ -33,6 +33,12 @@ def _unheard(hook: HookRun, source: str) -> Iterator[tuple[str, str, str, str]]:
         problem = f"`{min(stray)}` is at the top level of the JSON, where it is ignored."
         fix = "Put it inside `hookSpecificOutput`, beside `hookEventName`."
         yield "JSON field at the wrong level", min(stray), problem, fix
+    elif "decision" in hook.specific and hook.event != "PermissionRequest":
+        problem = "`decision` is inside `hookSpecificOutput`, where it is ignored."
+        fix = "`decision` and `reason` go at the top level."
+        if hook.event == "PreToolUse":
+            fix = "In there, the field is `permissionDecision`, and the word is `deny`."
+        yield "JSON field at the wrong level", _DECISION, problem, fix
     elif hook.specific.get("permissionDecision", "ask") not in ("allow", "deny", "ask", "defer"):
         problem = f"{quote(hook.specific['permissionDecision'])} is not a `permissionDecision`."
         yield "unknown decision word", _DECISION, problem, "To refuse a call, the word is `deny`."

@@ -5,11 +5,14 @@ import re
 import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import dropwhile
 
 from hookschool.diagnosis.finding import Finding, Place, quote
 from hookschool.diagnosis.project import Handler, Project
 
-_INTERPRETER = re.compile(r"(ba|z|da)?sh|python[\d.]*|node|ruby|perl")
+_INTERPRETER = re.compile(r"(ba|z|da)?sh|python[\d.]*|node|ruby|perl|uv|bun|deno|tsx|pwsh")
+_SCRIPT_NAME = re.compile(r"^[^-<>@].*(\.(sh|bash|py|[cm]?[jt]s|rb|pl|ps1);?$|/hooks/)")
+_PROJECT_DIR = r"\$CLAUDE_PROJECT_DIR\b|\$\{CLAUDE_PROJECT_DIR(:?-[^}]*)?\}"
 
 
 @dataclass(frozen=True)
@@ -19,18 +22,32 @@ class Script:
     direct: bool  # started by its own #! line, not by an interpreter that the command names
 
 
-def script_of(project: Project, handler: Handler) -> Script | None:
+def words_of(handler: Handler) -> list[str]:
+    """A command handler's words, from its program on. Empty if they cannot be told."""
+    if handler.config.get("type") != "command":
+        return []
     try:
         words = handler.words or shlex.split(handler.command)
     except ValueError:
+        return []
+    return list(dropwhile(re.compile(r"\w+=|exec$|(/usr/bin/)?env$").match, words))
+
+
+def script_of(project: Project, handler: Handler) -> Script | None:
+    words = words_of(handler)
+    if any("$(" in word or "`" in word for word in words[:2]):
         return None
-    words = [word for word in words if not re.match(r"\w+=|exec$|env$", word)]
     direct = not (words and _INTERPRETER.fullmatch(posixpath.basename(words[0])))
     if not direct:
-        words = [] if {"-c", "-m", "-e"} & set(words) else [w for w in words[1:] if w[:1] != "-"]
+        inline = any(re.fullmatch(r"-\w?[cme]|--eval", word) for word in words[1:3])
+        words = [] if inline else [word for word in words[1:] if _SCRIPT_NAME.search(word)]
     if not words or (direct and "/" not in words[0]):
         return None
-    path = re.sub(r"\$\{?CLAUDE_PROJECT_DIR\}?", lambda _: project.root, words[0].rstrip(";"))
+    return script_at(project, words[0].rstrip(";"), direct)
+
+
+def script_at(project: Project, word: str, direct: bool = False) -> Script | None:
+    path = re.sub(_PROJECT_DIR, lambda _: project.root, word)
     path = re.sub(r"^(~|\$\{?HOME\}?)(?=/)", lambda _: project.home, path)
     return None if re.search(r"[$`]", path) else Script(path, project.name_of(path), direct)
 
@@ -58,7 +75,7 @@ def script_faults(project: Project, handler: Handler) -> Iterator[Finding]:
     script = script_of(project, handler)
     if script is None or script.name is None:
         return
-    if " " in script.path and handler.words is None and _splits(handler.command):
+    if " " in project.root and handler.words is None and _splits(handler.command):
         yield Finding(
             "execution",
             "unquoted project path",
@@ -68,7 +85,8 @@ def script_faults(project: Project, handler: Handler) -> Iterator[Finding]:
             'In JSON, write `\\"$CLAUDE_PROJECT_DIR\\"`.',
         )
     elif script.name not in project.files:
-        yield _missing(project, handler, script.name)
+        if not re.search(r"\|\|\s*(true|:|exit 0)\b", handler.command):  # then it is optional
+            yield _missing(project, handler, script.name)
     else:
         yield from _file_faults(project, script.name, script.direct)
 
@@ -101,7 +119,7 @@ def _file_faults(project: Project, name: str, direct: bool) -> Iterator[Finding]
             f"`{name}` is not executable, so the shell cannot start it.",
             f"Give it the run bit: `chmod +x {shlex.quote(name)}`.",
         )
-    if first_line.endswith(b"\r") and (direct or is_shell):
+    if first_line.endswith(b"\r") and (is_shell or (direct and first_line.startswith(b"#!"))):
         yield Finding(
             "execution",
             "Windows line endings",

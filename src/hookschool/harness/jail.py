@@ -4,7 +4,7 @@ import json
 import os
 import shutil
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,20 @@ def jail_command(managed_file: Path | None = None) -> list[str]:
     if managed_file:
         words += ["--ro-bind", str(managed_file), "/etc/claude-code/managed-settings.json"]
     return [*words, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/tmp", "--"]
+
+
+def read_only_command(folders: Iterable[str]) -> list[str]:
+    """Words that run a command on this machine as it is, but unable to change these folders.
+
+    Empty where bubblewrap does not work.
+    """
+    if jail_problem():
+        return []
+    words = [shutil.which("bwrap") or "bwrap", "--die-with-parent", "--dev-bind", "/", "/"]
+    for folder in folders:
+        if os.path.isdir(folder) and not Path("/tmp").is_relative_to(folder):  # runs happen there
+            words += ["--ro-bind", folder, folder]
+    return [*words, "--"]
 
 
 def write_managed(folder: Path, settings: Mapping[str, Any]) -> Path:

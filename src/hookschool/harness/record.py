@@ -94,6 +94,10 @@ class ToolCall:
         return self.outcome in ("ran", "failed")
 
     @property
+    def payload(self) -> dict[str, Any]:
+        return json_object(self.stdin) or {}
+
+    @property
     def label(self) -> str:
         """The call in a few words: its command, or its tool and file."""
         if self.tool == "Bash":

@@ -44,6 +44,8 @@ class Scenario:
     start_in: str = ""
     env: Mapping[str, str] = field(default_factory=dict)
     services: Sequence[Service] = ()
+    # Real folders that the files name, each with its stand-in under /sandbox.
+    moved: Mapping[str, str] = field(default_factory=dict)
 
     # The headless session. An SDK program started by a Shell step brings its own options.
     allowed_tools: Sequence[str] = EVERYDAY_TOOLS

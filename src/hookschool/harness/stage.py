@@ -105,7 +105,7 @@ class Stage:
         prefix = self._scenario.home_folder
         for name, file in files.items():
             folder = self.home if name.startswith(prefix) else self.project
-            write_tree(folder, {name.removeprefix(prefix): self._with_free_ports(file)})
+            write_tree(folder, {name.removeprefix(prefix): self._adapted(file)})
         # A script, not a link: a link would lose the virtual environment.
         python = File(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"\n'.encode(), True)
         write_tree(self.root / "bin", {"python3": python, "python": python})
@@ -140,8 +140,12 @@ class Stage:
             text = re.sub(rf":{free}\b", f":{usual}", text)
         return text
 
-    def _with_free_ports(self, file: File) -> File:
+    def _adapted(self, file: File) -> File:
+        """A file with this run's own folders and ports in it."""
         data = file.data
+        for folder, stand_in in self._scenario.moved.items() if b"\0" not in data else ():
+            pieces = re.split(rb"(?<![\w./-])%b(?![\w.-])" % re.escape(os.fsencode(folder)), data)
+            data = os.fsencode(self.real(stand_in)).join(pieces)
         for usual, free in self.ports.items():
             data = re.sub(rb"\b%d\b" % usual, b"%d" % free, data)
         return File(data, file.executable)

@@ -37,7 +37,7 @@ class Step:
 
 def steps_of(run: Run) -> list[Step]:
     steps = [
-        Step("settings", "Claude Code rejected", code=name, note=_gist(why), tone="warn")
+        Step("settings", "Claude Code rejected", code=name, note=gist(why), tone="warn")
         for name, why in run.settings_errors
     ]
     steps += [step for moment in _in_order(run) for step in _steps(moment)]
@@ -60,28 +60,28 @@ def _in_order(run: Run) -> list[Moment]:
     return moments
 
 
-def _clip(text: str, limit: int = MAX_SHOWN) -> str:
+def clip(text: str, limit: int = MAX_SHOWN) -> str:
     text = text.rstrip()
     return text if len(text) <= limit else f"{text[:limit]}…"
 
 
-def _gist(text: str) -> str:
-    return _clip(" ".join(text.split()), 110)
+def gist(text: str) -> str:
+    return clip(" ".join(text.split()), 110)
 
 
 def _pretty(text: str) -> str:
     parsed = json_object(text)
-    return _clip(json.dumps(parsed, indent=2, ensure_ascii=False) if parsed else text)
+    return clip(json.dumps(parsed, indent=2, ensure_ascii=False) if parsed else text)
 
 
 def _steps(moment: Moment) -> Iterator[Step]:
     match moment:
         case Prompted(text):
-            yield Step("prompt", _clip(text, 300))
+            yield Step("prompt", clip(text, 300))
         case Said(text):
-            yield Step("model", _clip(text, 300))
+            yield Step("model", clip(text, 300))
         case Notice(_, text):
-            yield Step("notice", _clip(text, 300), tone="warn")
+            yield Step("notice", clip(text, 300), tone="warn")
         case Ending(subtype=subtype, is_error=is_error, cost=cost):
             yield Step(
                 "end", subtype, note=f"${cost:.4f} so far", tone="warn" if is_error else "plain"
@@ -94,7 +94,7 @@ def _steps(moment: Moment) -> Iterator[Step]:
             yield _shell(moment)
 
 
-def _ending_of(hook: HookRun) -> str:
+def ending_of(hook: HookRun) -> str:
     if hook.outcome == "cancelled":
         return "ended with the session" if hook.background else "timed out"
     if hook.outcome == "unfinished":
@@ -110,7 +110,7 @@ def _ending_of(hook: HookRun) -> str:
 
 def _details_of(hook: HookRun) -> tuple[tuple[str, str], ...]:
     nothing = "(empty)" if hook.output_known else "(Claude Code does not report it for this event)"
-    stdout, stderr = _clip(hook.stdout) or nothing, _clip(hook.stderr) or nothing
+    stdout, stderr = clip(hook.stdout) or nothing, clip(hook.stderr) or nothing
     payload = _pretty(hook.stdin) or "(not recorded)"
     if hook.kind != "command":
         return ("answer", stdout), ("error", stderr), ("payload", payload)
@@ -125,13 +125,13 @@ def _details_of(hook: HookRun) -> tuple[tuple[str, str], ...]:
 
 def _hook(hook: HookRun, depth: int) -> Step:
     decision = hook.specific.get("permissionDecision") or hook.answer.get("decision")
-    verdict = f"JSON: {_gist(str(decision))}" if decision else ""
+    verdict = f"JSON: {gist(str(decision))}" if decision else ""
     refused = hook.exit_code == 2 or decision in ("deny", "block") or hook.answer.get("ok") is False
     return Step(
         "hook",
         hook.event,
-        code=_gist(hook.command),
-        note=", ".join(filter(None, (_ending_of(hook), verdict, "async" * hook.background))),
+        code=gist(hook.command),
+        note=", ".join(filter(None, (ending_of(hook), verdict, "async" * hook.background))),
         tone="stop" if refused else "plain" if hook.outcome == "success" else "warn",
         depth=depth,
         details=_details_of(hook),
@@ -140,8 +140,8 @@ def _hook(hook: HookRun, depth: int) -> Step:
 
 def _call(call: ToolCall) -> Iterator[Step]:
     depth = 2 * call.in_subagent
-    given = ("input", _clip(json.dumps(dict(call.input), indent=2, ensure_ascii=False)))
-    subject = _gist(call.label.removeprefix(call.tool))
+    given = ("input", clip(json.dumps(dict(call.input), indent=2, ensure_ascii=False)))
+    subject = gist(call.label.removeprefix(call.tool))
     yield Step("tool call", call.tool, code=subject, depth=depth, details=(given,))
     # Hooks on one event run side by side, so their own order means nothing.
     events = [hook.event for hook in call.hooks]
@@ -149,14 +149,14 @@ def _call(call: ToolCall) -> Iterator[Step]:
     yield from (_hook(hook, depth + 1) for hook in hooks if hook.event not in _AFTERWARDS)
     decision, tone = _DECISIONS[call.outcome]
     effects = ["the remote moved"] * call.remote_moved
-    effects += [f"changed {_gist(', '.join(call.changed))}"] * bool(call.changed)
+    effects += [f"changed {gist(', '.join(call.changed))}"] * bool(call.changed)
     yield Step("decision", decision, note="; ".join(effects), tone=tone, depth=depth + 1)
     yield from (_hook(hook, depth + 1) for hook in hooks if hook.event in _AFTERWARDS)
     if call.outcome != "unfinished":
-        result = ("what the model was sent", _clip(call.result))
+        result = ("what the model was sent", clip(call.result))
         yield Step(
             "result",
-            code=_gist(call.reason or call.result),
+            code=gist(call.reason or call.result),
             depth=depth + 1,
             details=(result, *_feedback(call)),
         )
@@ -164,16 +164,16 @@ def _call(call: ToolCall) -> Iterator[Step]:
 
 def _feedback(call: ToolCall) -> list[tuple[str, str]]:
     separate = call.reason and call.reason not in call.result
-    return [("and, from a hook", _clip(call.reason))] if separate else []
+    return [("and, from a hook", clip(call.reason))] if separate else []
 
 
 def _shell(shell: ShellRun) -> Step:
     streams = (("stdout", shell.stdout), ("stderr", shell.stderr))
     return Step(
         "shell",
-        code=_gist(shell.line),
+        code=gist(shell.line),
         note=f"exit {shell.exit_code}",
         tone="warn" if shell.exit_code else "plain",
         details=() if shell.stdin is None else (("stdin", _pretty(shell.stdin) or "(empty)"),),
-        output="\n".join(f"{name}:\n{_clip(text)}" for name, text in streams if text.strip()),
+        output="\n".join(f"{name}:\n{clip(text)}" for name, text in streams if text.strip()),
     )
