@@ -1,6 +1,7 @@
 import pytest
 
 from hookschool.workspace import lay_out
+from patients import clinic  # noqa: F401
 
 
 @pytest.fixture

@@ -7,13 +7,22 @@ import typer
 
 from hookschool import __version__
 from hookschool.catalog import UnknownName
-from hookschool.cli import check, doctor, learn, live, start
+from hookschool.classroom.members import ClassroomError
+from hookschool.cli import check, doctor, learn, live, start, teach
 from hookschool.cli.common import complain
 from hookschool.doctor import CannotExamine
 from hookschool.harness import HarnessError, TreeRefused, claude_version
 from hookschool.workspace import WorkspaceError
 
-_EXPECTED = (CannotExamine, HarnessError, OSError, TreeRefused, UnknownName, WorkspaceError)
+_EXPECTED = (
+    CannotExamine,
+    ClassroomError,
+    HarnessError,
+    OSError,
+    TreeRefused,
+    UnknownName,
+    WorkspaceError,
+)
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -27,6 +36,9 @@ for command in (
     learn.reset,
     live.live,
     doctor.doctor,
+    teach.submit,
+    teach.grade,
+    teach.gradescope,
 ):
     app.command()(command)
 

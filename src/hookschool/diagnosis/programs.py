@@ -33,6 +33,8 @@ def not_installed(project: Project, handler: Handler | None, program: str) -> Fi
         fix = "Check the spelling, or install it with your system's package manager (apt, brew)."
     problem = f"The hook needs the program {quote(program)}, which is not installed for it."
     place = place_in_source(project, handler, re.escape(program))
+    if handler and program in words_of(handler):
+        place = handler.place()
     return Finding("execution", "missing program", place, problem, fix)
 
 

@@ -19,10 +19,12 @@ def survey(project: Project) -> list[Finding]:
     found = list(settings_faults(project)) or list(_idle_scripts(project))
     found += registered_twice(project, running)
     found += dead_matchers(project)
+    programs: dict[str, Finding] = {}  # one install mends all the hooks that need it
     for handler in running:
         found += list(script_faults(project, handler)) or _relative_path(project, handler)
-        found += missing_programs(project, handler, silenced=False)
-    return list(dict.fromkeys(found))
+        for finding in missing_programs(project, handler, silenced=False):
+            programs.setdefault(finding.problem, finding)
+    return list(dict.fromkeys([*found, *programs.values()]))
 
 
 def _relative_path(project: Project, handler: Handler) -> Iterator[Finding]:

@@ -18,6 +18,7 @@ def jail_command(managed_file: Path | None = None) -> list[str]:
     """The words to put before a command to run it in the sandbox."""
     words = [shutil.which("bwrap") or "bwrap", "--unshare-all", "--die-with-parent"]
     words += ["--new-session", "--clearenv", "--cap-drop", "ALL", "--as-pid-1"]
+    words += ["--unshare-user", "--disable-userns"]  # or it could mount a disk of its own
     words += ["--proc", "/proc", "--dev", "/dev", "--size", str(DISK_BYTES), "--tmpfs", "/tmp"]
     words += view_options()
     if managed_file:

@@ -4,6 +4,8 @@ import ctypes
 import os
 import resource
 import select
+import shutil
+import signal
 import sys
 import threading
 import time
@@ -61,6 +63,8 @@ class Supervisor:
 
     def report_leftovers(self, spared: Collection[int]) -> None:
         """Call it trouble if anything outside the `spared` process sessions outlives the run."""
+        if self._disk_is_full():
+            self.stop("disk")
         patience = time.monotonic() + 1.5
         while left := [p for p in self._descendants() if _session_of(p) not in spared]:
             if time.monotonic() > patience:
@@ -69,6 +73,9 @@ class Supervisor:
             time.sleep(0.02)
 
     def end_all(self) -> None:
+        if os.getpid() == 1:  # in the sandbox, one signal reaches all, and no fork can outrun it
+            with suppress(ProcessLookupError):
+                os.kill(-1, signal.SIGKILL)
         while running := self._descendants():
             # Freezing them first keeps a forking process from outrunning the kill.
             for act in (psutil.Process.suspend, psutil.Process.kill):
@@ -99,10 +106,17 @@ class Supervisor:
         with suppress(OSError):
             if any(path.stat().st_size > MAX_OUTPUT_BYTES for path in self.outputs):
                 return "program_flood"
+        if self._disk_is_full():
+            return "disk"
         running = self._descendants()
         if len(running) > MAX_PROCESSES:
             return "processes"
         return "memory" if sum(map(_memory_of, running)) > MAX_MEMORY_BYTES else None
+
+    def _disk_is_full(self) -> bool:
+        with suppress(OSError):
+            return shutil.disk_usage(self._home).free < 2**20
+        return False
 
     def _descendants(self) -> list[psutil.Process]:
         found = psutil.Process().children(recursive=True)

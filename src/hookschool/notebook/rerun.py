@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from hookschool.classroom.members import ClassroomError
 from hookschool.harness import HarnessError, TreeRefused
 from hookschool.render.html import prose
 from hookschool.workspace import WorkspaceError
@@ -15,7 +16,7 @@ def redraw_with(picture: Any, draw: Callable[[], str]) -> Callable[[object], Non
         picture.value = f'<div style="opacity:0.35">{picture.value or "Running…"}</div>'
         try:
             picture.value = draw()
-        except (HarnessError, OSError, TreeRefused, WorkspaceError) as error:
+        except (ClassroomError, HarnessError, OSError, TreeRefused, WorkspaceError) as error:
             picture.value = prose(str(error))  # raised here, it would only reach the log console
 
     return redraw

@@ -1,0 +1,1 @@
+"""Hand work in, grade a class, and build the Gradescope autograder."""

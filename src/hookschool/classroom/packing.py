@@ -1,0 +1,105 @@
+"""Pack a workspace's answers, then check what was packed."""
+
+import json
+import stat
+import time
+import zipfile
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from hookschool import __version__, catalog
+from hookschool.classroom.members import ClassroomError, Unreadable, of_file, unpack
+from hookschool.classroom.submission import FORMAT_VERSION, MANIFEST, is_answer, read_submission
+from hookschool.grading import Report, refused
+from hookschool.harness import File, Files, Runner, TreeRefused, claude_version
+from hookschool.workspace import Workspace, hard_coded_path
+
+
+@dataclass(frozen=True)
+class Receipt:
+    path: Path
+    reports: list[Report]  # of the exercises in the zip
+
+    @property
+    def summary(self) -> str:
+        score = round(sum(report.score for report in self.reports), 2)
+        passed = sum(report.status == "passed" for report in self.reports)
+        return (
+            f"Score: {score:g} of {len(catalog.entries())} for the whole course. "
+            f"{passed} of the {len(self.reports)} exercises that you packed have passed."
+        )
+
+
+def answers_in(workspace: Workspace) -> dict[catalog.Entry, Files]:
+    """The exercises that differ from their starters."""
+    answers: dict[catalog.Entry, Files] = {}
+    for entry in catalog.entries():
+        try:
+            files = {n: file for n, file in workspace.files(entry).items() if is_answer(entry, n)}
+        except TreeRefused as refusal:
+            raise ClassroomError(f"{entry.folder} cannot be packed. {refusal}") from refusal
+        if files and files != entry.starter:
+            answers[entry] = files
+    return answers
+
+
+def pack(answers: dict[catalog.Entry, Files], path: Path, name: str = "") -> None:
+    if path.exists() and not _is_a_submission(path):
+        raise ClassroomError(f"{path} exists and is not a submission. Choose another name.")
+    files = {f"{e.folder}/{n}": file for e, own in answers.items() for n, file in own.items()}
+    manifest = {
+        "format": FORMAT_VERSION,
+        "course_version": __version__,
+        "claude_code_version": claude_version(),
+        "name": name,
+        "created": datetime.now(UTC).isoformat(timespec="microseconds"),
+        # Listed too, because a system that unpacks the zip may drop its modes.
+        "executable": [name for name, file in files.items() if file.executable],
+    }
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_zip(path, {MANIFEST: File(json.dumps(manifest, indent=1).encode()), **files})
+
+
+def write_zip(path: Path, files: Files) -> None:
+    unfinished = path.with_name(f".{path.name}.part")
+    with zipfile.ZipFile(unfinished, "w") as archive:
+        for name, file in files.items():
+            info = zipfile.ZipInfo(name, max(time.localtime()[:6], (1980, 1, 1, 0, 0, 0)))
+            info.external_attr = (stat.S_IFREG | (0o755 if file.executable else 0o644)) << 16
+            archive.writestr(info, file.data, zipfile.ZIP_DEFLATED)
+    unfinished.replace(path)
+
+
+def _is_a_submission(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return MANIFEST in archive.namelist()
+    except (OSError, zipfile.BadZipFile):
+        return path.is_file() and path.stat().st_size == 0
+
+
+def check_packed(
+    workspace: Workspace, path: Path, on_done: Callable[[], object] = lambda: None
+) -> Receipt:
+    """Read the zip back as `grade` will, and grade that."""
+    try:
+        answers = read_submission(unpack(of_file(path, path.name))).answers
+    except Unreadable as problem:
+        raise ClassroomError(f"{path} could not be graded as it is. {problem}") from problem
+
+    def check_one(entry: catalog.Entry) -> Report:
+        reason = hard_coded_path(workspace, entry, answers[entry.id])
+        if reason:
+            report = refused(entry.id, entry.exercise, reason, "hard-coded path")
+        else:
+            report = entry.grade(answers[entry.id], runner)
+        on_done()
+        return report
+
+    runner = Runner()
+    with ThreadPoolExecutor(runner.jobs) as pool, runner:
+        packed = [entry for entry in catalog.entries() if entry.id in answers]
+        return Receipt(path, list(pool.map(check_one, packed)))

@@ -1,0 +1,130 @@
+"""`hookschool submit`, `grade` and `gradescope`."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hookschool import catalog
+from hookschool.classroom.members import ClassroomError
+from hookschool.cli.common import WorkspaceOption, complain, progress_bar, say
+from hookschool.harness.jail import jail_problem
+from hookschool.render.words import headline
+from hookschool.workspace import Workspace
+
+Only = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--only",
+        metavar="EXERCISE_OR_LESSON",
+        help="An exercise, a lesson or a range such as 1-5. Repeat it for more.",
+    ),
+]
+_HOW_TO_GET_A_SANDBOX = (
+    "Install bubblewrap 0.8 or newer (`sudo apt install bubblewrap`). Ubuntu 24.04 also needs an "
+    "AppArmor profile for it: see docs/grading.md. On macOS, grade in a Linux virtual machine. "
+    "Only on a machine that you can throw away, add --no-sandbox."
+)
+
+
+def submit(
+    out: Annotated[Path, typer.Option(metavar="FILE.zip", help="Where to write the zip.")],
+    name: Annotated[str, typer.Option(help="Your name, for the gradebook.")] = "",
+    folder: WorkspaceOption = None,
+) -> None:
+    """Pack your answers for handing in, check the zip and show its score."""
+    from hookschool.classroom.packing import answers_in, check_packed, pack
+
+    here = Workspace.find(folder)
+    answers = answers_in(here)
+    pack(answers, out, name)
+    with progress_bar("Checking the zip", len(answers)) as advance:
+        receipt = check_packed(here, out, advance)
+    for report in receipt.reports:
+        say(headline(report))
+    say(f"{receipt.summary}\nHand in {out}")
+
+
+def grade(
+    source: Annotated[Path, typer.Argument(metavar="SUBMISSIONS", help="A folder or a zip.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write the results.")],
+    only: Only = None,
+    roster_file: Annotated[
+        Path | None,
+        typer.Option("--roster", metavar="FILE", help="Your Canvas or Moodle export, to fill in."),
+    ] = None,
+    column: Annotated[str | None, typer.Option(help="The roster's column for the grades.")] = None,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, help="Runs at once. By default, the cores.")
+    ] = None,
+    unsafe: Annotated[
+        bool, typer.Option("--no-sandbox", help="Run students' code with all your rights.")
+    ] = False,
+) -> None:
+    """Grade a class. Run again, it grades only what has changed."""
+    from hookschool.classroom.download import students_in
+    from hookschool.classroom.gradebook import write_gradebook
+    from hookschool.classroom.pages import write_class_page
+    from hookschool.classroom.roster import read_roster
+    from hookschool.classroom.whole_class import NOT_ON_THE_ROSTER, grade_class
+
+    entries = catalog.select(only or [])
+    roster = read_roster(roster_file, column, len(entries)) if roster_file else None
+    upload = out / f"{roster.system.lower()}-upload.csv" if roster else None
+    if not unsafe:
+        _insist_on_a_sandbox(source, out, roster_file)
+    if out.resolve() == source.resolve():
+        raise ClassroomError("--out is the folder of submissions. Give the results their own.")
+    with students_in(source, leave_out=[out, *filter(None, [roster_file])]) as students:
+        if not students:
+            raise ClassroomError(f"{source} holds no submissions.")
+        with progress_bar("Grading", len(students)) as advance:
+            graded = grade_class(
+                students,
+                entries,
+                out,
+                roster=roster,
+                jobs=jobs,
+                sandboxed=not unsafe,
+                on_done=advance,
+            )
+    write_gradebook(out / "grades.csv", graded.rows, entries)
+    write_class_page(out / "class.html", graded.rows, entries)
+
+    for row in graded.rows:
+        for remark in filter(None, (row.reason, *row.notes)):
+            mark = "!" if remark in (row.reason, NOT_ON_THE_ROSTER) else "·"
+            say(f"{mark} {' '.join(filter(None, (row.id, row.name)))}: {remark}")
+    counts = ", ".join(
+        f"{n} {status}" for status, n in Counter(r.status for r in graded.rows).items()
+    )
+    say(f"{len(graded.rows)} students: {counts}. {graded.fresh} answers were run this time.")
+    say(f"Open {out / 'class.html'}. The grades are in {out / 'grades.csv'}.")
+    if roster and upload:
+        roster.write_filled(upload, graded.rows)
+        say(f"Upload {upload} to {roster.system}. It fills `{roster.table[0][roster.column]}`.")
+    if any(row.status == "error" for row in graded.rows):
+        complain("Some work could not be graded. Run the same command again to retry it.")
+        raise typer.Exit(1)
+
+
+def _insist_on_a_sandbox(*private: Path | None) -> None:
+    from hookschool.harness.jail_view import is_shown
+
+    if problem := jail_problem():
+        raise ClassroomError(
+            f"Students' code needs a sandbox, and {problem}.\n{_HOW_TO_GET_A_SANDBOX}"
+        )
+    for path in filter(None, private):
+        if is_shown(path.resolve()):
+            raise ClassroomError(f"Students' code could read {path}, a system folder. Move it.")
+
+
+def gradescope(out: Annotated[Path, typer.Argument(metavar="OUT.zip")], only: Only = None) -> None:
+    """Build a Gradescope autograder."""
+    from hookschool.classroom.autograder import build_autograder
+
+    entries = catalog.select(only or [])
+    build_autograder(out, entries)
+    say(f"Upload {out} as the autograder of an assignment worth {len(entries)} points.")

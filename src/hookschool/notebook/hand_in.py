@@ -1,0 +1,33 @@
+"""The button that packs a learner's answers."""
+
+import ipywidgets as widgets
+
+from hookschool.classroom.packing import answers_in, check_packed, pack
+from hookschool.notebook.display import Shown
+from hookschool.notebook.rerun import redraw_with
+from hookschool.render.html import prose
+from hookschool.render.words import headline
+from hookschool.workspace import Workspace
+
+FILE_NAME = "submission.zip"
+
+
+def submit_button() -> Shown:
+    here = Workspace.find()
+    name = widgets.Text(description="Your name", placeholder="optional")
+    button = widgets.Button(description="Pack my answers")
+    picture = widgets.HTML()
+
+    def submit() -> str:
+        pack(answers_in(here), here.root / FILE_NAME, name.value)
+        receipt = check_packed(here, here.root / FILE_NAME)
+        where = (
+            f"Hand in `{FILE_NAME}`, from the top folder of your workspace. "
+            "To save it elsewhere, right-click it in the file browser and choose Download."
+        )
+        lines = [*map(headline, receipt.reports), receipt.summary, where]
+        return f'<div style="line-height:1.55">{prose(chr(10).join(lines))}</div>'
+
+    button.on_click(redraw_with(picture, submit))
+    box = widgets.VBox([widgets.HBox([name, button]), picture])
+    return Shown(f"In JupyterLab, a button here packs your answers into {FILE_NAME}.", widget=box)

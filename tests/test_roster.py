@@ -1,0 +1,70 @@
+"""Rosters as the LMS exports them and as spreadsheets save them."""
+
+import pytest
+
+from classes import table
+from hookschool.classroom.download import Student
+from hookschool.classroom.marking import Mark
+from hookschool.classroom.members import ClassroomError
+from hookschool.classroom.results import Row
+from hookschool.classroom.roster import read_roster
+from hookschool.grading import Report, Verdict
+
+CANVAS = "Student,ID,Section,Essay (7)\n  Points Possible,,,5\nAda Lovelace,101,A,4\n"
+GERMAN = "ID,Vollständiger Name,Bewertung,Bestwertung\nTeilnehmer/in101,Ada Lovelace,,20\n"
+HALF = Mark(Report("a", "", "failed", (Verdict("", True), Verdict("", False))))
+
+
+def filled(tmp_path, text, column=None, encoding="utf-8"):
+    (tmp_path / "in.csv").write_bytes(text.encode(encoding))
+    roster = read_roster(tmp_path / "in.csv", column, 1)
+    roster.write_filled(tmp_path / "out.csv", [Row("101", "", "graded", marks={"a": HALF})])
+    return table(tmp_path / "out.csv", delimiter=roster.delimiter)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CANVAS,
+        "\ufeff" + CANVAS.replace(",", ";").replace("\n", "\r\n;;;\r\n"),
+        "Autumn term\n\n" + CANVAS.replace(",", "\t"),
+        "sep=,\n" + CANVAS,
+    ],
+)
+def test_another_assignments_grades_are_never_overwritten(text, tmp_path):
+    rows = filled(tmp_path, text)
+    assert [(row["Essay (7)"], row["hookschool"]) for row in rows] == [("5", "1"), ("4", "0.5")]
+
+
+def test_a_named_column_is_filled_and_scaled(tmp_path):
+    assert filled(tmp_path, CANVAS, column="essay")[1]["Essay (7)"] == "2.5"
+
+
+def test_a_localised_worksheet_needs_its_column_named(tmp_path):
+    with pytest.raises(ClassroomError, match=r"--column.*Bewertung"):
+        filled(tmp_path, GERMAN)
+    assert filled(tmp_path, GERMAN, column="Bewertung")[0]["Bewertung"] == "10"
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "words"),
+    [
+        (GERMAN, "cp1252", "CSV UTF-8"),
+        (CANVAS, "utf-16", "CSV UTF-8"),
+        ("name,mark\nAda,1\n", "utf-8", "neither a Canvas"),
+        (CANVAS + "Again,101,A,\n", "utf-8", "two rows"),
+    ],
+)
+def test_a_roster_that_cannot_be_used_names_the_cause(text, encoding, words, tmp_path):
+    with pytest.raises(ClassroomError, match=words):
+        filled(tmp_path, text, encoding=encoding)
+
+
+def test_a_file_named_after_a_student_finds_their_row_and_another_lms_is_refused(tmp_path):
+    (tmp_path / "in.csv").write_text(CANVAS)
+    roster = read_roster(tmp_path / "in.csv", None, 1)
+    assert roster.seats_of([Student("lovelace_ada"), Student("bo")]) == {
+        "lovelace_ada": roster.seats[0]
+    }
+    with pytest.raises(ClassroomError, match="from Moodle"):
+        roster.seats_of([Student("101", system="Moodle")])
