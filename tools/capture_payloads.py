@@ -12,6 +12,7 @@ from hookschool.harness import (
     Changes,
     Prompt,
     Scenario,
+    Step,
     bash,
     hook_settings,
     run,
@@ -26,7 +27,7 @@ CHANGE_FILES = (
     "until grep -qs ConfigChange ~/payloads.jsonl && grep -qs FileChanged ~/payloads.jsonl; do "
     "echo >> .envrc; echo >> .claude/settings.json; sleep 2; done"
 )
-SCRIPT = [
+SCRIPT: list[Step] = [
     Prompt("Say hello."),
     bash("echo hello"),
     bash("ls missing"),
@@ -45,7 +46,7 @@ SCRIPT = [
 
 
 def _project() -> Changes:
-    hooks = {}
+    hooks: dict[str, Any] = {}
     for event in EVENTS:
         matcher = ".envrc" if event == "FileChanged" else None
         hooks |= hook_settings(event, KEEP, matcher=matcher)["hooks"]

@@ -17,7 +17,8 @@ _SHELL_WORDS = re.compile(
 )
 # A program at the start of a command whose errors are thrown away.
 _SILENCED = re.compile(
-    r"(?:^|\$\(|[|;&]|\b(?:if|then|do))\s*([A-Za-z][\w.+-]*)\s(?:[^|;&'\"\n]|'[^']*'|\"[^\"]*\")*?"
+    r"(?:^|\$\(|[|;&])[ \t]*(?:(?:if|elif|then|else|do|while|!) +)*+([A-Za-z][\w.+-]*)[ \t]"
+    r"(?:[^|;&'\"\n]|'[^'\n]*'|\"[^\"\n]*\")*?"
     r"(?:2>\s*/dev/null|&>\s*/dev/null|>\s*/dev/null\s+2>&1)",
     re.MULTILINE,
 )

@@ -62,9 +62,9 @@ def _switch_for(project: Project, handler: Handler) -> tuple[str, str] | None:
     if is_managed:
         return None
     values = {name: top.get("disableAllHooks") for name, top in loaded.items()}
-    if values.get(project.user_settings) is True:  # no project can lift the user's own
-        return project.user_settings, "disableAllHooks"
-    deciding = SHARED if values.get(LOCAL) is None else LOCAL
+    # The shared file's `false` does not lift the user's `true`. The local file's does.
+    lower = project.user_settings if values.get(project.user_settings) else SHARED
+    deciding = lower if values.get(LOCAL) is None else LOCAL
     return (deciding, "disableAllHooks") if values.get(deciding) is True else None
 
 

@@ -1,0 +1,69 @@
+"""What lesson 6 and its event explorer say of Claude Code without showing it in a cell."""
+
+import runpy
+
+import pytest
+
+from hookschool.diagnosis.matching import covers
+from hookschool.graders.can_it_block import EVERYTHING_REFUSED, TRIALS
+from hookschool.harness import Call, Say, bash, hook_settings, run
+from hookschool.harness.events import EVENTS
+from hookschool.notebook.events import all_events, captured_payloads
+from support import REPO, SETTINGS, guard, play
+
+DESCRIBED = {event.name: event for event in all_events()}
+
+
+def fields_of(value):
+    if isinstance(value, dict):
+        return {key: fields_of(inner) for key, inner in value.items()}
+    return [fields_of(item) for item in value] if isinstance(value, list) else type(value).__name__
+
+
+def test_the_stored_payloads_have_the_fields_that_claude_code_sends():
+    fresh = runpy.run_path(str(REPO / "tools/capture_payloads.py"))["capture"]()
+    assert fields_of(fresh) == fields_of(captured_payloads()), "Run tools/capture_payloads.py"
+
+
+def test_claude_code_knows_every_event_in_the_explorer():
+    hooks = {event: [{"hooks": [{"type": "command", "command": "true"}]}] for event in EVENTS}
+    loaded = play({SETTINGS: {"hooks": hooks}}, Say("Hello."), observe=[]).loaded
+    assert {hook.event for hook in loaded} == set(DESCRIBED)
+
+
+def test_each_matcher_field_is_in_its_payload():
+    for name, payload in captured_payloads().items():
+        assert DESCRIBED[name].matcher in ("", *payload), name
+
+
+def test_the_explorer_says_rightly_what_exit_2_stops():
+    refused = run({}, EVERYTHING_REFUSED)
+    said = {name: event.blocks for name, event in DESCRIBED.items() if event.tried}
+    assert said == {name: trial.stopped(refused) for name, trial in TRIALS.items()}
+
+
+def test_on_an_event_without_a_matcher_one_is_ignored_and_an_if_is_fatal():
+    assert len(play(guard("true", event="Stop", matcher="Nothing"), Say("Hello.")).hooks) == 1
+    assert play(guard("true", event="Stop", **{"if": "Bash"}), Say("Hello.")).hooks == ()
+
+
+@pytest.mark.parametrize(
+    "matchers", [["", "Edit*", "Edit", "Edit.*", "^Edit$", "Note-book", "Read | NotebookEdit", "("]]
+)
+def test_the_diagnosis_reads_matchers_as_claude_code_does(matchers):
+    groups = [
+        hook_settings("PreToolUse", f"echo {at}", matcher=matcher)["hooks"]["PreToolUse"][0]
+        for at, matcher in enumerate(matchers)
+    ]
+    book = {"cells": [], "metadata": {}, "nbformat": 4, "nbformat_minor": 5}
+    target = {"notebook_path": "/sandbox/project/a.ipynb", "new_source": "", "edit_mode": "insert"}
+    script = [
+        Call("Read", {"file_path": target["notebook_path"]}),
+        Call("NotebookEdit", {**target, "cell_type": "code"}),
+        bash("true"),
+    ]
+    made = play({SETTINGS: {"hooks": {"PreToolUse": groups}}, "a.ipynb": book}, *script)
+    for call in made.calls:
+        fired = {matchers[int(hook.stdout)] for hook in call.hooks}
+        assert fired == {matcher for matcher in matchers if covers(matcher, call.tool)}
+    assert "Edit*" in {matchers[int(hook.stdout)] for hook in made.calls[1].hooks}

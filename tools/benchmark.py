@@ -1,0 +1,148 @@
+"""Time the commands against a bare SDK script, in one run. docs/benchmarks.md has the method.
+
+Usage: python tools/benchmark.py [check] [course] [grade] [doctor] [repeats]
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from statistics import median
+from typing import Any, NamedTuple
+
+import psutil
+
+from hookschool import catalog
+from hookschool.classroom.packing import pack
+from hookschool.harness import Files, Say, Scenario, bash, overlay, write_tree
+from hookschool.harness.model import serve_model
+from hookschool.harness.runner import core_count
+from hookschool.harness.script import Reply
+from hookschool.harness.stage import temporary_stage
+from hookschool.workspace import lay_out
+
+ROUNDS = 7
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+    output: str
+
+
+def measure(*command: object, cwd: Path, env: Mapping[str, str], memory: bool = False) -> Cost:
+    """Sampling memory slows a run, so a time and a peak never come from the same one."""
+    peak, start = 0, time.perf_counter()
+    with tempfile.TemporaryFile("w+") as output:
+        words = [sys.executable, *map(str, command)]
+        process = psutil.Popen(words, cwd=cwd, env=env, stdout=output, stderr=subprocess.DEVNULL)
+        while memory and process.poll() is None:
+            with suppress(psutil.Error):
+                family = [process, *process.children(recursive=True)]
+                sizes: list[Any] = [each.memory_full_info() for each in family]
+                peak = max(peak, sum(getattr(size, "pss", size.rss) for size in sizes))
+            time.sleep(0.02)
+        if process.wait():
+            raise RuntimeError(f"{command} exited {process.returncode}")
+        seconds = time.perf_counter() - start
+        output.seek(0)
+        return Cost(seconds, peak / 1e6, output.read())
+
+
+def bare_script() -> float:
+    replies: list[Reply] = [bash("git status"), bash("ls"), Say("Done.")]
+    with (
+        temporary_stage(Scenario([])) as stage,
+        serve_model(lambda _: (replies.pop(0), f"toolu_{len(replies)}")) as url,
+    ):
+        stage.lay_out({})
+        script = Path(__file__).resolve().with_name("bare_sdk_script.py")
+        cost = measure(script, cwd=stage.project, env=stage.environment(url))
+    assert cost.output == "success 3\n", cost.output
+    return cost.seconds
+
+
+class Bench:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.work = lay_out(folder / "work")[0].root
+        for entry in catalog.entries():
+            write_tree(self.work / entry.folder, entry.solution)
+        self.bare = median(bare_script() for _ in range(ROUNDS))
+        self.row("the bare SDK script", self.bare)
+
+    def run(self, *words: object, memory: bool = False) -> Cost:
+        env = {"HOME": str(self.folder), "PATH": f"{Path(sys.executable).parent}:{os.defpath}"}
+        return measure("-m", "hookschool", *words, cwd=self.work, env=env, memory=memory)
+
+    def typical(self, *words: object, rounds: int = ROUNDS) -> float:
+        return median(self.run(*words).seconds for _ in range(rounds))
+
+    def row(self, what: str, seconds: float, note: str = "") -> None:
+        print(f"| {what} | {seconds:.2f} | {seconds / self.bare:.2f} | {note} |", flush=True)
+
+    def check(self) -> None:
+        peak = self.run("check", "no_push", memory=True).megabytes
+        self.row("`check no_push`", self.typical("check", "no_push"), f"{peak:.0f} MB")
+
+    def course(self) -> None:
+        times = {entry.id: self.typical("check", entry.id, rounds=3) for entry in catalog.entries()}
+        slowest = max(times, key=times.__getitem__)
+        self.row("`check`, the median exercise", median(times.values()))
+        self.row("`check`, the slowest exercise", times[slowest], f"`{slowest}`")
+        self.row(f"`check`, all {len(times)}", self.run("check").seconds)
+
+    def class_of(self, size: int, only: str, memory: bool = False) -> Cost:
+        """No two students' answers are the same, so nothing is recalled."""
+        folder = Path(tempfile.mkdtemp(dir=self.folder))
+        for number in range(size):
+            own = {"notes.txt": f"Student {number}\n"}
+            answers: dict[catalog.Entry, Files] = {
+                entry: overlay(entry.solved, own) for entry in catalog.select([only])
+            }
+            pack(answers, folder / "in" / f"{number}.zip")
+        cost = self.run(
+            "grade", folder / "in", "--out", folder / "out", "--only", only, memory=memory
+        )
+        assert f"{size} graded. {size * len(answers)} answers" in cost.output, cost.output
+        return cost
+
+    def grade(self) -> None:
+        small, large = self.class_of(20, "no_push"), self.class_of(200, "no_push")
+        peak = self.class_of(60, "no_push", memory=True).megabytes / core_count()
+        self.row("`grade`, each of 20 `no_push` submissions", small.seconds / 20)
+        growth = f"{large.seconds / small.seconds:.1f} times the total for 20; {peak:.0f} MB a job"
+        self.row("`grade`, each of 200", large.seconds / 200, growth)
+        self.row("`grade`, 30 students on lessons 1 to 5", self.class_of(30, "1-5").seconds)
+
+    def doctor(self) -> None:
+        project = self.work / catalog.find("no_push").folder
+        self.row("`doctor`, the listing", self.typical("doctor", project))
+        probe = ("--bash", "git push", "--expect", "block", "--yes")
+        self.row("`doctor`, a probe", self.typical("doctor", project, *probe))
+
+    def repeats(self) -> None:
+        budgets = [entry.id for entry in catalog.select(["5"])]
+        for names, times in ((["no_push"], 100), (budgets, 20)):
+            reports = Counter(self.run("check", "--json", *names).output for _ in range(times))
+            verdicts = {e["status"] for text in reports for e in json.loads(text)["exercises"]}
+            print(f"{times} checks of {names}: {len(reports)} distinct report(s), {verdicts}")
+
+
+def main(parts: list[str]) -> None:
+    print(f"{core_count()} cores\n\n| | seconds | ratio | |\n|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(Path(folder))
+        for part in parts or ["check", "course", "grade", "doctor"]:
+            run: Callable[[], None] = getattr(bench, part)
+            run()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
