@@ -53,7 +53,8 @@ class Commands:
 
     def run(self, step: Shell) -> tuple[list[dict[str, Any]], dict[str, Any]]:
         """What any SDK session inside the command saw, and how the command ended."""
-        env = {"PYTHONPATH": str(_SDK_TAP), "HOOKSCHOOL_NOTES": str(self._stage.notes)}
+        search_path = f"{_SDK_TAP}:{self._env['PYTHONPATH']}"
+        env = {"PYTHONPATH": search_path, "HOOKSCHOOL_NOTES": str(self._stage.notes)}
         if step.stdin is not None:  # fed like a hook, so given what a hook is given
             env["CLAUDE_PROJECT_DIR"] = str(self._stage.project)
         process, stdout, stderr = self._start(step.line, env, self._stage.cwd, step.stdin or "")

@@ -39,6 +39,7 @@ PYTHON_ENVIRONMENT = {"PYTHONUSERBASE": site.getuserbase()} if _IN_USER_SITE els
 _FIXED_ENVIRONMENT = {
     **PYTHON_ENVIRONMENT,
     "LANG": "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8",
+    "PYTHONPATH": str(Path(__file__).with_name("shadowed")),
     "TZ": "UTC",
     "USER": "learner",
     "SHELL": "/bin/bash",
