@@ -16,7 +16,8 @@ def page(name):
 def test_the_reference_lists_the_events_as_the_explorer_does():
     for event in (event for event in all_events() if event.blocks is not None):
         matcher = f"`{event.matcher}`" if event.matcher else ""
-        row = f"| `{event.name}` | {event.fires} | {matcher} | {event.exit_2}{'†' * (not event.tried)} |"
+        exit_2 = event.exit_2 + "†" * (not event.tried)
+        row = f"| `{event.name}` | {event.fires} | {matcher} | {exit_2} |"
         assert row in page("docs/reference.md")
 
 

@@ -46,7 +46,7 @@ def common_mistakes(rows: Sequence[Row], entries: Sequence[Entry]) -> list[Mista
         for entry in entries:
             verdicts = row.marks[entry.id].report.criteria if row.marks else ()
             for verdict in (each for each in verdicts if not each.passed and not each.skipped):
-                title = verdict.mistake or f"not met: {verdict.text}"
+                title = verdict.mistake or f"missed “{verdict.text}”"
                 cases[title].append((row, entry, verdict.detail))
     mistakes = [
         Mistake(

@@ -68,8 +68,8 @@ def _unheard(hook: HookRun, source: str) -> Iterator[tuple[str, str, str, str]]:
 
 def _wrong_exit_code(hook: HookRun, source: str) -> tuple[str, str, str, str]:
     code = hook.exit_code
-    said = f", saying {quote(hook.stderr)}" if hook.stderr.strip() else ""
-    problem = f"Your hook fired and exited {code}{said}."
+    said = f", said {quote(hook.stderr)}" if hook.stderr.strip() else ""
+    problem = f"Your hook fired{said} and exited {code}."
     fix = f'Only exit 2 blocks; {code} means "the hook broke", and Claude Code carries on.'
     explicit = rf"exit\W{{0,2}}{code}\b"
     if re.search(r"^\s*set -\w*e", source, re.MULTILINE) and not re.search(explicit, source):
