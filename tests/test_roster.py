@@ -7,7 +7,7 @@ from hookschool.classroom.download import Student
 from hookschool.classroom.marking import Mark
 from hookschool.classroom.members import ClassroomError
 from hookschool.classroom.results import Row
-from hookschool.classroom.roster import read_roster
+from hookschool.classroom.roster_file import read_roster
 from hookschool.grading import Report, Verdict
 
 CANVAS = "Student,ID,Section,Essay (7)\n  Points Possible,,,5\nAda Lovelace,101,A,4\n"
@@ -29,6 +29,7 @@ def filled(tmp_path, text, column=None, encoding="utf-8"):
         "\ufeff" + CANVAS.replace(",", ";").replace("\n", "\r\n;;;\r\n"),
         "Autumn term\n\n" + CANVAS.replace(",", "\t"),
         "sep=,\n" + CANVAS,
+        CANVAS.replace(" ", "\N{NO-BREAK SPACE}").replace("y\N{NO-BREAK SPACE}", "y "),
     ],
 )
 def test_another_assignments_grades_are_never_overwritten(text, tmp_path):
@@ -53,6 +54,7 @@ def test_a_localised_worksheet_needs_its_column_named(tmp_path):
         (CANVAS, "utf-16", "CSV UTF-8"),
         ("name,mark\nAda,1\n", "utf-8", "neither a Canvas"),
         (CANVAS + "Again,101,A,\n", "utf-8", "two rows"),
+        (CANVAS.replace(",5", ",n/a").replace(",4", ","), "utf-8", "maximum grade as `n/a`"),
     ],
 )
 def test_a_roster_that_cannot_be_used_names_the_cause(text, encoding, words, tmp_path):

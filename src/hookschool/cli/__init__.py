@@ -1,5 +1,6 @@
 """The `hookschool` command. Each command imports what only it needs, to keep `check` quick."""
 
+import io
 import signal
 import sys
 
@@ -60,6 +61,8 @@ def _options(
 
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as for Ctrl-C
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # not every terminal has a tick
     try:
         app()
     except _EXPECTED as error:

@@ -66,7 +66,7 @@ def grade(
     from hookschool.classroom.download import students_in
     from hookschool.classroom.gradebook import write_gradebook
     from hookschool.classroom.pages import write_class_page
-    from hookschool.classroom.roster import read_roster
+    from hookschool.classroom.roster_file import read_roster
     from hookschool.classroom.whole_class import NOT_ON_THE_ROSTER, grade_class
 
     entries = catalog.select(only or [])
@@ -103,7 +103,8 @@ def grade(
     say(f"Open {out / 'class.html'}. The grades are in {out / 'grades.csv'}.")
     if roster and upload:
         roster.write_filled(upload, graded.rows)
-        say(f"Upload {upload} to {roster.system}. It fills `{roster.table[0][roster.column]}`.")
+        title, out_of = roster.table[0][roster.column], roster.maximum or len(entries)
+        say(f"Upload {upload} to {roster.system}. It fills `{title}`, out of {out_of:g}.")
     if any(row.status == "error" for row in graded.rows):
         complain("Some work could not be graded. Run the same command again to retry it.")
         raise typer.Exit(1)
