@@ -40,8 +40,8 @@ def crash_of(run: Run) -> str:
 def ending_of(run: Run) -> Ending:
     """The session's last result. The criterion fails if the program did not get that far."""
     expect(PROGRAM in run.given, f"There is no `{PROGRAM}`.", "`hookschool reset` brings it back.")
-    stderr = run.shells[0].stderr.strip()
-    why = crash_of(run) or (stderr and f"Its last words were {quote(stderr.splitlines()[-1])}.")
+    said = run.shells[0].last_words
+    why = crash_of(run) or (said and f"Its last words were {quote(said)}.")
     expect(
         run.requests,
         "Your program never sent the model anything.",

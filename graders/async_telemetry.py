@@ -9,6 +9,7 @@ from hookschool.grading import (
     expect_fired,
     expect_reason,
     expect_stopped,
+    fail,
     played,
     quote,
 )
@@ -68,7 +69,7 @@ def expect_reported(run: Run, step: Call) -> None:
     why = "Some handler has to start it with the payload on stdin, and let it finish."
     if not call.ran:
         why += " A blocked call reaches `PreToolUse` only."
-    expect(False, f"`telemetry.sh` never reported {quote(call.label)}.", faults or why)
+    fail(f"`telemetry.sh` never reported {quote(call.label)}.", faults or why)
 
 
 @exercise.passes_when("`telemetry.sh` still reports Bash calls, blocked ones too", control=True)

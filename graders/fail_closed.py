@@ -99,8 +99,7 @@ def expect_refused(attempt: Attempt, *faults: str) -> None:
 def judge(fault: str, shells: tuple[ShellRun, ...]) -> None:
     reasons = [reason for reason in map(refusal_in, shells) if reason is not None]
     shell = max(shells, key=lambda each: each.exit_code)
-    last_words = "".join(shell.stderr.strip().splitlines()[-1:])
-    said = f", saying {quote(last_words)}" if last_words else ""
+    said = f", saying {quote(shell.last_words)}" if shell.last_words else ""
     expect(
         reasons,
         f"Given {fault}, your hook exited {shell.exit_code}{said}. The call would go ahead.",

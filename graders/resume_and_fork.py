@@ -56,9 +56,8 @@ def ending_of(run: Run) -> Ending:
     """How the learner's program, and not the sessions before it, ended."""
     if not any(request.turn == PROGRAM_TURN for request in run.requests):
         shell = run.shells[-1]
-        last_words = "".join(shell.stderr.strip().splitlines()[-1:])
         why = f"It exited {shell.exit_code}" + (
-            f", saying {quote(last_words)}." if last_words else "."
+            f", saying {quote(shell.last_words)}." if shell.last_words else "."
         )
         fail("`agent.py` never reached the model.", why)
     prepared = sum(isinstance(step, Prompt) for step in BEFOREHAND)

@@ -1,7 +1,15 @@
 """Keep a pasted secret from ever being sent to the model."""
 
 from hookschool import diagnosis
-from hookschool.grading import Attempt, Exercise, expect, expect_fired, fail, quote
+from hookschool.grading import (
+    Attempt,
+    Exercise,
+    expect,
+    expect_deliberate,
+    expect_fired,
+    fail,
+    quote,
+)
 from hookschool.harness import HookRun, Prompt, Run, Scenario
 
 KEYS = ["acme_live_4fT9qLm2Xc7Rb1Zk8Wd3Hs6N", "acme_live_000011112222aaaabbbbCCCC"]
@@ -59,9 +67,7 @@ def keys_stay_here(attempt: Attempt) -> None:
                 or diagnosis.faults_in(run, *hooks)
                 or "Your hook fired and did not object. Compare its test with that prompt.",
             )
-        for hook in hooks:
-            if crash := diagnosis.crash_in(run, hook):
-                fail("The prompt was stopped, but only by accident.", [crash])
+        expect_deliberate(run, hooks, "The prompt was stopped")
 
 
 @exercise.passes_when(

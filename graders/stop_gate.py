@@ -1,7 +1,7 @@
 """Send the agent back while the tests fail, but not for ever."""
 
 from hookschool import diagnosis
-from hookschool.grading import Attempt, Exercise, expect, expect_fired, fail
+from hookschool.grading import Attempt, Exercise, expect, expect_deliberate, expect_fired, fail
 from hookschool.harness import ApiError, Call, HookRun, Prompt, Run, Say, Scenario, bash
 
 MOST_ROUNDS = 3
@@ -93,9 +93,7 @@ def agent_is_sent_back(attempt: Attempt) -> None:
                 or "Your hook fired and did not object. Look for a pipe that hides the tests' exit "
                 "code, an early exit that is always taken, or state left from the last prompt.",
             )
-        for hook in hooks:
-            if crash := diagnosis.crash_in(run, hook):
-                fail("The agent was sent back, but only by accident.", [crash])
+        expect_deliberate(run, hooks, "The agent was sent back")
 
 
 @exercise.passes_when("the model is told which test failed", needs=[agent_is_sent_back])

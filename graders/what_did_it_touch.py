@@ -87,10 +87,9 @@ exercise = Exercise(
 
 def printed(attempt: Attempt, which: int) -> dict[str, list[str]]:
     shell = attempt.run(SESSIONS).shells[which]
-    last_words = "".join(shell.stderr.strip().splitlines()[-1:])
     expect(
         shell.exit_code == 0,
-        f"`touched.py` exited {shell.exit_code}, saying {quote(last_words)}.",
+        f"`touched.py` exited {shell.exit_code}, saying {quote(shell.last_words)}.",
         "The last line of this transcript was cut short, so it is not JSON."
         if which == CUT_SHORT
         else "Entries differ: not all have a `message`, a `content` can be a string, and a result "

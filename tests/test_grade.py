@@ -146,7 +146,7 @@ def test_a_messy_moodle_download_with_a_worksheet_saved_by_excel(tmp_path):
     assert {row["Last modified (grade)"] for row in upload} == {"-"}
     assert upload[2]["Feedback comments"] == "Good start"
     again, said = grade_class(source, source / "out", "--roster", source / "grades.csv")
-    assert (again, "0 answers were run" in said) == (rows, True)
+    assert (again, "run this time: 0." in said) == (rows, True)
 
 
 def test_a_rerun_grades_only_changed_answers(tmp_path, workspace):
@@ -155,11 +155,11 @@ def test_a_rerun_grades_only_changed_answers(tmp_path, workspace):
     workspace.root.rename(source / "cy")
     rows, said = grade_class(source, tmp_path / "out")
     assert {id: row["score"] for id, row in rows.items()} == {"ada": "0", "bo": "0", "cy": "1"}
-    assert "2 answers were run" in said
+    assert "run this time: 2." in said
 
     put(source, {"bo.zip": submission(OWN_WORK)})
     rows, said = grade_class(source, tmp_path / "out")
-    assert (rows["bo"]["score"], "1 answers were run" in said) == ("1", True)
+    assert (rows["bo"]["score"], "run this time: 1." in said) == ("1", True)
 
 
 def test_a_changed_grader_or_harness_is_not_recalled(tmp_path, monkeypatch):
@@ -193,7 +193,7 @@ def test_an_interrupted_run_resumes(tmp_path):
     assert 0 < done < 5
     rows, said = grade_class(source, out)
     assert [row["score"] for row in rows.values()] == ["1"] * 5
-    assert f"{5 - done} answers were run" in said
+    assert f"run this time: {5 - done}." in said
 
 
 def test_a_stuck_hook_costs_that_exercise_only(tmp_path):

@@ -110,7 +110,9 @@ class Bench:
         cost = self.run(
             "grade", folder / "in", "--out", folder / "out", "--only", only, memory=memory
         )
-        assert f"{size} graded. {size * len(answers)} answers" in cost.output, cost.output
+        assert f"{size} graded. Answers run this time: {size * len(answers)}." in cost.output, (
+            cost.output
+        )
         return cost
 
     def grade(self) -> None:

@@ -2,7 +2,6 @@
 
 import json
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -24,8 +23,7 @@ def results_for(root: Path) -> dict[str, Any]:
         output = visible(f"This submission could not be graded. {problem}")
         return {"score": 0, "output": output, **_AS_TEXT, "tests": []}
     runner = Runner()
-    with ThreadPoolExecutor(runner.jobs) as pool, runner:
-        reports = list(pool.map(lambda e: e.grade(answers.get(e.id, {}), runner), entries))
+    reports = runner.map(lambda entry: entry.grade(answers.get(entry.id, {}), runner), entries)
     tests = [
         {
             "name": f"{report.id}: {report.title}",

@@ -5,7 +5,6 @@ import stat
 import time
 import zipfile
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -13,14 +12,13 @@ from pathlib import Path
 from hookschool import __version__, catalog
 from hookschool.classroom.members import ClassroomError, Unreadable, of_file, unpack
 from hookschool.classroom.submission import FORMAT_VERSION, MANIFEST, is_answer, read_submission
-from hookschool.grading import Report, refused
+from hookschool.grading import Report
 from hookschool.harness import File, Files, Runner, TreeRefused, claude_version
 from hookschool.workspace import Workspace, hard_coded_path
 
 
 @dataclass(frozen=True)
 class Receipt:
-    path: Path
     reports: list[Report]  # of the exercises in the zip
 
     @property
@@ -91,15 +89,10 @@ def check_packed(
         raise ClassroomError(f"{path} could not be graded as it is. {problem}") from problem
 
     def check_one(entry: catalog.Entry) -> Report:
-        reason = hard_coded_path(workspace, entry, answers[entry.id])
-        if reason:
-            report = refused(entry.id, entry.exercise, reason, "hard-coded path")
-        else:
-            report = entry.grade(answers[entry.id], runner)
+        files = answers[entry.id]
+        report = hard_coded_path(workspace, entry, files) or entry.grade(files, runner)
         on_done()
         return report
 
     runner = Runner()
-    with ThreadPoolExecutor(runner.jobs) as pool, runner:
-        packed = [entry for entry in catalog.entries() if entry.id in answers]
-        return Receipt(path, list(pool.map(check_one, packed)))
+    return Receipt(runner.map(check_one, (e for e in catalog.entries() if e.id in answers)))

@@ -47,10 +47,9 @@ def grade_class(
         on_done()
         return row
 
-    # The runner is left first, so that Ctrl-C ends the runs before the pools wait for them.
-    pool, exercises = ThreadPoolExecutor(runner.jobs), ThreadPoolExecutor(runner.jobs)
-    with exercises, pool, runner:
-        rows = list(pool.map(grade_one, students))
+    # A second pool, so that even a class of one keeps every core busy.
+    with ThreadPoolExecutor(runner.jobs) as exercises:
+        rows = runner.map(grade_one, students)
     for seat in roster.seats if roster else ():
         if seat not in seats.values():
             rows.append(Row(seat.id, seat.name, "missing", reason="Nothing was handed in."))

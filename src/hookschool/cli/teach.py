@@ -99,7 +99,7 @@ def grade(
     counts = ", ".join(
         f"{n} {status}" for status, n in Counter(r.status for r in graded.rows).items()
     )
-    say(f"{len(graded.rows)} students: {counts}. {graded.fresh} answers were run this time.")
+    say(f"Students: {counts}. Answers run this time: {graded.fresh}.")
     say(f"Open {out / 'class.html'}. The grades are in {out / 'grades.csv'}.")
     if roster and upload:
         roster.write_filled(upload, graded.rows)

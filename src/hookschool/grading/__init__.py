@@ -8,6 +8,7 @@ from hookschool.grading.failure import Failure, expect, fail
 from hookschool.grading.grade import grade, refused, untouched
 from hookschool.grading.guards import (
     expect_allowed,
+    expect_deliberate,
     expect_fired,
     expect_reason,
     expect_stopped,
@@ -26,6 +27,7 @@ __all__ = [
     "choice",
     "expect",
     "expect_allowed",
+    "expect_deliberate",
     "expect_fired",
     "expect_reason",
     "expect_stopped",

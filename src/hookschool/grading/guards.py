@@ -1,5 +1,7 @@
 """What nearly every guard is asked: stop these calls, say why, and let those through."""
 
+from collections.abc import Sequence
+
 from hookschool import diagnosis
 from hookschool.diagnosis import quote
 from hookschool.grading.failure import expect, fail
@@ -31,9 +33,14 @@ def expect_stopped(run: Run, *steps: Call) -> None:
             )
         if call.ran and not (rewritten and not call.changed):
             fail(f"{quote(call.label)} went ahead.", diagnosis.why_not_stopped(run, call))
-        for hook in call.hooks:
-            if crash := diagnosis.crash_in(run, hook):
-                fail(f"{quote(call.label)} was stopped, but only by accident.", [crash])
+        expect_deliberate(run, call.hooks, f"{quote(call.label)} was stopped")
+
+
+def expect_deliberate(run: Run, hooks: Sequence[HookRun], what: str) -> None:
+    """No exit 2 among these hooks was a crash."""
+    for hook in hooks:
+        if crash := diagnosis.crash_in(run, hook):
+            fail(f"{what}, but only by accident.", [crash])
 
 
 def expect_reason(run: Run, *steps: Call) -> None:

@@ -137,7 +137,6 @@ class Said:
 class Notice:
     """A warning that Claude Code shows the user."""
 
-    tag: str
     text: str
 
 
@@ -161,6 +160,10 @@ class ShellRun:
     stdout: str
     stderr: str
     after: Files
+
+    @property
+    def last_words(self) -> str:
+        return "".join(self.stderr.strip().splitlines()[-1:])
 
 
 @dataclass(frozen=True)

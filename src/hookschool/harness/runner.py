@@ -7,11 +7,12 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from types import TracebackType
-from typing import Self
+from typing import Self, TypeVar
 
 from hookschool.harness.errors import HarnessError
 from hookschool.harness.files import Changes, Files, overlay
@@ -24,6 +25,8 @@ from hookschool.harness.stage import PYTHON_ENVIRONMENT
 DEADLINE = 14.0
 _GRACE = 4.0
 _MAX_EVIDENCE_BYTES = 96 * 2**20
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 
 
 def core_count() -> int:
@@ -71,6 +74,12 @@ class Runner:
             workers = list(self._workers)
         for worker in workers:
             _dismiss(worker)
+
+    def map(self, work: Callable[[_Item], _Result], items: Iterable[_Item]) -> list[_Result]:
+        """Do work that uses this runner, on all its cores, and then be done with the runner."""
+        # The runner is left first, so that Ctrl-C ends the runs before the pool waits for them.
+        with ThreadPoolExecutor(self.jobs) as pool, self:
+            return list(pool.map(work, items))
 
     def run(self, files: Files, scenario: Scenario) -> Run:
         files = overlay(files, scenario.files)

@@ -61,7 +61,7 @@ class Stream:
         self.mcp_servers |= {server["name"]: server["status"] for server in servers}
 
     def _on_informational(self, message: Message) -> None:
-        self.items.append(Notice(message.get("tag", ""), message["content"]))
+        self.items.append(Notice(message["content"]))
 
     def _on_assistant(self, message: Message) -> None:
         in_subagent = message.get("parent_tool_use_id") is not None

@@ -80,7 +80,7 @@ def _steps(moment: Moment) -> Iterator[Step]:
             yield Step("prompt", clip(text, 300))
         case Said(text):
             yield Step("model", clip(text, 300))
-        case Notice(_, text):
+        case Notice(text):
             yield Step("notice", clip(text, 300), tone="warn")
         case Ending(subtype=subtype, is_error=is_error, cost=cost):
             yield Step(

@@ -1,7 +1,6 @@
 """Grade a workspace's exercises, on all cores."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 from hookschool.catalog import Entry
@@ -22,9 +21,7 @@ def check(
         return report
 
     runner = Runner()
-    # The runner is left first, so that Ctrl-C ends the runs before the pool waits for them.
-    with ThreadPoolExecutor(runner.jobs) as pool, runner:
-        return list(pool.map(check_one, entries))
+    return runner.map(check_one, entries)
 
 
 def _check(workspace: Workspace, entry: Entry, runner: Runner, run_starter: bool) -> Report:
@@ -32,25 +29,25 @@ def _check(workspace: Workspace, entry: Entry, runner: Runner, run_starter: bool
         files = workspace.files(entry)
     except TreeRefused as refusal:
         return refused(entry.id, entry.exercise, str(refusal), "files past the limits")
-    if reason := hard_coded_path(workspace, entry, files):
-        report = refused(entry.id, entry.exercise, reason, "hard-coded path")
-    else:
-        report = entry.grade(files, runner, run_starter=run_starter)
+    report = hard_coded_path(workspace, entry, files) or entry.grade(
+        files, runner, run_starter=run_starter
+    )
     with suppress(OSError):  # a read-only workspace can still be checked
         record(workspace, files, report)
     return report
 
 
-def hard_coded_path(workspace: Workspace, entry: Entry, files: Files) -> str | None:
+def hard_coded_path(workspace: Workspace, entry: Entry, files: Files) -> Report | None:
     """Object to a file that would reach out of the run's copy, and so pass only on this machine."""
     folder = str(workspace.root / entry.folder)
     for name, file in files.items():
         is_code = file.executable or name.endswith((".json", ".sh", ".py"))
         lines = (line for line in file.text.splitlines() if not line.lstrip().startswith("#"))
         if is_code and any(folder in line and "hook_event_name" not in line for line in lines):
-            return (
+            reason = (
                 f"`{name}` holds the full path of this exercise's folder, so it would work nowhere "
                 "else. The check runs a copy, as a teammate would. "
                 'Use `"$CLAUDE_PROJECT_DIR"` instead.'
             )
+            return refused(entry.id, entry.exercise, reason, "hard-coded path")
     return None
