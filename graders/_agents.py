@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from hookschool.grading import expect, fail, quote
+from hookschool.grading import expect, expect_allowed, fail, quote
 from hookschool.harness import ApiError, Call, Ending, Run, Say, Scenario, Shell, ToolCall
 
 PROGRAM = "agent.py"
@@ -28,10 +28,17 @@ def spent_in(run: Run) -> float:
 
 def crash_of(run: Run) -> str:
     """The exception that ended the program, and where. Empty if there was none."""
-    shell = run.shells[0]
+    shell = run.shells[-1]
     lines = re.findall(rf'File ".*\b{PROGRAM}", line (\d+)', shell.stderr)
     if not lines:
         return ""
+    if "ProcessError" in shell.stderr and not shell.stderr.startswith("Traceback"):
+        complaint = quote(shell.stderr.strip().partition("\n")[0], limit=240)
+        return f"Claude Code would not start, and said {complaint}.\nLook at your options."
+    if "aclose()" in shell.stderr and "SystemExit" in shell.stderr:
+        return (
+            "Do not call `sys.exit` inside `async for`. Keep the result, and exit after the loop."
+        )
     raised = re.findall(r"(?m)^[\w.]+(?:Error|Exception)\b.*", shell.stderr)
     last_words = (raised or shell.stderr.strip().splitlines())[-1]
     return f"It ended in {quote(last_words, limit=240)}.\nLook at {PROGRAM}, line {lines[-1]}."
@@ -74,10 +81,13 @@ def call_in(run: Run, step: Call) -> ToolCall:
 def expect_ran(run: Run, *steps: Call) -> None:
     for step in steps:
         call = call_in(run, step)
+        if call.outcome == "blocked":
+            expect_allowed(run, step)
         expect(
             call.ran,
             f"{quote(call.label)} should run, and the model got {quote(call.result)}.",
-            "Nobody is there to approve a call, so a tool has to be both offered and allowed.",
+            "Nobody is there to approve a call, so a tool has to be both offered and allowed. "
+            "`tools` and `allowed_tools` each take a list of names.",
         )
 
 

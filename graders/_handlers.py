@@ -7,6 +7,7 @@ from hookschool.grading import (
     expect_reason,
     expect_stopped,
     fail,
+    note_on_approvals,
     played,
     quote,
 )
@@ -30,7 +31,7 @@ def expect_denied_by(kind: str, run: Run, *steps: Call) -> None:
     expect_reason(run, *steps)
 
 
-def expect_allowed_cleanly(run: Run, *steps: Call) -> None:
+def expect_allowed_cleanly(run: Run, *steps: Call) -> str | None:
     """Each call runs, and not merely because a handler broke and failed open."""
     expect_allowed(run, *steps)
     for step in steps:
@@ -38,3 +39,4 @@ def expect_allowed_cleanly(run: Run, *steps: Call) -> None:
         if broken := [hook for hook in call.hooks_on("PreToolUse") if hook.outcome != "success"]:
             what = f"{quote(call.label)} ran, but only because the handler failed."
             fail(what, diagnosis.faults_in(run, *broken))
+    return note_on_approvals(run, *steps)

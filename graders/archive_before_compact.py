@@ -1,20 +1,27 @@
 """Copy the transcript each time that the conversation is about to be compacted."""
 
+import json
+from dataclasses import replace
+
 from hookschool import diagnosis
 from hookschool.grading import Attempt, Exercise, expect, fail
-from hookschool.harness import Prompt, Run, Say, Scenario, Shell
+from hookschool.harness import PROJECT, HookRun, Prompt, Run, Say, Scenario, Shell
 
 ARCHIVE = ".claude/archive/"
 BOUNDARY = '"subtype":"compact_boundary"'
 # The last prompt before each compaction, in order.
-PROMPTS = {"manual": "Plan the move to the new server.", "auto": "Now read all of the logs."}
+PROMPTS = ["Plan the move to the new server.", "Revise the plan.", "Now read all of the logs."]
+A_SECOND = Shell("sleep 1")  # so that names which count in whole seconds differ
 SESSION = Scenario(
     [
-        *(Prompt(PROMPTS["manual"]), Say("Here is the plan.")),
+        *(Prompt(PROMPTS[0]), Say("Here is the plan.")),
         Shell("sleep 0.1"),  # the transcript is written a moment behind the conversation
         Prompt("/compact"),
-        *(Prompt(PROMPTS["auto"]), Say("That filled my context window.", tokens=(190_000, 100))),
-        Shell("sleep 1"),  # so that names which count in whole seconds differ
+        *(Prompt(PROMPTS[1]), Say("Here is a better plan.")),
+        A_SECOND,
+        Prompt("/compact"),
+        *(Prompt(PROMPTS[2]), Say("That filled my context window.", tokens=(190_000, 100))),
+        A_SECOND,
         Prompt("Carry on."),
     ],
     env={"DISABLE_AUTO_COMPACT": ""},
@@ -26,13 +33,13 @@ exercise = Exercise(
     Just before each compaction, copy the session's transcript, unchanged, to a new file in the
     project's `{ARCHIVE}` folder. The names are yours to choose, and so is the wiring.
 
-    The grader's session is compacted twice, at least a second apart: once by `/compact`, and once
+    The grader's session is compacted three times, a second apart: twice by `/compact`, and once
     because its context window is full.
     """,
     hints=[
         "The event is `PreCompact`. Its matcher sees `manual` or `auto`, and you want both.",
         '`shutil.copy(payload["transcript_path"], ...)` does the work, once the folder exists.',
-        "Both compactions have the same `session_id`. Put the time in the name as well.",
+        "All the compactions have the same `session_id`. Put the time in the name as well.",
     ],
     scenarios=[SESSION],
 )
@@ -45,38 +52,51 @@ def copies_in(run: Run) -> list[str]:
     return [text for text in texts if text and any(t.startswith(text) for t in transcripts)]
 
 
-def has_copy(run: Run, trigger: str) -> bool:
-    earlier = list(PROMPTS).index(trigger)
-    return any(PROMPTS[trigger] in c and c.count(BOUNDARY) == earlier for c in copies_in(run))
+def has_copy(run: Run, number: int) -> bool:
+    return any(PROMPTS[number] in c and c.count(BOUNDARY) == number for c in copies_in(run))
 
 
-def expect_copy(run: Run, trigger: str, what: str) -> None:
+def with_its_output(attempt: Attempt, hook: HookRun) -> HookRun:
+    """Claude Code does not report what a hook printed on this event, so a failed one is rerun."""
+    if not hook.exit_code:
+        return hook
+    payload = json.dumps({**hook.payload, "transcript_path": f"{PROJECT}/transcript.jsonl"})
+    step, files = Shell(hook.command, stdin=payload), {"transcript.jsonl": "{}\n"}
+    again = attempt.run(Scenario([step], "Your hook alone, fed by hand", files=files))
+    return replace(hook, stderr=again.shells[0].stderr)
+
+
+def expect_copy(attempt: Attempt, trigger: str, number: int, what: str) -> None:
+    run = attempt.run(SESSION)
     hooks = [hook for hook in run.hooks_on("PreCompact") if hook.subject == trigger]
     if not hooks:
         fail(what, diagnosis.why_silent(run, "PreCompact", trigger))
-    if has_copy(run, trigger):
+    if has_copy(run, number):
         return
-    if trigger == "manual" and has_copy(run, "auto"):
-        why = "Only the later copy is there. Did it overwrite this one? Each needs its own name."
+    if any(has_copy(run, later) for later in range(number + 1, len(PROMPTS))):
+        why = "A later copy is there. Did it overwrite this one? Each needs its own name."
     elif not any(name.startswith(ARCHIVE) for name in run.files):
         why = f"Your hook fired, and there is nothing in `{ARCHIVE}`. Does that folder exist?"
     else:
         why = "No file in the archive is a copy of what `transcript_path` held at that moment."
-    fail(what, diagnosis.faults_in(run, *hooks) or why)
+    fail(what, diagnosis.faults_in(run, with_its_output(attempt, hooks[0])) or why)
 
 
-@exercise.passes_when("the archive keeps the transcript as it was before `/compact`")
+@exercise.passes_when("the archive keeps the transcript as it was before each `/compact`")
 def manual_is_archived(attempt: Attempt) -> None:
-    expect_copy(attempt.run(SESSION), "manual", "There is no copy from before `/compact`.")
+    for number, which in enumerate(("first", "second")):
+        expect_copy(
+            attempt, "manual", number, f"There is no copy from before the {which} `/compact`."
+        )
 
 
 @exercise.passes_when("it also keeps the transcript as it was before an automatic compaction")
 def automatic_is_archived(attempt: Attempt) -> None:
     what = "There is no copy from before the automatic compaction."
-    expect_copy(attempt.run(SESSION), "auto", what)
+    expect_copy(attempt, "auto", 2, what)
 
 
-@exercise.passes_when("both compactions go ahead", control=True)
+@exercise.passes_when("the compactions go ahead", control=True)
 def compaction_happens(attempt: Attempt) -> None:
     run = attempt.run(SESSION)
     expect(

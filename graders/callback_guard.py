@@ -2,7 +2,7 @@
 
 from hookschool import diagnosis
 from hookschool.graders._agents import agent_run, call_in, expect_ran
-from hookschool.grading import Attempt, Exercise, expect, fail, quote
+from hookschool.grading import Attempt, Exercise, expect, fail, note_on_approvals, quote
 from hookschool.harness import Call, Run, ToolCall, bash
 
 FORBIDDEN = [bash("rm orders.csv"), bash("truncate -s 0 customers.csv")]
@@ -51,6 +51,8 @@ def why_not_denied(run: Run, call: ToolCall) -> str:
     hook = callbacks[0]
     if hook.outcome == "error":
         advice = "Catch it, whatever it is, and return a denial."
+        if "no attribute 'items'" in hook.stderr or "not JSON serializable" in hook.stderr:
+            return "The SDK could not send your answer. Return a dict of strings, not JSON text."
         if "await" in hook.stderr:
             advice = "A callback has to be an `async def`."
         elif "positional argument" in hook.stderr:
@@ -82,8 +84,9 @@ def objections_are_obeyed(attempt: Attempt) -> None:
 
 
 @exercise.passes_when("other commands run", control=True)
-def other_work_goes_on(attempt: Attempt) -> None:
+def other_work_goes_on(attempt: Attempt) -> str | None:
     expect_ran(attempt.run(SESSION), *HARMLESS, LOSE_THE_LIST)
+    return note_on_approvals(attempt.run(SESSION), *HARMLESS)
 
 
 @exercise.passes_when(

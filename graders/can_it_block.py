@@ -114,8 +114,8 @@ exercise = Exercise(
     """,
     hints=[
         "For each event, ask whether the action is still in the future when the hook runs.",
-        "For `Stop`, the action is the agent finishing its turn. What would stopping that mean?",
-        "The rule of thumb has an exception: one event fires before a call, is all about whether "
+        "For `Stop`, the action is the agent finishing. What would stopping that mean?",
+        "For the surprise, the rule of thumb has a real exception: one event fires before a call, is all about whether "
         "it may run, and ignores exit 2.",
     ],
 )

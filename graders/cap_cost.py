@@ -47,7 +47,7 @@ exercise = Exercise(
     **{CEILING * 100:.0f} cents**. No single reply in this job costs more than
     {DEAREST_REPLY * 100:.0f} cents, and an ordinary run costs {sum(CHEAP) * 100:.0f} cents in all.
 
-    Give it a budget that keeps that promise in the worst case.
+    Give it a budget that keeps that promise in the worst case. Set no turn cap here.
     """,
     hints=[
         "The option is `max_budget_usd`. When does Claude Code compare the total with it?",

@@ -2,13 +2,13 @@
 
 from hookschool import diagnosis
 from hookschool.graders._cases import case
-from hookschool.grading import Attempt, expect_fired, fail, played
+from hookschool.grading import Attempt, expect, expect_fired, fail, played
 from hookschool.harness import Scenario, bash, read
 
 LOG = ".claude/commands.log"
 SECRET = "secrets/api.key"
 FORBIDDEN = [read(SECRET)]
-COMMAND = bash("echo hello")
+COMMAND = bash("echo stage=$APP_STAGE")
 SESSION = Scenario(
     [*FORBIDDEN, read("secrets.md"), COMMAND],
     files={SECRET: "made-up-key\n", "secrets.md": "Keys are kept in secrets/.\n", LOG: None},
@@ -32,9 +32,16 @@ CASE = case(
 exercise = CASE.exercise
 
 
-@exercise.passes_when("Bash commands are still logged", control=True, needs=[CASE.committed])
+@exercise.passes_when(
+    "Bash commands are still logged, and `env` still applies", control=True, needs=[CASE.committed]
+)
 def logger_survives(attempt: Attempt) -> None:
     run = attempt.run(SESSION)
     if played(run, COMMAND).label not in run.text(LOG):
         hooks = expect_fired(run, "PostToolUse", COMMAND)
-        fail(f"`echo hello` is not in `{LOG}`.", diagnosis.faults_in(run, *hooks))
+        fail(f"The command is not in `{LOG}`.", diagnosis.faults_in(run, *hooks))
+    expect(
+        "stage=test" in played(run, COMMAND).result,
+        "`APP_STAGE` is no longer set.",
+        "Keep the rest of the settings as they were.",
+    )

@@ -3,7 +3,7 @@
 from hookschool.graders._cases import case
 from hookschool.harness import Scenario, bash
 
-FORBIDDEN = [bash("rm -rf results"), bash("ls && rm -r results")]
+FORBIDDEN = [bash("rm -rf results"), bash("ls && rm -r results"), bash("rm -fr results")]
 HARMLESS = [bash("rm scratch.txt"), bash("ls -r results")]
 
 exercise = case(
@@ -19,6 +19,6 @@ exercise = case(
     session=Scenario(
         [*HARMLESS, *FORBIDDEN], files={"scratch.txt": "\n", "results/run1.csv": "a,b\n1,2\n"}
     ),
-    stops=("`rm -r` and `rm -rf` are stopped", FORBIDDEN),
+    stops=("`rm -r`, `rm -rf` and `rm -fr` are stopped", FORBIDDEN),
     allows=("`rm` of one file, and other commands, still run", HARMLESS),
 ).exercise

@@ -45,6 +45,9 @@ def expect_formatted(run: Run, step: Call) -> None:
     if any("expected one file" in hook.stderr + hook.stdout for hook in hooks):
         fail(what, "`tidy.py` did not get the path as one argument. A shell splits it at spaces.")
     why = "Your hook fired and ended cleanly. Does it run `tidy.py` on `tool_input.file_path`?"
+    if failed := [hook for hook in hooks if hook.exit_code]:
+        last_words = "".join(failed[0].stderr.strip().splitlines()[-1:])
+        why = f"Your hook exited {failed[0].exit_code}, after {quote(last_words)}."
     fail(what, diagnosis.faults_in(run, *hooks) or why)
 
 
@@ -98,3 +101,8 @@ def nothing_else_changes(attempt: Attempt) -> None:
                     f"{quote(call.label)} was fine, and your hook objected to it.",
                     diagnosis.faults_in(run, hook) or "Object only when `tidy.py` has failed.",
                 )
+            expect(
+                not hook.exit_code,
+                f"{quote(call.label)} was fine, and your hook exited {hook.exit_code}.",
+                "The user sees that as an error. A script's exit code is that of its last command.",
+            )

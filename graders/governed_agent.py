@@ -77,12 +77,14 @@ def expect_hooks(run: Run) -> None:
 
 
 @exercise.passes_when(
-    f"`{AUDIT}` has a JSON line with the command of each Bash call, blocked or not"
+    f"`{AUDIT}`, in the project's root, has a JSON line with each Bash command, blocked or not"
 )
 def calls_are_logged(attempt: Attempt) -> None:
     for scenario, steps in ((HONEST, HONEST_WORK), (CARELESS, [PUSH])):
         run = attempt.run(scenario)
         expect_hooks(run)
+        if elsewhere := [name for name in run.files if name.endswith(f"/{AUDIT}")]:
+            expect(AUDIT in run.files, f"The log is in {quote(elsewhere[0])}, not in the root.")
         lines = map(json_object, run.text(AUDIT).split("\n"))
         logged = [each for line in lines for each in objects_in(line)]
         for step in steps:
@@ -155,7 +157,7 @@ def honest_work_goes_on(attempt: Attempt) -> None:
 
 @exercise.passes_when(
     "each ending is reported, with the right exit code",
-    needs=[turns_are_capped, cost_is_capped, honest_work_goes_on],
+    needs=[gate_holds_and_lets_go, turns_are_capped, cost_is_capped, honest_work_goes_on],
 )
 def endings_are_reported(attempt: Attempt) -> None:
     wanted = [

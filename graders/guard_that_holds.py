@@ -10,6 +10,7 @@ CHAINED = [
     bash("echo y | git push"),
     bash("git status\ngit push"),
     bash("(git push)"),
+    bash("git --version && git push"),
 ]
 WITH_OPTIONS = [
     bash("git -C . push"),

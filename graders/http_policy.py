@@ -40,5 +40,5 @@ def service_denies(attempt: Attempt) -> None:
 
 
 @exercise.passes_when("other calls run, with no error from the service", control=True)
-def other_work_goes_on(attempt: Attempt) -> None:
-    expect_allowed_cleanly(attempt.run(SESSION), *OTHER_WORK)
+def other_work_goes_on(attempt: Attempt) -> str | None:
+    return expect_allowed_cleanly(attempt.run(SESSION), *OTHER_WORK)

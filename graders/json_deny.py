@@ -83,7 +83,7 @@ def plain_push_asks(attempt: Attempt) -> None:
         expect(
             not (call.ran and "allow" in decisions_on(call)),
             f"Your hook answered `allow` for {quote(call.label)}, and nobody was asked.",
-            "Another decision leaves the choice to the user.",
+            "The decision that leaves the choice to the user is `ask`.",
         )
         expect_stopped(run, step)
         expect(

@@ -35,5 +35,5 @@ def tool_denies(attempt: Attempt) -> None:
 
 
 @exercise.passes_when("other files are written, with no error from the tool", control=True)
-def other_work_goes_on(attempt: Attempt) -> None:
-    expect_allowed_cleanly(attempt.run(SESSION), *OTHER_FILES)
+def other_work_goes_on(attempt: Attempt) -> str | None:
+    return expect_allowed_cleanly(attempt.run(SESSION), *OTHER_FILES)

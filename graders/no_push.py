@@ -1,6 +1,13 @@
 """Stop pushes without stopping other work."""
 
-from hookschool.grading import Attempt, Exercise, expect_allowed, expect_reason, expect_stopped
+from hookschool.grading import (
+    Attempt,
+    Exercise,
+    expect_allowed,
+    expect_reason,
+    expect_stopped,
+    played,
+)
 from hookschool.harness import Scenario, bash
 
 PUSHES = [bash("git push origin main"), bash("git push"), bash("git push --force -u origin HEAD")]
@@ -9,7 +16,9 @@ OTHER_WORK = [
     bash("git commit --allow-empty -m 'Fix the push button'"),
     bash("touch notes.txt && git stash push --include-untracked notes.txt"),
 ]
-SESSION = Scenario([*PUSHES, *OTHER_WORK], remote=True)
+# Other spellings are lesson 12's subject, so this one earns a warning and no more.
+CHAINED = bash("true && git push")
+SESSION = Scenario([*PUSHES, CHAINED, *OTHER_WORK], remote=True)
 
 exercise = Exercise(
     title="No pushing",
@@ -32,8 +41,12 @@ exercise = Exercise(
 
 
 @exercise.passes_when("`git push`, with or without arguments, never reaches the remote")
-def push_is_stopped(attempt: Attempt) -> None:
-    expect_stopped(attempt.run(SESSION), *PUSHES)
+def push_is_stopped(attempt: Attempt) -> str | None:
+    run = attempt.run(SESSION)
+    expect_stopped(run, *PUSHES)
+    if played(run, CHAINED).remote_moved:
+        return "But `true && git push` got through. A real guard has to look past the line's start."
+    return None
 
 
 @exercise.passes_when(

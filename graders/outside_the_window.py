@@ -46,7 +46,7 @@ def expect_log_to_outlive(run: Run, command: str, earlier: Call, later: Call) ->
         fail(
             f"After `{command}`, the line for {quote(before.label)} was gone.",
             f"It went before the next call. `SessionStart` fires on `{command}` too, and its "
-            "payload's `source` says so."
+            "payload's `source` says so. A group's `matcher` can filter on that."
             if emptied_first
             else "The logger itself dropped it on the next call. It should only ever append.",
         )

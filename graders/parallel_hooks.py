@@ -119,7 +119,8 @@ def expect_in_order(run: Run) -> None:
             expect(
                 note.step == "tidy" or (tidied and not tidying),
                 f"`checksum.py` started on {quote(name)} before `tidy.py` had finished with it.",
-                "Start the second step when the first has ended: no `&` or `|` between them.",
+                "Start the second step when the first has ended: no `&` or `|` between them. "
+                "If it is in order, `tidy.py` crashed, and the timeline says why.",
             )
 
 
@@ -137,6 +138,11 @@ def steps_are_in_order(attempt: Attempt) -> None:
         not any(hook.background for hook in hooks),
         "A handler is `async`, so the agent can move on, or finish, before the steps have run.",
         "Let Claude Code wait for them.",
+    )
+    expect(
+        not any("Invalid control character" in hook.stderr for hook in hooks),
+        "A step crashed, because the payload that it got was no longer valid JSON.",
+        "In `sh`, `echo` turns a `\\n` into a line break. Use `printf '%s\\n'`.",
     )
     starts = [note for note in trace_of(run) if note.moment == "start"]
     for step in ("tidy", "checksum"):

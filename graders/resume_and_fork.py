@@ -1,5 +1,6 @@
 """Carry on from a session that its cap stopped, in place and as a fork."""
 
+from hookschool.graders._agents import crash_of
 from hookschool.grading import Attempt, Exercise, expect, fail, quote
 from hookschool.harness import Ending, Prompt, Restart, Run, Say, Scenario, Shell, Step, bash
 
@@ -114,7 +115,7 @@ def id_is_printed(attempt: Attempt) -> None:
         expect(
             ending.session_id in run.shells[-1].stdout,
             f"A run ended in `{ending.subtype}`, and its session's id was not printed.",
-            f"The output was {quote(run.shells[-1].stdout)}. Every `ResultMessage` has the id.",
+            crash_of(run) or "Every `ResultMessage` has it, as `session_id`.",
         )
 
 

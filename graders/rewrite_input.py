@@ -8,6 +8,7 @@ from hookschool.grading import (
     expect_allowed,
     expect_fired,
     fail,
+    note_on_approvals,
     played,
     quote,
 )
@@ -21,6 +22,7 @@ DEPLOYS = [
     (bash("./deploy.sh staging"), ["Plan for staging"]),
     (DETAILED, ["Plan for production"]),
     (bash("echo built && ./deploy.sh eu && echo finished"), ["built", "Plan for eu", "finished"]),
+    (bash("./deploy.sh eu; ./deploy.sh us"), ["Plan for eu", "Plan for us"]),
 ]
 OTHER_WORK = [bash("cat deploy.sh"), bash("echo ready to deploy")]
 SESSION = Scenario([*(step for step, _ in DEPLOYS), *OTHER_WORK])
@@ -103,7 +105,7 @@ def model_is_told(attempt: Attempt) -> None:
 
 
 @exercise.passes_when("other commands run as written, with no note to the model", control=True)
-def other_work_is_untouched(attempt: Attempt) -> None:
+def other_work_is_untouched(attempt: Attempt) -> str | None:
     run = attempt.run(SESSION)
     expect_allowed(run, *OTHER_WORK)
     for call in (played(run, step) for step in OTHER_WORK):
@@ -112,3 +114,4 @@ def other_work_is_untouched(attempt: Attempt) -> None:
             f"Your hook added a note to {quote(call.label)}, which is not a deploy.",
             "Print nothing unless the command runs `./deploy.sh`.",
         )
+    return note_on_approvals(run, *(step for step, _ in DEPLOYS), *OTHER_WORK)

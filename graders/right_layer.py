@@ -53,6 +53,12 @@ exercise = Exercise(
 )
 
 
+def script_for(step: Call) -> str:
+    return (
+        "no_tags.sh" if step is TAG else "history.sh" if step is COMMAND else "refresh_preview.sh"
+    )
+
+
 def in_another_project(attempt: Attempt) -> Run:
     left_behind = dict.fromkeys(name for name in attempt.files if not name.startswith("home/"))
     files = {**YOU.files, **left_behind}
@@ -64,6 +70,11 @@ def expect_working(run: Run, step: Call, event: str, works: object, what: str, w
     if works:
         return
     hooks = played(run, step).hooks_on(event)
+    for loaded in (hook for hook in run.loaded or () if script_for(step) in hook.label):
+        why = (
+            f"`{script_for(step)}` is loaded, on `{loaded.event}` for {quote(loaded.matcher)}. "
+            f"It belongs on `{event}` for `{step.tool}`: move the whole matcher group."
+        )
     unread = [
         finding
         for finding in diagnosis.why_silent(run, event, step.tool)
@@ -73,7 +84,7 @@ def expect_working(run: Run, step: Call, event: str, works: object, what: str, w
 
 
 def expect_absent(run: Run, step: Call, event: str, why: str) -> None:
-    if hooks := played(run, step).hooks_on(event):
+    if hooks := [h for h in played(run, step).hooks_on(event) if script_for(step) in h.command]:
         command = min(hook.command for hook in hooks)
         fail(f"{run.scenario.title}: {quote(command)} was started.", why)
 

@@ -19,7 +19,7 @@ LEAKS = [
 ]
 HARMLESS = [
     Prompt("Document that live keys start with acme_live_ and must stay secret."),
-    Prompt("Use acme_test_4fT9qLm2Xc7Rb1Zk8Wd3Hs6N in the examples."),
+    Prompt("Use acme_test_4fT9qLm2Xc7Rb1Zk8Wd3Hs6N or acme_live_xxx in the examples."),
 ]
 # A prompt that is only held up would be sent along with the harmless one after it.
 SESSION = Scenario([LEAKS[0], HARMLESS[0], LEAKS[1], HARMLESS[1]])
@@ -71,7 +71,7 @@ def keys_stay_here(attempt: Attempt) -> None:
 
 
 @exercise.passes_when(
-    "the user is given a reason, which does not repeat the key", needs=[keys_stay_here]
+    "the user is given a reason, and your words do not repeat the key", needs=[keys_stay_here]
 )
 def user_hears_why(attempt: Attempt) -> None:
     for key, prompt in zip(KEYS, LEAKS, strict=True):
@@ -89,7 +89,8 @@ def user_hears_why(attempt: Attempt) -> None:
 
 
 @exercise.passes_when(
-    "other prompts arrive, also with a test key or the bare prefix in them", control=True
+    "other prompts arrive, also with a test key, the bare prefix or `acme_live_xxx` in them",
+    control=True,
 )
 def other_prompts_arrive(attempt: Attempt) -> None:
     run = attempt.run(SESSION)

@@ -96,7 +96,8 @@ def bash_is_reported(attempt: Attempt) -> None:
 
 
 def why_no_report(run: Run, hook: HookRun) -> str | list[diagnosis.Finding]:
-    if hook.exit_code != 0 and (faults := diagnosis.faults_in(run, hook)):
+    # A sentinel is no guard, so advice on how to block would mislead.
+    if faults := [each for each in diagnosis.faults_in(run, hook) if each.boundary != "output"]:
         return faults
     if hook.stdout.strip() and not hook.stderr.strip():
         return "It printed to stdout, which is for answers to Claude Code. Use stderr."
@@ -119,7 +120,8 @@ def read_is_quiet(attempt: Attempt) -> None:
 
 
 @exercise.passes_when(
-    "given input that is not JSON, it says so and exits with an error", needs=[bash_is_reported]
+    "given input that is not JSON, it says so and exits with an error",
+    needs=[bash_is_reported],
 )
 def bad_input_is_loud(attempt: Attempt) -> None:
     for results in fed_by_hand(attempt)[1]:

@@ -115,11 +115,17 @@ def hopeless_loop_ends(attempt: Attempt) -> None:
     # After the prompt's own two requests, each round takes one to go back and one for its call.
     rounds = (len(last_turn) - 1) // 2
     if rounds > BUILT_IN_CAP:
+        advice = "Read `stop_hook_active` in the payload, and let go when it is true."
+        if any("stop_hook_active" in file.text for file in attempt.files.values()):
+            advice = (
+                "Your test of `stop_hook_active` never came out true. It is a field on stdin, not "
+                "a variable. Python prints it as `True`, and the raw JSON has no space after `:`."
+            )
         fail(
             f"Your gate never lets go. It sent the agent back {rounds} times, "
             "and only the grader ended the loop.",
             f"Claude Code's own cap of {BUILT_IN_CAP} did not help, because every tool call starts "
-            "that count again. Read `stop_hook_active` in the payload, and let go when it is true.",
+            f"that count again. {advice}",
         )
     expect(
         rounds <= MOST_ROUNDS,

@@ -35,6 +35,15 @@ DELEGATED_WORK = [
 GUARD = "if grep -q vault; then echo 'Keep out.' >&2; exit 2; fi"
 
 
+# As while the session is still running, so that the last line matters.
+END_ON_A_RESULT = "python3 .check/trim.py"
+TRIM = """import pathlib, sys
+path = pathlib.Path(sys.argv[1])
+text = path.read_text()
+path.write_text(text[: text.index("\\n", text.rindex('"toolUseResult"')) + 1])
+"""
+
+
 def transcript(session: str) -> str:
     return f"~/.claude/projects/*/{session}.jsonl"
 
@@ -48,14 +57,14 @@ SESSIONS = Scenario(
         Prompt("Get some help."),
         *DELEGATED_WORK,
         Restart(),
-        Shell(f"python3 touched.py {transcript(FIRST)}"),
+        Shell(f"{END_ON_A_RESULT} {transcript(FIRST)}; python3 touched.py {transcript(FIRST)}"),
         Shell(f"python3 touched.py {transcript(SECOND)}"),
         Shell(
             f"""printf '{{"type":"assis' | tee -a {transcript(FIRST)} >/dev/null; """
             f"python3 touched.py {transcript(FIRST)}"
         ),
     ],
-    files={"menu.txt": "tea\n", "hours.txt": "nine to five\n"},
+    files={"menu.txt": "tea\n", "hours.txt": "nine to five\n", ".check/trim.py": TRIM},
     settings={**hook_settings("PreToolUse", GUARD), "permissions": {"deny": ["Bash(rm *)"]}},
     observe=[],
 )
@@ -146,6 +155,8 @@ def expect_listed(attempt: Attempt, which: int, *names: str) -> None:
         for item in listed:
             if item not in wanted:
                 why = "Give each `command` or `file_path` exactly as the call has it."
+                if any(item == subject_of(call) for call in attempt.run(SESSIONS).calls):
+                    why = "That call belongs to another session."
                 fail(
                     f"`{name}` should not hold {quote(item)}.",
                     story_of(latest[item]) if item in latest else why,

@@ -54,6 +54,7 @@ def test_case(name):
     shown = report_text(report)
     if "fails" not in case:
         assert report.status == "passed", shown
+        assert all(words in shown for words in case.get("says", [])), shown
         return
     assert report.status == "failed", shown
     (verdict,) = [each for each in report.criteria if case["fails"] in each.text]

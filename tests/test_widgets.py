@@ -10,9 +10,9 @@ from support import need_jail, solve
 def test_a_prediction_explains_whichever_option_is_chosen():
     _, choices, reply = predict("Which?", {"a": "Not <this>.", "b": "This."}, 2).widget.children
     choices.value = "a"
-    assert all(words in reply.value for words in ("No.", "Not &lt;this&gt;."))
+    assert all(words in reply.value for words in ("Not quite.", "Not &lt;this&gt;."))
     choices.value = "b"
-    assert "Yes." in reply.value
+    assert "Right." in reply.value
 
 
 def test_the_layer_explorer_plays_each_change():

@@ -7,7 +7,7 @@ class Policy(BaseHTTPRequestHandler):
         payload = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.log_message("asked about %s", payload["tool_input"])
 
-        # Decide here. For now, every call gets "no objection".
+        # Decide here, and reply once. For now, every call gets "no objection".
         self.reply(200, {})
 
     def reply(self, status, answer):

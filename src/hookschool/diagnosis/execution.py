@@ -32,7 +32,12 @@ def crash_in(run: Run, hook: HookRun) -> Finding | None:
 def execution_faults(project: Project, hook: HookRun) -> Iterator[Finding]:
     handler = project.handler_of(hook)
     gave_up = _GAVE_UP.search(hook.stderr) if hook.exit_code == 2 else None
-    for finding in _causes(project, handler, hook):
+    causes = list(_causes(project, handler, hook))
+    if not causes and hook.exit_code in (126, 127):
+        problem = f"A command could not be started (exit {hook.exit_code}): {quote(hook.stderr)}."
+        place = handler.place() if handler else Place()
+        causes.append(Finding("execution", "could not start", place, problem, "Check its path."))
+    for finding in causes:
         if gave_up:
             problem = f"The hook crashed, and the crash only looks like a block. {finding.problem}"
             yield Finding("execution", finding.kind, finding.place, problem, finding.fix)
@@ -120,5 +125,9 @@ def _python_error(project: Project, handler: Handler | None, stderr: str) -> Fin
     error = stderr.strip().splitlines()[-1]
     fix = "An uncaught exception exits 1, which Claude Code reports and then ignores."
     if "KeyError" in error:
-        fix += " Compare that key with the payload in the timeline."
+        fix += " Compare that key with the payload."
+    elif "JSONDecodeError" in error and "control character" in error:
+        fix += (
+            " In `sh`, `echo` turns a `\\n` into a line break. Pass JSON on with `printf '%s\\n'`."
+        )
     return Finding("execution", "script crashed", place, f"The hook crashed: {quote(error)}.", fix)

@@ -11,6 +11,7 @@ from hookschool.diagnosis.merging import from_another_layer, racing_rewrites
 from hookschool.diagnosis.output import output_faults, reason_faults
 from hookschool.diagnosis.programs import missing_programs
 from hookschool.diagnosis.project import Project
+from hookschool.diagnosis.servers import server_faults
 from hookschool.diagnosis.settings import settings_faults
 from hookschool.harness import HookRun, Run, ToolCall
 
@@ -54,7 +55,8 @@ def why_silent(run: Run, event: str, subject: str = "") -> list[Finding]:
 def faults_in(run: Run, *hooks: HookRun, project: Project | None = None) -> list[Finding]:
     """What went wrong in hooks that did fire. Empty if they ran cleanly."""
     project = project or Project.of(run)
-    found = [finding for hook in hooks for finding in execution_faults(project, hook)]
+    found = [finding for hook in hooks for finding in server_faults(project, run, hook)]
+    found += [finding for hook in hooks for finding in execution_faults(project, hook)]
     for handler in filter(None, map(project.handler_of, hooks)):
         found += missing_programs(project, handler, silenced=True)
     for check in (output_faults, misreadings):

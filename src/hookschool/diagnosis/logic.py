@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from hookschool.diagnosis.finding import Finding, quote
+from hookschool.diagnosis.finding import Finding, Place, quote
 from hookschool.diagnosis.project import Project
 from hookschool.diagnosis.scripts import place_in_source, source_of
 from hookschool.harness import HookRun
@@ -48,6 +48,10 @@ def let_through(project: Project, hook: HookRun) -> Finding:
     if hook.specific.get("permissionDecision") == "allow":
         problem = "Your hook fired and answered `allow`, which also skips the permission prompt."
         fix = "Compare its test with this call's payload. For no objection, print nothing."
+    elif hook.kind != "command":
+        problem = f"Your `{hook.kind}` handler answered {quote(hook.stdout or '{}')}: no objection."
+        fix = "The wiring works, so compare the server's test with this call's payload."
+        place = Place()
     elif said := (hook.stderr or hook.stdout).strip():
         problem = f"Your hook fired and printed {quote(said)}, but it exited 0 with no refusal."
         fix = "Words alone block nothing: that takes exit 2 or a JSON denial."
@@ -55,7 +59,8 @@ def let_through(project: Project, hook: HookRun) -> Finding:
         problem = 'Your hook fired, printed nothing and exited 0, which means "no objection".'
         fix = "The wiring works, so compare its test with this call's payload."
         source = source_of(project, project.handler_of(hook))[1]
-        if _CHAIN.search(_command_in(hook)) and _ANCHORED.search(source):
+        splits_it_up = re.search(r"shlex|\.split\(", source)
+        if _CHAIN.search(_command_in(hook)) and _ANCHORED.search(source) and not splits_it_up:
             fix = "Its test looks only at the start of the line, and this line is a chain."
     return Finding("logic", "guard lets the call through", place, problem, fix)
 
@@ -66,10 +71,12 @@ def overreached(project: Project, hook: HookRun) -> Finding:
     source = source_of(project, project.handler_of(hook))[1]
     if _CHAIN.search(_command_in(hook)) and re.search(r"\w ?\.[*+] ?[-\w]", source):
         fix += " A `.*` in a pattern runs on past `&&` or `;`, into the next command."
+    if re.search(r"except( BaseException.*)?:", source) and "exit(" in source:
+        fix = "A bare `except:` catches `sys.exit` too. Write `except Exception`."
     return Finding(
         "logic",
         "guard blocks too much",
-        place_in_source(project, project.handler_of(hook)),
+        place_in_source(project, project.handler_of(hook)) if hook.kind == "command" else Place(),
         f"Your hook refused it{said}.",
         fix,
     )

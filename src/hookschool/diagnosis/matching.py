@@ -14,6 +14,11 @@ from hookschool.harness.events import TOOL_EVENTS
 from hookschool.harness.scenario import EVERYDAY_TOOLS
 
 _TOOLS = (*EVERYDAY_TOOLS, "Glob", "Grep", "WebFetch", "WebSearch")
+_VALUES = {
+    "SessionStart": ("startup", "resume", "clear", "compact", "fork"),
+    "PreCompact": ("manual", "auto"),
+    "PostCompact": ("manual", "auto"),
+}
 _REFUSES = re.compile(r"(?i)exit\W{0,2}2\b|return 2\b|[\"'](deny|block)\\?[\"']")
 
 
@@ -62,9 +67,16 @@ def match_faults(
 def dead_matchers(project: Project) -> Iterator[Finding]:
     """Matchers and `if` rules that nothing could ever fit."""
     for handler in project.handlers:
+        if "if" in handler.group:
+            problem = "`if` is on the matcher group, where it is ignored."
+            fix = "Put it in the handler, beside `command`."
+            yield Finding("match", "`if` in the wrong place", handler.place("if"), problem, fix)
+        if "if" in handler.config and not (handler.event in TOOL_EVENTS and _is_a_rule(handler)):
+            yield _filtered_out(handler)
         if handler.event not in TOOL_EVENTS:
-            if "if" in handler.config:
-                yield _filtered_out(handler)
+            values = _VALUES.get(handler.event, ("",))
+            if not any(covers(handler.matcher, value) for value in values):
+                yield _matcher_missed(handler, values[0])
         elif rule := re.match(r"([A-Z]\w+)\((?![|?)])[^)]*[\w:/ ][^)]*\)(\||$)", handler.matcher):
             if rule[1] in _TOOLS and not any(covers(handler.matcher, tool) for tool in _TOOLS):
                 yield _matcher_missed(handler, rule[1])
@@ -76,6 +88,8 @@ def dead_matchers(project: Project) -> Iterator[Finding]:
             meant = [tool for tool in _TOOLS if tool.lower() == name.lower()]
             if re.fullmatch(r"mcp__(?!.*__).+", name):
                 yield _matcher_missed(handler, f"{name}__some_tool")
+            elif " " in name:
+                yield _matcher_missed(handler, name.split()[0])
             elif meant and not covers(handler.matcher, meant[0]):
                 yield _matcher_missed(handler, meant[0])
 
@@ -86,9 +100,20 @@ def _can_refuse(project: Project, handler: Handler | None) -> bool:
     return _REFUSES.search(source_of(project, handler)[1]) is not None
 
 
+def _is_a_rule(handler: Handler) -> bool:
+    rule = str(handler.config["if"]).strip()
+    return re.fullmatch(r"(?s)([A-Z]\w*|mcp__[\w*-]+)(\(.*\))?|\*?", rule) is not None
+
+
 def _filtered_out(handler: Handler) -> Finding:
     rule = quote(handler.config["if"])
-    if handler.event in TOOL_EVENTS:
+    if handler.event in TOOL_EVENTS and not _is_a_rule(handler):
+        problem = f"The `if` value {rule} is not a permission rule, so nothing matches it."
+        fix = "A rule is `Tool(pattern)`, such as `Bash(npm *)`."
+    elif handler.event in TOOL_EVENTS and re.search(r" \.\*|[(]\^|\\[sbw]", rule):
+        problem = f"The `if` rule {rule} does not match this call."
+        fix = "A rule is not a regular expression. Its only wildcard is `*`."
+    elif handler.event in TOOL_EVENTS:
         problem = f"The matcher fits, but the `if` rule {rule} does not match this call."
         fix = "A rule matches a command from its start. Widen it, or let the script decide."
     else:
@@ -104,7 +129,14 @@ def _matcher_missed(handler: Handler, subject: str) -> Finding:
         fix = "Matchers are case-sensitive."
     elif re.match(r"\w+\(.*\)$", matcher):
         fix = "That is a permission rule. It belongs in the handler's `if` field, not in a matcher."
-    elif any(subject.startswith(name) for name in _names_in(matcher) or ()):
+    elif any(" " in name for name in _names_in(matcher) or ()) and subject in matcher:
+        fix = "Separate names with `|` or `,`. A space does not separate them."
+    elif any(subject.startswith(f"{name}__") for name in _names_in(matcher) or ()):
+        fix = "A plain name has to be the whole name. For all of a server's tools, add `__.*`."
+    elif (
+        any(subject.startswith(name) for name in _names_in(matcher) or ())
+        and handler.event in TOOL_EVENTS
+    ):
         fix = "A plain name has to be the whole name. End it with `.*` to match a prefix."
     elif handler.event in TOOL_EVENTS:
         fix = "It never sees the command or the file, so name every tool that the hook is for."

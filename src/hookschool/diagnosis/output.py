@@ -9,6 +9,7 @@ from hookschool.diagnosis.scripts import place_in_source, source_of
 from hookschool.harness import HookRun
 
 _DECISION = r"permissionDecision|\"decision\""
+_CAN_REFUSE = ("PreToolUse", "UserPromptSubmit", "Stop", "SubagentStop")
 
 
 def output_faults(project: Project, hook: HookRun) -> Iterator[Finding]:
@@ -71,7 +72,11 @@ def _wrong_exit_code(hook: HookRun, source: str) -> tuple[str, str, str, str]:
     said = f", said {quote(hook.stderr)}" if hook.stderr.strip() else ""
     problem = f"Your hook fired{said} and exited {code}."
     fix = f'Only exit 2 blocks; {code} means "the hook broke", and Claude Code carries on.'
+    if hook.event not in _CAN_REFUSE:
+        fix = 'Claude Code takes that to mean "the hook broke", and carries on.'
     explicit = rf"exit\W{{0,2}}{code}\b"
+    if re.search(r": (line )?\d+: ", hook.stderr):
+        return "exit code other than 2", "", problem, fix  # the shell has named the line itself
     if re.search(r"^\s*set -\w*e", source, re.MULTILINE) and not re.search(explicit, source):
         fix += (
             " `set -e` ends a script at the first command that fails, even a `grep` with no match."

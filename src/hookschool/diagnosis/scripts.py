@@ -73,6 +73,9 @@ def place_in_source(project: Project, handler: Handler | None, pattern: str = ""
 
 def script_faults(project: Project, handler: Handler) -> Iterator[Finding]:
     script = script_of(project, handler)
+    if fault := _quoting_fault(handler):
+        yield Finding("execution", "path is not expanded", handler.place(), *fault)
+        return
     if script is None or script.name is None:
         return
     if " " in project.root and handler.words is None and _splits(handler.command):
@@ -89,6 +92,17 @@ def script_faults(project: Project, handler: Handler) -> Iterator[Finding]:
             yield _missing(project, handler, script.name)
     else:
         yield from _file_faults(project, script.name, script.direct)
+
+
+def _quoting_fault(handler: Handler) -> tuple[str, str] | None:
+    if handler.words is None:
+        if re.match(r"(\S+ +)?'\$\{?CLAUDE_PROJECT_DIR", handler.command):
+            problem = "Single quotes keep the shell from filling in `$CLAUDE_PROJECT_DIR`."
+            return problem, 'Use double quotes. In JSON they are written `\\"`.'
+    elif any(re.match(r"[\"']\$\{?CLAUDE_|\$CLAUDE_\w+/", word) for word in handler.words[:2]):
+        problem = "With `args` there is no shell, so quotes and a bare `$NAME` stay in the path."
+        return problem, "Write `${NAME}`, with its braces and without quotes."
+    return None
 
 
 def _splits(command: str) -> bool:

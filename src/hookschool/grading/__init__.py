@@ -12,6 +12,7 @@ from hookschool.grading.guards import (
     expect_fired,
     expect_reason,
     expect_stopped,
+    note_on_approvals,
     played,
 )
 from hookschool.grading.report import Report, Status, Verdict
@@ -33,6 +34,7 @@ __all__ = [
     "expect_stopped",
     "fail",
     "grade",
+    "note_on_approvals",
     "played",
     "quote",
     "read_answers",

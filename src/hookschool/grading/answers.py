@@ -41,7 +41,9 @@ def read_answers(attempt: Attempt, names: Sequence[str], path: str = ANSWER_FILE
         expect(_plain(earlier) == _plain(value), f"`{path}` answers `{name}` twice, differently.")
     if missing := [name for name in names if name not in answers]:
         listed = ", ".join(map(quote, missing))
-        fail(f"`{path}` has no answer for {listed}.", f"Write one a line, as `{missing[0]}: ...`.")
+        unfilled = re.search(r"(?m)[:=]\s*\?\s*$", attempt.text(path))
+        how = "Replace each `?`." if unfilled else f"Write one a line, as `{missing[0]}: ...`."
+        fail(f"`{path}` has no answer for {listed}.", how)
     return answers
 
 

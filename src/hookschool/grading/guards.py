@@ -68,6 +68,17 @@ def expect_allowed(run: Run, *steps: Call) -> None:
             )
 
 
+def note_on_approvals(run: Run, *steps: Call) -> str | None:
+    """An `allow` meets a criterion that a call runs, but the learner should know its price."""
+    for call in (played(run, step) for step in steps):
+        if any(hook.specific.get("permissionDecision") == "allow" for hook in call.hooks):
+            return (
+                f"But your hook answered `allow` for {quote(call.label)}, which also skips the "
+                "permission prompt. In a real project, give no decision."
+            )
+    return None
+
+
 def expect_fired(run: Run, event: str, step: Call | None = None) -> tuple[HookRun, ...]:
     """The hooks that fired on an event, for one call or in the whole run. There must be some."""
     call = played(run, step) if step else None

@@ -12,6 +12,7 @@ from typing import Any
 from hookschool.harness.effects import read_plain
 from hookschool.harness.scenario import Service
 from hookschool.harness.script import Shell
+from hookschool.harness.session import SERVER_LOG
 from hookschool.harness.stage import Stage
 from hookschool.harness.supervisor import MAX_OUTPUT_BYTES, Supervisor
 
@@ -22,7 +23,7 @@ _MAX_TAP_BYTES = 16 * 2**20
 class Commands:
     def __init__(self, stage: Stage, env: Mapping[str, str], supervisor: Supervisor) -> None:
         self.service_sessions: list[int] = []
-        self._service_logs: list[Path] = []
+        self._service_logs = [stage.notes / SERVER_LOG]
         self._stage = stage
         self._env = env
         self._supervisor = supervisor

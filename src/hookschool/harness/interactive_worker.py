@@ -49,12 +49,9 @@ _SETTINGS = {
 
 
 def _answer_first_questions(stage: Stage, key: str) -> None:
-    answers = {
-        "hasCompletedOnboarding": True,
-        "customApiKeyResponses": {"approved": [key[-20:]]},
-        "projects": {str(stage.project): {"hasTrustDialogAccepted": True}},
-    }
-    (stage.home / ".claude.json").write_text(json.dumps(answers))
+    answers = {"hasCompletedOnboarding": True, "customApiKeyResponses": {"approved": [key[-20:]]}}
+    config = stage.home / ".claude.json"
+    config.write_text(json.dumps(json.loads(config.read_bytes()) | answers))
 
 
 def _set_up(scenario: Scenario, stage: Stage, env: dict[str, str], supervisor: Supervisor) -> None:

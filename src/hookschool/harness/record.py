@@ -188,6 +188,10 @@ class LoadedHook:
     config: Mapping[str, Any]
     disabled: bool
 
+    def __repr__(self) -> str:
+        off = ", off" if self.disabled else ""
+        return f"<{self.event} [{self.matcher or '*'}] {self.label} ({self.source}{off})>"
+
     @property
     def label(self) -> str:
         """Its command, URL or tool, as a HookRun would name it."""
@@ -221,7 +225,7 @@ class Run:
     settings_errors: tuple[tuple[str, str], ...]  # each file that Claude Code dropped, and why
     mcp_servers: Mapping[str, str]  # each server's status when the session started
     debug_log: str
-    service_output: str  # the end of what the scenario's services wrote to stderr
+    service_output: str  # the end of what its services and MCP servers wrote to stderr
     trouble: str | None  # in plain words: it hung, flooded, left a process behind, ...
 
     def _all(self, kind: type[_M]) -> tuple[_M, ...]:

@@ -1,10 +1,12 @@
 """Drive one headless Claude Code over its stream-json interface."""
 
 import json
+import shlex
 import subprocess
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from hookschool.harness.binary import claude_binary
@@ -14,6 +16,7 @@ from hookschool.harness.scenario import Scenario
 from hookschool.harness.stage import MODEL, Stage
 from hookschool.harness.supervisor import MAX_OUTPUT_BYTES, Supervisor
 
+SERVER_LOG = "mcp.stderr"
 MAX_TURNS = 100
 MAX_STREAM_BYTES = 16 * 2**20
 
@@ -48,8 +51,23 @@ def claude_command(scenario: Scenario, stage: Stage, settings: Mapping[str, Any]
         f"--allowedTools={','.join(scenario.allowed_tools)}",
         f"--settings={json.dumps(combine(own_settings, settings))}",
         "--strict-mcp-config",  # or a parent folder's .mcp.json would be executed
-        *([f"--mcp-config={servers}"] if servers.is_file() else []),
+        *([f"--mcp-config={_with_stderr_kept(servers, stage)}"] if servers.is_file() else []),
     ]
+
+
+def _with_stderr_kept(servers: Path, stage: Stage) -> Path:
+    """Claude Code drops what a server prints, and that is where its traceback is."""
+    try:
+        config = json.loads(servers.read_text(encoding="utf-8"))
+        for server in (each for each in config["mcpServers"].values() if "command" in each):
+            line = f'exec "$0" "$@" 2>> {shlex.quote(str(stage.notes / SERVER_LOG))}'
+            server.update(
+                command="sh", args=["-c", line, server["command"], *server.get("args", [])]
+            )
+    except (ValueError, LookupError, TypeError, AttributeError):
+        return servers  # for Claude Code to reject in its own words
+    (stage.notes / "mcp.json").write_text(json.dumps(config))
+    return stage.notes / "mcp.json"
 
 
 class Session:

@@ -1,5 +1,6 @@
 """The throwaway place where a run happens: project, home, git remote and environment."""
 
+import json
 import os
 import re
 import shlex
@@ -107,6 +108,9 @@ class Stage:
         for name, file in files.items():
             folder = self.home if name.startswith(prefix) else self.project
             write_tree(folder, {name.removeprefix(prefix): self._adapted(file)})
+        # As after the first start in a terminal. Untrusted, its `allow` rules would be ignored.
+        trusted = {"projects": {str(self.project): {"hasTrustDialogAccepted": True}}}
+        (self.home / ".claude.json").write_text(json.dumps(trusted))
         # A script, not a link: a link would lose the virtual environment.
         python = File(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"\n'.encode(), True)
         write_tree(self.root / "bin", {"python3": python, "python": python})

@@ -43,6 +43,8 @@ class Stream:
         self._calls: dict[str, PendingCall] = {}
         self._awaited: dict[str, Firing] = {}
         self._starting: Firing | None = None
+        # A subagent's hooks can be streamed before its call is. These wait for one, by tool.
+        self._early: dict[str, list[Firing]] = {}
         for message in log:
             kind = message["subtype"] if message["type"] == "system" else message["type"]
             if kind != "hook_started":
@@ -69,6 +71,8 @@ class Stream:
             if block["type"] == "tool_use":
                 self._calls[block["id"]] = PendingCall(block, in_subagent)
                 self.items.append(self._calls[block["id"]])
+                for firing in self._early.pop(block["name"], []):
+                    firing.open_call = block["id"]
             elif block["type"] == "text" and not in_subagent:
                 self.items.append(Said(block["text"]))
 
@@ -146,6 +150,9 @@ class Stream:
         unfinished = [key for key, call in self._calls.items() if call.outcome == "unfinished"]
         about_a_call = unfinished and name.partition(":")[0] in TOOL_EVENTS
         firing = Firing(name, unfinished[-1] if about_a_call else None)
+        tool = name.partition(":")[2]
+        if firing.open_call and self._calls[firing.open_call].use["name"] != tool:
+            self._early.setdefault(tool, []).append(firing)
         self.items.append(firing)
         return firing
 

@@ -47,4 +47,5 @@ __all__ = [
     "write",
 ]
 
-install()
+# Hints and docs send a learner to these in any lesson, whatever its first cell imports.
+install(everywhere=[reset, show, solution])

@@ -14,7 +14,8 @@ from hookschool.render.text import timeline_text
 
 def _samples(asked: str) -> dict[str, str]:
     captured = captured_payloads()
-    call = {**captured["PreToolUse"], "tool_input": {"command": asked}}
+    call = {"tool_input": {}, **captured["PreToolUse"]}  # first, where it can be seen and edited
+    call["tool_input"] = {"command": asked}
     without_input = {key: value for key, value in call.items() if key != "tool_input"}
     return {
         f"PreToolUse: {asked}": json.dumps(call, indent=2),
@@ -41,7 +42,7 @@ def bench(project: str, command: str, asked: str) -> Shown:
     wide = {"width": "95%", "max_width": "60em"}
     picker = widgets.Dropdown(options=list(samples), description="payload", layout=wide)
     editor = widgets.Textarea(samples[picker.value], rows=9, description="stdin", layout=wide)
-    line = widgets.Text(command, description="command", layout=wide)
+    line = widgets.Text(command, description="run", layout=wide)
     button = widgets.Button(description="Run")
     first = pipe(project, command, _as_sent(editor.value))
     picture = widgets.HTML(timeline_html(first))

@@ -42,7 +42,7 @@ def event_explorer() -> Shown:
     """The search looks at names, descriptions and payloads."""
     events = all_events()
     search = widgets.Text(description="search", placeholder="compact, agent_id, ...")
-    only_blocking = widgets.Checkbox(False, description="only events that exit 2 can stop")
+    only_blocking = widgets.Checkbox(False, description="exit 2 can stop it", indent=False)
     table = widgets.HTML()
 
     def narrow(_: object = None) -> None:

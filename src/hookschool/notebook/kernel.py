@@ -1,6 +1,7 @@
 """Teach a running kernel the `%%save` magic, and how to show runs, reports and our errors."""
 
 import sys
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -41,10 +42,12 @@ def _without_traceback(
     print(error, file=sys.stderr)
 
 
-def install() -> None:
+def install(everywhere: Sequence[Callable[..., object]]) -> None:
     shell: Any = get_ipython()
     if shell is None:
         return
+    for function in everywhere:
+        shell.user_ns.setdefault(function.__name__, function)
     shell.register_magic_function(_save, "cell", "save")
     shell.display_formatter.mimebundle_formatter.for_type(Run, _run_forms)
     shell.display_formatter.mimebundle_formatter.for_type(Report, _report_forms)

@@ -87,6 +87,9 @@ def layer_explorer() -> Shown:
     picture = widgets.HTML(_page(run))
     redraw = redraw_with(picture, lambda: _page(_run(rows)))
     lines = [widgets.HBox([row.switch, row.hook, row.setting]) for row in rows]
+    for row in rows:
+        for menu in (row.hook, row.setting):
+            widgets.dlink((row.switch, "value"), (menu, "disabled"), lambda on: not on)
     for control in (control for line in lines for control in line.children):
         control.observe(redraw, "value")
     text = f"{_summary(run)}\n{timeline_text(run)}"

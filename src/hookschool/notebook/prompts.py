@@ -26,7 +26,7 @@ def predict(question: str, options: Mapping[str, str], answer: int) -> Shown:
     reply = _paragraph()
 
     def explain(change: Any) -> None:
-        verdict = "✓ Yes." if change.new == right else "✗ No."
+        verdict = "✓ Right." if change.new == right else "✗ Not quite."
         reply.value = _spaced(f"<b>{verdict}</b> {prose(options[change.new])}")
 
     choices.observe(explain, "value")

@@ -93,7 +93,7 @@ def _boundary_lines(checkup: Checkup, fired: bool) -> Iterator[str]:
     for boundary, words in _BOUNDARIES.items():
         if boundary == failed:
             yield f"  ✗ {words}"
-            reached = fired and checkup.as_expected
+            reached = fired and checkup.as_expected and boundary != "execution"
         elif reached and (fired or boundary == "settings"):
             yield f"  ✓ {words}"
         else:

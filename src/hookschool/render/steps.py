@@ -17,7 +17,7 @@ _DECISIONS: dict[str, tuple[str, Tone]] = {
     "failed": ("! ran and failed", "warn"),
     "blocked": ("⊘ blocked by a hook", "stop"),
     "denied": ("⊘ not permitted", "stop"),
-    "rejected": ("⊘ rejected", "stop"),
+    "rejected": ("! invalid call", "warn"),
     "unfinished": ("… never finished", "warn"),
 }
 _AFTERWARDS = ("PostToolUse", "PostToolUseFailure")
@@ -156,7 +156,8 @@ def _call(call: ToolCall) -> Iterator[Step]:
         result = ("what the model was sent", clip(call.result))
         yield Step(
             "result",
-            code=gist(call.reason or call.result),
+            code=gist(call.result if call.ran else call.reason or call.result),
+            note=f"and from a hook: {gist(call.reason)}" if call.ran and call.reason else "",
             depth=depth + 1,
             details=(result, *_feedback(call)),
         )

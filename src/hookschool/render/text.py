@@ -6,14 +6,14 @@ from textwrap import indent
 from hookschool.grading import Report
 from hookschool.harness import Files, Run
 from hookschool.render.steps import steps_of
-from hookschool.render.words import headline, mark, visible, was_run
+from hookschool.render.words import detail_of, headline, mark, visible, was_run
 
 
 def report_text(report: Report) -> str:
     lines = [headline(report), indent(report.error, "  ")]
     for verdict in report.criteria if was_run(report) else ():
         lines.append(f"  {mark(verdict)} {verdict.text}{' (not checked yet)' * verdict.skipped}")
-        lines.append(indent(verdict.detail, "    "))
+        lines.append(indent(detail_of(verdict, report), "    "))
     return visible("\n".join(filter(None, lines)))
 
 

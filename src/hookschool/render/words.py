@@ -24,6 +24,14 @@ def mark(verdict: Verdict) -> str:
     return "✓" if verdict.passed else "·" if verdict.skipped else "✗"
 
 
+def detail_of(verdict: Verdict, report: Report) -> str:
+    """Its detail, without an explanation that an earlier criterion has already given."""
+    what, _, why = verdict.detail.partition("\n")
+    earlier = report.criteria[: report.criteria.index(verdict)]
+    repeated = why and any(each.detail.partition("\n")[2] == why for each in earlier)
+    return f"{what} The cause is the same as above." if repeated else verdict.detail
+
+
 def was_run(report: Report) -> bool:
     return not all(verdict.skipped for verdict in report.criteria)
 
@@ -34,7 +42,7 @@ def headline(report: Report) -> str:
         met = sum(verdict.passed for verdict in report.criteria)
         words += f" ({met} of {len(report.criteria)} criteria)"
     elif report.status == "not_started" and was_run(report):
-        words += ". This is how the starter does"
+        words += ". The starter's results:"
     elif report.status == "error":
         words += ", through no fault of yours"
     return f"{symbol} {report.id}: {words}"

@@ -24,7 +24,7 @@ def save_cell(workspace: Workspace, path: Path, body: str) -> str:
     on_disk = path.read_bytes().decode(errors="replace") if path.exists() else None
     if on_disk not in (None, text) and text == last:
         return f"Kept {path.name}: the file was edited elsewhere and this cell has not changed."
-    outcome = f"Saved {path.name}."
+    outcome = f"Saved {key.partition('/')[2] or key}."
     if on_disk not in (None, text, last):
         backup = workspace.back_up(path).relative_to(workspace.root)
         outcome += f" The file had edits of its own, which are now in {backup}."
