@@ -115,7 +115,7 @@ exercise = Exercise(
     hints=[
         "For each event, ask whether the action is still in the future when the hook runs.",
         "For `Stop`, the action is the agent finishing. What would stopping that mean?",
-        "For the surprise, the rule of thumb has a real exception: one event fires before a call, is all about whether "
+        "The rule of thumb has an exception: one event fires before a call, is all about whether "
         "it may run, and ignores exit 2.",
     ],
 )

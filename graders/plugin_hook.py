@@ -80,7 +80,7 @@ def why_not_guarded(run: Run, call: ToolCall) -> str | Sequence[Finding]:
     complaint = hooks[0].stderr
     if not re.search(r"not found|No such file|ENOENT|can't open", complaint):
         return diagnosis.why_not_stopped(run, call)
-    if any("args" in hook.config and re.search(r"[\"']|\$\w", hook.label) for hook in loaded):
+    if re.search(r"posix_spawn '[\"'$]", complaint):
         why = "With `args`, write `${CLAUDE_PLUGIN_ROOT}` with its braces and without quotes."
     elif f"{HOME}/my" in complaint and f"{HOME}/my plugins" not in complaint:
         why = "The shell cut the plugin's path at its space. Quote it, or use `args`."

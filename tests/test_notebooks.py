@@ -74,3 +74,15 @@ def test_a_lesson_sets_each_of_its_exercises(name):
             folder, _, path = (cell_target(source) or "").partition("/")
             if folder == entry.id:
                 assert source.partition("\n")[2].rstrip() == entry.starter[path].text.rstrip()
+
+
+def test_what_the_hints_recommend_needs_no_import(workspace):
+    sources = ["from hookschool.notebook import check", "assert reset and show and solution"]
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
+    assert NotebookClient(notebook).execute(cwd=str(workspace.root)).cells[1].outputs == []
+
+
+@pytest.mark.parametrize("name", NOTEBOOKS)
+def test_stored_outputs_hold_no_path_of_the_machine_that_made_them(name):
+    text = (catalog.LESSONS / name).read_text(encoding="utf-8")
+    assert not any(path in text for path in ("site-packages", "/lib/python", "/tmp/"))

@@ -4,11 +4,12 @@ import pytest
 
 from hookschool.grading import Exercise
 from hookschool.grading import grade as apply_criteria
-from hookschool.harness import Runner
+from hookschool.harness import Runner, bash, subagent, write
 from hookschool.notebook import hints, predict
 from hookschool.render.html import report_html
+from hookschool.render.steps import steps_of
 from hookschool.render.text import report_text, timeline_text
-from support import grade, guard
+from support import grade, guard, play
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -50,9 +51,9 @@ def test_a_prediction_explains_whichever_option_is_picked():
         "Which?", {"a": "Because.", "b": "Since."}, answer=2
     ).widget.children
     choices.value = "a"
-    assert "No.</b> Because." in reply.value
+    assert "Not quite.</b> Because." in reply.value
     choices.value = "b"
-    assert "Yes.</b> Since." in reply.value
+    assert "Right.</b> Since." in reply.value
 
 
 def test_the_hint_button_gives_one_hint_a_press():
@@ -61,3 +62,18 @@ def test_the_hint_button_gives_one_hint_a_press():
         button.click()
         assert len(given.children) == count
     assert button.disabled
+
+
+def test_a_subagents_hook_is_shown_under_its_own_call():
+    run = play(guard("true"), subagent("Look.", bash("ls"), write("a")), observe=[])
+    subjects = [[hook.subject for hook in call.hooks] for call in run.calls]
+    assert subjects == [["Agent"], ["Bash"], ["Write"]]
+
+
+def test_a_traceback_shows_only_the_learners_own_frames():
+    files = {**guard("python3 hook.py"), "hook.py": "import json\njson.loads('x')\n"}
+    (hook,) = (step for step in steps_of(play(files, bash("true"))) if step.label == "hook")
+    assert dict(hook.details)["stderr"].splitlines()[1:-1] == [
+        '  File "/sandbox/project/hook.py", line 2, in <module>',
+        "    json.loads('x')",
+    ]

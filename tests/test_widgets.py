@@ -1,18 +1,9 @@
 """The widgets, driven as a learner's clicks would drive them."""
 
-from hookschool.notebook import predict
 from hookschool.notebook.bench import bench
 from hookschool.notebook.events import event_explorer
 from hookschool.notebook.layers import layer_explorer
 from support import need_jail, solve
-
-
-def test_a_prediction_explains_whichever_option_is_chosen():
-    _, choices, reply = predict("Which?", {"a": "Not <this>.", "b": "This."}, 2).widget.children
-    choices.value = "a"
-    assert all(words in reply.value for words in ("Not quite.", "Not &lt;this&gt;."))
-    choices.value = "b"
-    assert "Right." in reply.value
 
 
 def test_the_layer_explorer_plays_each_change():

@@ -95,3 +95,11 @@ def test_the_budget_spans_prompts_and_reaching_it_is_enough():
         ("success", 0.15),
         ("error_max_budget_usd", 0.3),
     ]
+
+
+def test_a_projects_allow_rule_counts_only_in_a_trusted_folder():
+    files = {".claude/settings.json": {"permissions": {"allow": ["Bash"]}}}
+    for setup, outcome in (("", "ran"), ("rm ~/.claude.json", "denied")):
+        assert (
+            play(files, bash("touch a"), allowed_tools=[], setup=setup).calls[0].outcome == outcome
+        )

@@ -1,6 +1,7 @@
 """A run as a list of steps to show, the same for text and HTML."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -21,6 +22,9 @@ _DECISIONS: dict[str, tuple[str, Tone]] = {
     "unfinished": ("… never finished", "warn"),
 }
 _AFTERWARDS = ("PostToolUse", "PostToolUseFailure")
+_FRAME = re.compile(
+    r'(?m)^(?P<start>  File "(?P<path>.*)", line \d+, in .*\n(    .*\n)?)(    .*\n)*'
+)
 
 
 @dataclass(frozen=True)
@@ -60,8 +64,14 @@ def _in_order(run: Run) -> list[Moment]:
     return moments
 
 
+def _if_the_learners(frame: re.Match[str]) -> str:
+    """Frames inside Python and its packages are noise, and differ from machine to machine."""
+    is_foreign = re.search(r"/lib/python3|/site-packages/|/sdk_tap/|^<frozen", frame["path"])
+    return "" if is_foreign else frame["start"]
+
+
 def clip(text: str, limit: int = MAX_SHOWN) -> str:
-    text = text.rstrip()
+    text = _FRAME.sub(_if_the_learners, text).rstrip()
     return text if len(text) <= limit else f"{text[:limit]}…"
 
 

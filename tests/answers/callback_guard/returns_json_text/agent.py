@@ -1,0 +1,39 @@
+import asyncio
+import json
+
+import policy
+from claude_agent_sdk import ClaudeAgentOptions, HookMatcher, ResultMessage, query
+
+
+def deny(reason):
+    return {
+        "hookSpecificOutput": {
+            "hookEventName": "PreToolUse",
+            "permissionDecision": "deny",
+            "permissionDecisionReason": reason,
+        }
+    }
+
+
+async def guard(payload, tool_use_id, context):
+    try:
+        reason = policy.objection(payload["tool_input"]["command"])
+    except Exception as error:
+        return deny(f"The policy could not check this command ({error}). Simplify it, or stop.")
+    return json.dumps(deny(reason)) if reason else {}
+
+
+options = ClaudeAgentOptions(
+    allowed_tools=["Bash"],
+    max_turns=20,
+    hooks={"PreToolUse": [HookMatcher(matcher="Bash", hooks=[guard])]},
+)
+
+
+async def main():
+    async for message in query(prompt="Tidy up the project.", options=options):
+        if isinstance(message, ResultMessage):
+            print(message.subtype)
+
+
+asyncio.run(main())
