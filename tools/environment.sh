@@ -16,7 +16,7 @@ find_python() {
   return 2
 }
 
-# install_course [EXTRAS]
+# install_course EXTRAS
 install_course() {
   local extras=${1:+[$1]} python wanted stamp
   stamp=$venv/installed${1:+-$1}

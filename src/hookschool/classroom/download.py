@@ -111,7 +111,10 @@ def _is_a_download(path: Path) -> bool:
 
 
 def _is_one_students_work(members: Sequence[Member]) -> bool:
-    return any(member.name in (MANIFEST, MARKER) for member in members)
+    course = {name for entry in catalog.entries() for name in (entry.id, entry.lesson_id)}
+    tops = {member.parts[0] for member in members}
+    is_marked = any(member.name in (MANIFEST, MARKER) for member in members)
+    return is_marked or (bool(tops & course) and tops <= course | {catalog.START_PAGE})
 
 
 def _unwrapped(members: list[Member]) -> list[Member]:
@@ -120,14 +123,9 @@ def _unwrapped(members: list[Member]) -> list[Member]:
     if len(tops) != 1 or _student_of(min(tops)):
         return members
     within = inside(members, f"{min(tops)}/")
-    course = {name for entry in catalog.entries() for name in (entry.id, entry.lesson_id)}
     children = {member.parts[0] for member in within}
-    holds_work = _is_one_students_work(within) or course & children
-    return (
-        _unwrapped(within)
-        if (not holds_work and len(children) > 1) or any(map(_student_of, children))
-        else members
-    )
+    holds_several = len(children) > 1 and not _is_one_students_work(within)
+    return _unwrapped(within) if holds_several or any(map(_student_of, children)) else members
 
 
 def _student_of(top: str) -> re.Match[str] | None:

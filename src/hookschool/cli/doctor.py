@@ -49,12 +49,10 @@ def doctor(
 
 def _announce(project: Project, question: Question, ask: bool) -> None:
     handlers = hooks_that_would_run(project, question)
-    if not handlers:
-        return
-    listing = handlers_text(project, handlers)
+    listing = handlers_text(project, handlers) or "  (none matches this call)"
     typer.echo(f"These hooks will run, as you, in a temporary copy:\n{listing}\n", err=True)
     try:
-        agreed = not ask or typer.confirm("Run them?", err=True)
+        agreed = not ask or typer.confirm("Go ahead?", err=True)
     except typer.Abort:
         agreed = False
     if not agreed:
