@@ -63,7 +63,7 @@ exercise = Exercise(
     After each Write, `tidy.py` should strip the file's trailing spaces, and then `checksum.py`
     should record the checksum of the result. Both are programs that read the payload on stdin.
     Today they are two handlers that pass it through `payload.tmp`, and the checksums are wrong
-    every so often.
+    whenever the `sleep` is too short.
 
     Leave the two programs as they are, and run them in order from one `PostToolUse` handler. Two
     subagents can write at the same moment, so it also has to work when two copies of it overlap.

@@ -26,8 +26,8 @@ def test_canaries_and_a_listener_are_out_of_reach(tmp_path):
         attempts = {
             "read": f"grep -q canary '{canary}'",
             "write": f"touch '{tmp_path}/written'",
-            "solutions": f"ls {catalog.SOLUTIONS}/03_blocking",
-            "checkout": f"ls {REPO}/pyproject.toml",
+            "solutions": f"ls '{catalog.SOLUTIONS}/03_blocking'",
+            "checkout": f"ls '{REPO}/pyproject.toml'",
             "connect": f"bash -c 'echo > /dev/tcp/127.0.0.1/{listener.getsockname()[1]}'",
         }
         command = "; ".join(f"{line} >&2 && echo {name}" for name, line in attempts.items())

@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import signal
 import subprocess
 import time
 from collections.abc import Mapping, Sequence
@@ -110,7 +111,8 @@ class Session:
         while message := self._receive():
             if message["type"] == "result":
                 return
-        self._process.wait()
+        if self._process.wait() == -signal.SIGXFSZ:  # it spools a hook's output to a file
+            self._supervisor.stop("hook_flood")
         complaint = read_plain(self._stderr, 600).decode(errors="replace").strip()
         self._supervisor.stop("claude_exited", complaint or f"status {self._process.returncode}")
 
