@@ -84,7 +84,13 @@ def expect_working(run: Run, step: Call, event: str, works: object, what: str, w
 
 
 def expect_absent(run: Run, step: Call, event: str, why: str) -> None:
-    if hooks := [h for h in played(run, step).hooks_on(event) if script_for(step) in h.command]:
+    # Another of the three scripts has its own criterion. Anything else may be this one in disguise.
+    others = [script_for(other) for other in (TAG, COMMAND, PAGE) if other is not step]
+    if hooks := [
+        hook
+        for hook in played(run, step).hooks_on(event)
+        if script_for(step) in hook.command or not any(name in hook.command for name in others)
+    ]:
         command = min(hook.command for hook in hooks)
         fail(f"{run.scenario.title}: {quote(command)} was started.", why)
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from hookschool.graders._layers import LOCAL, PROJECT, USER
 from hookschool.grading import Attempt, Exercise, expect, fail, quote
 from hookschool.harness import (
     Prompt,
@@ -48,6 +49,7 @@ def transcript(session: str) -> str:
     return f"~/.claude/projects/*/{session}.jsonl"
 
 
+# The learner's settings are left out, since they could make the sessions trivial to report on.
 SESSIONS = Scenario(
     [
         Restart([f"--session-id={FIRST}"]),
@@ -64,7 +66,12 @@ SESSIONS = Scenario(
             f"python3 touched.py {transcript(FIRST)}"
         ),
     ],
-    files={"menu.txt": "tea\n", "hours.txt": "nine to five\n", ".check/trim.py": TRIM},
+    files={
+        "menu.txt": "tea\n",
+        "hours.txt": "nine to five\n",
+        ".check/trim.py": TRIM,
+        **dict.fromkeys((USER, PROJECT, LOCAL)),
+    },
     settings={**hook_settings("PreToolUse", GUARD), "permissions": {"deny": ["Bash(rm *)"]}},
     observe=[],
 )

@@ -1,6 +1,7 @@
 """Packing a submission, and reading one back however it arrives."""
 
 import json
+import os
 import stat
 import zipfile
 
@@ -142,3 +143,12 @@ def test_who_handed_in_what(names, ids, tmp_path):
     write_tree(tmp_path, dict.fromkeys(names, File(GOOD)))
     with students_in(tmp_path) as students:
         assert [student.id for student in students] == ids
+
+
+@pytest.mark.parametrize("later", [GOOD[:-60], zipped(placed(SOLVED))], ids=["cut off", "by hand"])
+def test_a_later_upload_without_a_manifest_is_still_the_latest(later, tmp_path):
+    folder = tmp_path / "Ada_11_assignsubmission_file"
+    write_tree(folder, {"b.zip": File(GOOD), "a.zip": File(later)})
+    os.utime(folder / "b.zip", (1_000_000_000, 1_000_000_000))
+    with students_in(tmp_path) as (student,):
+        assert student.latest().label == "a.zip"

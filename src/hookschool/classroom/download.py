@@ -60,7 +60,7 @@ class Student:
         likely = [u for u in self.uploads if not u.label.lower().endswith(_NEVER_A_SUBMISSION)]
         if len(likely) > 1:
             likely = [u for u in likely if _could_be_work(u)] or likely
-        return max(likely, key=_recency) if len(likely) > 1 else (likely or self.uploads)[0]
+        return _newest(likely) if len(likely) > 1 else (likely or self.uploads)[0]
 
 
 def _could_be_work(upload: Upload) -> bool:
@@ -69,11 +69,14 @@ def _could_be_work(upload: Upload) -> bool:
     return False
 
 
-def _recency(upload: Upload) -> tuple[int, str, str, str]:
-    created = ""
+def _newest(uploads: Sequence[Upload]) -> Upload:
+    """`submit`'s own dates count only if all have one, or a damaged zip would always be oldest."""
+    dates = [max(member.modified for member in upload.members) for upload in uploads]
     with suppress(Unreadable):
-        created = "" if upload.order else upload.read().created
-    return upload.order, created, max(member.modified for member in upload.members), upload.label
+        created = ["" if upload.order else upload.read().created for upload in uploads]
+        dates = created if all(created) else dates
+    dated = zip(uploads, dates, strict=True)
+    return max(dated, key=lambda pair: (pair[0].order, pair[1], pair[0].label))[0]
 
 
 @contextmanager

@@ -1,0 +1,2 @@
+#!/bin/sh
+exec "$HOME"/.claude/hooks/refresh_preview.sh
