@@ -185,7 +185,11 @@ def test_an_interrupted_run_resumes(tmp_path):
     answers = {f"s{n}.zip": submission(variant("Pushing is", f"Rule {n}:")) for n in range(5)}
     source, out = put(tmp_path / "in", answers), tmp_path / "out"
     command = ["grade", source, "--out", out, "--only=no_push", "--jobs=1"]
-    with subprocess.Popen([sys.executable, "-m", "hookschool", *command]) as first:
+    with subprocess.Popen(
+        [sys.executable, "-m", "hookschool", *command],
+        # A suite that a shell started in the background inherits an ignored SIGINT.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as first:
         while first.poll() is None and not list(out.glob(".cache/*.json")):
             time.sleep(0.02)
         first.send_signal(signal.SIGINT)
