@@ -27,7 +27,6 @@ def build_autograder(path: Path, entries: Sequence[Entry]) -> None:
         "exercises.txt": File("".join(f"{entry.id}\n" for entry in entries).encode()),
         "course.tar": File(_course()),
     }
-    path.parent.mkdir(parents=True, exist_ok=True)
     write_zip(path, files)
 
 

@@ -25,7 +25,7 @@ from hookschool.workspace.folder import MARKER
 
 System = Literal["Canvas", "Moodle"]
 
-_MOODLE = re.compile(r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_[a-z]+(_(?P<file>.*))?")
+_MOODLE = re.compile(r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_[a-z]+(_.*)?")
 _CANVAS = re.compile(
     r"(?P<name>[^\W]*?)(?P<late>_LATE)?_(?P<id>\d+)_(?:(?P<order>\d+)_.+|(text|link)\.html)"
 )
@@ -84,11 +84,12 @@ def students_in(source: Path, leave_out: Collection[Path] = ()) -> Iterator[list
     """Their files can be read while the block runs."""
     with ExitStack() as stack:
         if source.is_dir():
-            ours = [path.resolve() for path in leave_out if path.resolve() != source.resolve()]
+            root = source.resolve()
+            ours = {path.resolve() for path in leave_out} - {root}
             members = [
                 member
                 for member in in_folder(source)
-                if not any((source.resolve() / member.name).is_relative_to(path) for path in ours)
+                if not any((root / member.name).is_relative_to(path) for path in ours)
             ]
             lone = members[0].name if len(members) == 1 and not _student_of(members[0].name) else ""
             if lone and _is_a_download(source / lone):

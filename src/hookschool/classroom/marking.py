@@ -5,7 +5,7 @@ import json
 import threading
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -73,7 +73,7 @@ class Marker:
 
     def _grade(self, entry: catalog.Entry, files: Files, path: Path) -> tuple[Report, str]:
         full = entry.grade(files, self._runner)
-        report = Report(full.id, full.title, full.status, full.criteria, full.error)
+        report = replace(full, runs=())
         html = report_html(report if report.status == "passed" else full)
         self.graded += 1
         if report.status != "error":

@@ -1,7 +1,6 @@
 """The files in a folder or a zip, listed the same way and read only on demand."""
 
 import io
-import lzma
 import os
 import stat
 import unicodedata
@@ -18,7 +17,7 @@ from hookschool.harness.files import CLUTTER, walk
 MAX_ZIP_BYTES = 20 * 2**20
 MAX_UNPACKED_BYTES = 100 * 2**20
 MAX_ENTRIES = 5000
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError)
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError)
 _UTF8_FLAG, _ENCRYPTED_FLAG = 0x800, 0x1
 
 

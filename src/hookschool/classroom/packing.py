@@ -57,11 +57,11 @@ def pack(answers: dict[catalog.Entry, Files], path: Path, name: str = "") -> Non
         # Listed too, because a system that unpacks the zip may drop its modes.
         "executable": [name for name, file in files.items() if file.executable],
     }
-    path.parent.mkdir(parents=True, exist_ok=True)
     write_zip(path, {MANIFEST: File(json.dumps(manifest, indent=1).encode()), **files})
 
 
 def write_zip(path: Path, files: Files) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
     unfinished = path.with_name(f".{path.name}.part")
     with zipfile.ZipFile(unfinished, "w") as archive:
         for name, file in files.items():

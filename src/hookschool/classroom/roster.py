@@ -41,9 +41,10 @@ class Roster:
             )
         by_id = {seat.id: seat for seat in self.seats}
         seats = {student.id: by_id[student.id] for student in students if student.id in by_id}
-        for student in students:
-            fitting = [seat for seat in self.seats if name_key(student.id) in seat.aliases]
-            if not student.system and len(fitting) == 1 and fitting[0] not in seats.values():
+        for student in (each for each in students if not each.system):
+            key = name_key(student.id)
+            fitting = [seat for seat in self.seats if key in seat.aliases]
+            if len(fitting) == 1 and fitting[0] not in seats.values():
                 seats.setdefault(student.id, fitting[0])
         return seats
 

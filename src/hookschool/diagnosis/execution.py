@@ -6,7 +6,12 @@ from collections.abc import Iterator
 from hookschool.diagnosis.finding import Finding, Place, quote
 from hookschool.diagnosis.programs import not_installed
 from hookschool.diagnosis.project import Handler, Project
-from hookschool.diagnosis.scripts import place_in_source, script_faults, script_of
+from hookschool.diagnosis.scripts import (
+    place_in_source,
+    place_in_traceback,
+    script_faults,
+    script_of,
+)
 from hookschool.harness import HookRun, Run
 
 # What shells and Python say when they give up. They exit 2, which Claude Code reads as a block.
@@ -118,10 +123,7 @@ def _missing_program(project: Project, handler: Handler | None, hook: HookRun) -
 
 
 def _python_error(project: Project, handler: Handler | None, stderr: str) -> Finding:
-    place = place_in_source(project, handler)
-    for path, line in re.findall(r"File \"(.*)\", line (\d+)", stderr):
-        if (name := project.name_of(path)) in project.files:
-            place = Place(name, int(line))
+    place = place_in_traceback(project, stderr) or place_in_source(project, handler)
     error = stderr.strip().splitlines()[-1]
     fix = "An uncaught exception exits 1, which Claude Code reports and then ignores."
     if "KeyError" in error:

@@ -71,6 +71,14 @@ def place_in_source(project: Project, handler: Handler | None, pattern: str = ""
     return Place(name)
 
 
+def place_in_traceback(project: Project, text: str) -> Place | None:
+    """The last frame that is in one of the project's own files."""
+    for path, line in reversed(re.findall(r'File "(.*?)", line (\d+)', text)):
+        if (name := project.name_of(path)) in project.files:
+            return Place(name, int(line))
+    return None
+
+
 def script_faults(project: Project, handler: Handler) -> Iterator[Finding]:
     script = script_of(project, handler)
     if fault := _quoting_fault(handler):

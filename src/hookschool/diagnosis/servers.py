@@ -7,6 +7,7 @@ from typing import Any
 
 from hookschool.diagnosis.finding import Finding, Place, quote
 from hookschool.diagnosis.project import Project
+from hookschool.diagnosis.scripts import place_in_traceback
 from hookschool.harness import HookRun, Run
 
 
@@ -26,10 +27,7 @@ def server_faults(project: Project, run: Run, hook: HookRun) -> Iterator[Finding
         problem = "The service sent two replies to one request."
         yield Finding("execution", "handler failed", Place(), problem, "Reply once, and return.")
     elif raised:
-        place = Place()
-        for path, line in re.findall(r'File "(.*?)", line (\d+)', run.service_output):
-            if (name := project.name_of(path)) in project.files:
-                place = Place(name, int(line))
+        place = place_in_traceback(project, run.service_output) or Place()
         problem = f"The server failed, which does not block: {quote(raised[0])}."
         yield Finding("execution", "server crashed", place, problem, "It has to answer to decide.")
 

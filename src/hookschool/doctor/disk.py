@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
-from hookschool.diagnosis.project import SHARED, Project
+from hookschool.diagnosis.project import LOCAL, SHARED, Project
 from hookschool.harness import File
 from hookschool.harness.files import MAX_FILE_BYTES, MAX_FILES, walk
 
@@ -93,9 +93,7 @@ def open_project(folder: Path, managed_folder: Path = MANAGED_FOLDER) -> Project
     drop_ins = sorted(managed_folder.glob("managed-settings.d/*.json"))
     managed = tuple(map(str, [managed_folder / "managed-settings.json", *drop_ins]))
     config_folder = os.environ.get("CLAUDE_CONFIG_DIR")
-    files = DiskFiles(
-        root, home, also=[f"{HOME_FOLDER}.claude/settings.local.json"] * (root != home)
-    )
+    files = DiskFiles(root, home, also=[HOME_FOLDER + LOCAL] * (root != home))
     project = Project(
         files,
         HOME_FOLDER,
@@ -106,7 +104,7 @@ def open_project(folder: Path, managed_folder: Path = MANAGED_FOLDER) -> Project
         managed=managed,
         above=_settings_above(root, home),
     )
-    for name in (project.user_settings, SHARED, ".claude/settings.local.json", *managed):
+    for name in (project.user_settings, SHARED, LOCAL, *managed):
         _check_readable(files.path_of(name))
     return project
 
