@@ -6,11 +6,10 @@ import json
 import stat
 import zipfile
 
-from hookschool import catalog
 from hookschool.harness import File, overlay
-from support import hookschool
+from support import COURSE, hookschool
 
-NO_PUSH = catalog.find("no_push")
+NO_PUSH = COURSE.find("no_push")
 GUARD = ".claude/hooks/no_push.py"
 SOLVED = NO_PUSH.solved
 
@@ -46,7 +45,7 @@ def submission(files, name="", created="2026-01-01T12:00:00+00:00", version=1, *
     """Format 1, spelt out, so that a change which stops old submissions opening fails here."""
     inside = placed(files)
     for exercise, own in others.items():
-        inside |= placed(own, entry=catalog.find(exercise))
+        inside |= placed(own, entry=COURSE.find(exercise))
     manifest = {
         "format": version,
         "course_version": "0.1.0",

@@ -2,11 +2,12 @@ import pytest
 
 from hookschool.workspace import lay_out
 from patients import clinic  # noqa: F401
+from support import COURSE
 
 
 @pytest.fixture
 def workspace(tmp_path):
-    return lay_out(tmp_path / "mes leçons")[0]
+    return lay_out(tmp_path / "mes leçons", COURSE)[0]
 
 
 @pytest.fixture(autouse=True)

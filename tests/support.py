@@ -9,11 +9,12 @@ from pathlib import Path
 
 import pytest
 
-from hookschool import catalog
+from hookschool.course import load_course
 from hookschool.harness import Runner, Scenario, hook_settings, overlay, run, write_tree
-from hookschool.harness.jail import jail_problem
+from hookschool.harness.system.jail import jail_problem
 
 REPO = Path(__file__).parents[1]
+COURSE = load_course()
 SETTINGS = ".claude/settings.json"
 
 
@@ -49,13 +50,13 @@ def pre_tool_json(**fields):
 
 def grade(name, *changes, **runner_options):
     """Grade an exercise's starter with these changes laid over it."""
-    entry = catalog.find(name)
+    entry = COURSE.find(name)
     with Runner(**runner_options) as runner:
         return entry.grade(overlay(entry.starter, *changes), runner, run_starter=True)
 
 
 def solve(workspace, *names):
-    for entry in catalog.select(names):
+    for entry in COURSE.select(names):
         write_tree(workspace.root / entry.folder, entry.solution)
 
 

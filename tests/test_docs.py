@@ -2,11 +2,10 @@
 
 import re
 
-from hookschool import catalog
 from hookschool.cli import app
 from hookschool.harness import claude_version
 from hookschool.notebook.events import all_events
-from support import REPO
+from support import COURSE, REPO
 
 
 def page(name):
@@ -23,7 +22,7 @@ def test_the_reference_lists_the_events_as_the_explorer_does():
 
 def test_the_readme_has_the_syllabus_the_version_and_every_page():
     readme = page("README.md")
-    for lesson in catalog.lessons():
+    for lesson in COURSE.lessons:
         link = f"[{lesson.title}](lessons/{lesson.notebook})"
         assert f"| {link} | {lesson.minutes} | {len(lesson.entries)} |" in readme
         assert f"*{lesson.minutes} minutes.*" in page(f"lessons/{lesson.notebook}")

@@ -16,6 +16,10 @@ def output_of(*command, cwd=REPO):
     return subprocess.run(command, cwd=cwd, check=True, capture_output=True, text=True).stdout
 
 
+def place_in_wheel(name):
+    return name.removeprefix("src/") if name.startswith("src/") else f"hookschool/built_in/{name}"
+
+
 @pytest.fixture(scope="module")
 def wheel(tmp_path_factory):
     folder = tmp_path_factory.mktemp("wheel")
@@ -26,12 +30,17 @@ def wheel(tmp_path_factory):
 
 def test_the_wheel_holds_every_tracked_file_with_its_run_bit(wheel):
     listing = output_of(
-        need_program("git"), "ls-files", "-sz", "src", "lessons", "solutions", "graders"
+        need_program("git"),
+        "ls-files",
+        "-sz",
+        "src",
+        "lessons",
+        "solutions",
+        "graders",
+        "course.toml",
     )
     tracked = {
-        "hookschool/" + line.split("\t")[1].removeprefix("src/hookschool/"): line.startswith(
-            "100755"
-        )
+        place_in_wheel(line.split("\t")[1]): line.startswith("100755")
         for line in listing.split("\0")
         if line.startswith("100")
     }
@@ -53,9 +62,9 @@ def test_the_installed_wheel_grades_an_exercise(wheel, tmp_path):
     packages = next(tmp_path.glob("env/lib/*/site-packages"))
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     where = output_of(
-        python, "-c", "import hookschool.catalog as c; print(c.SOLUTIONS)", cwd=tmp_path
+        python, "-c", "import hookschool.course as c; print(c.BUILT_IN)", cwd=tmp_path
     )
-    solutions = Path(where.strip())
+    solutions = Path(where.strip(), "solutions")
     assert solutions.is_relative_to(packages.resolve())
 
     command = tmp_path / "env/bin/hookschool"

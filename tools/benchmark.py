@@ -18,15 +18,16 @@ from typing import Any, NamedTuple
 
 import psutil
 
-from hookschool import catalog
 from hookschool.classroom.packing import pack
+from hookschool.course import Entry, load_course
 from hookschool.harness import Files, Say, Scenario, bash, overlay, write_tree
-from hookschool.harness.model import serve_model
+from hookschool.harness.model.server import serve_model
 from hookschool.harness.runner import core_count
 from hookschool.harness.script import Reply
-from hookschool.harness.stage import temporary_stage
+from hookschool.harness.worker.stage import temporary_stage
 from hookschool.workspace import lay_out
 
+COURSE = load_course()
 ROUNDS = 7
 
 
@@ -71,8 +72,8 @@ def bare_script() -> float:
 class Bench:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.work = lay_out(folder / "work")[0].root
-        for entry in catalog.entries():
+        self.work = lay_out(folder / "work", COURSE)[0].root
+        for entry in COURSE.entries:
             write_tree(self.work / entry.folder, entry.solution)
         self.bare = median(bare_script() for _ in range(ROUNDS))
         self.row("the bare SDK script", self.bare)
@@ -92,7 +93,7 @@ class Bench:
         self.row("`check no_push`", self.typical("check", "no_push"), f"{peak:.0f} MB")
 
     def course(self) -> None:
-        times = {entry.id: self.typical("check", entry.id, rounds=3) for entry in catalog.entries()}
+        times = {entry.id: self.typical("check", entry.id, rounds=3) for entry in COURSE.entries}
         slowest = max(times, key=times.__getitem__)
         self.row("`check`, the median exercise", median(times.values()))
         self.row("`check`, the slowest exercise", times[slowest], f"`{slowest}`")
@@ -103,8 +104,8 @@ class Bench:
         folder = Path(tempfile.mkdtemp(dir=self.folder))
         for number in range(size):
             own = {"notes.txt": f"Student {number}\n"}
-            answers: dict[catalog.Entry, Files] = {
-                entry: overlay(entry.solved, own) for entry in catalog.select([only])
+            answers: dict[Entry, Files] = {
+                entry: overlay(entry.solved, own) for entry in COURSE.select([only])
             }
             pack(answers, folder / "in" / f"{number}.zip")
         cost = self.run(
@@ -124,13 +125,13 @@ class Bench:
         self.row("`grade`, 30 students on lessons 1 to 5", self.class_of(30, "1-5").seconds)
 
     def doctor(self) -> None:
-        project = self.work / catalog.find("no_push").folder
+        project = self.work / COURSE.find("no_push").folder
         self.row("`doctor`, the listing", self.typical("doctor", project))
         probe = ("--bash", "git push", "--expect", "block", "--yes")
         self.row("`doctor`, a probe", self.typical("doctor", project, *probe))
 
     def repeats(self) -> None:
-        budgets = [entry.id for entry in catalog.select(["5"])]
+        budgets = [entry.id for entry in COURSE.select(["5"])]
         for names, times in ((["no_push"], 100), (budgets, 20)):
             reports = Counter(self.run("check", "--json", *names).output for _ in range(times))
             verdicts = {e["status"] for text in reports for e in json.loads(text)["exercises"]}

@@ -10,10 +10,11 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from hookschool import catalog
+from hookschool.course import START_PAGE, load_course
 from hookschool.notebook.display import WIDGET_VIEW
 from hookschool.workspace import lay_out
 
+COURSE = load_course()
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
@@ -23,8 +24,8 @@ METADATA = {
 def store_outputs(source: Path) -> None:
     notebook = nbformat.read(source, as_version=4)
     with tempfile.TemporaryDirectory() as folder:
-        workspace, _ = lay_out(Path(folder))
-        place = workspace.root / source.parent.relative_to(catalog.LESSONS)
+        workspace, _ = lay_out(Path(folder), COURSE)
+        place = workspace.root / source.parent.relative_to(COURSE.root / "lessons")
         client = NotebookClient(notebook, record_timing=False, coalesce_streams=True)
         client.execute(cwd=str(place))
     notebook.metadata = nbformat.from_dict(METADATA)
@@ -38,8 +39,8 @@ def store_outputs(source: Path) -> None:
 
 
 if __name__ == "__main__":
-    everything = [catalog.START_PAGE, *(lesson.notebook for lesson in catalog.lessons())]
+    everything = [START_PAGE, *(lesson.notebook for lesson in COURSE.lessons)]
     named = [Path(name).resolve() for name in sys.argv[1:]]
-    for path in named or [catalog.LESSONS / name for name in everything]:
+    for path in named or [COURSE.material[name] for name in everything]:
         store_outputs(path)
         print(f"Stored the outputs of {path.name}")

@@ -15,9 +15,9 @@ REPO = Path(__file__).resolve().parents[1]
 GROUPS = {
     "Facts that changed": "tests/facts",
     "Lessons whose output changed": (
-        "tests/test_notebooks.py::test_stored_outputs_are_what_a_fresh_workspace_gives"
+        "tests/course/test_notebooks.py::test_stored_outputs_are_what_a_fresh_workspace_gives"
     ),
-    "Solutions that no longer pass": "tests/test_exercises.py::test_the_solution_passes",
+    "Solutions that no longer pass": "tests/course/test_exercises.py::test_the_solution_passes",
 }
 
 

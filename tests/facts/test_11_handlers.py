@@ -1,8 +1,7 @@
 """What lesson 11 says of Claude Code without showing it in a cell."""
 
-from hookschool import catalog
 from hookschool.harness import Call, Prompt, Service, bash, write
-from support import SETTINGS, guard, play, pre_tool_json
+from support import COURSE, SETTINGS, guard, play, pre_tool_json
 
 
 def test_a_service_that_is_down_lets_the_call_through():
@@ -14,7 +13,7 @@ def test_a_service_that_is_down_lets_the_call_through():
 
 
 def test_an_mcp_tool_that_raises_lets_the_call_through():
-    files = catalog.find("mcp_policy").solved
+    files = COURSE.find("mcp_policy").solved
     broken = files["server.py"].text.replace("return json.dumps", "raise ValueError")
     (call,) = play({**files, "server.py": broken}, write("uv.lock")).calls
     assert (call.hooks[0].outcome, call.outcome) == ("error", "ran")

@@ -9,7 +9,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import Literal
 
-from hookschool import catalog
 from hookschool.classroom.members import (
     ClassroomError,
     Member,
@@ -21,6 +20,7 @@ from hookschool.classroom.members import (
     unpack,
 )
 from hookschool.classroom.submission import MANIFEST, Submission, read_submission
+from hookschool.course import START_PAGE, Course
 from hookschool.workspace.folder import MARKER
 
 System = Literal["Canvas", "Moodle"]
@@ -44,8 +44,8 @@ class Upload:
     order: int = 0  # Canvas's attachment id, which grows with time
     late: bool = False
 
-    def read(self) -> Submission:
-        return read_submission(self.members if self.is_folder else unpack(self.members[0]))
+    def read(self, course: Course) -> Submission:
+        return read_submission(self.members if self.is_folder else unpack(self.members[0]), course)
 
 
 @dataclass
@@ -55,32 +55,34 @@ class Student:
     system: System | None = None
     uploads: list[Upload] = field(default_factory=list)
 
-    def latest(self) -> Upload:
+    def latest(self, course: Course) -> Upload:
         """A report handed in beside the zip is not a later submission."""
         likely = [u for u in self.uploads if not u.label.lower().endswith(_NEVER_A_SUBMISSION)]
         if len(likely) > 1:
-            likely = [u for u in likely if _could_be_work(u)] or likely
-        return _newest(likely) if len(likely) > 1 else (likely or self.uploads)[0]
+            likely = [u for u in likely if _could_be_work(u, course)] or likely
+        return _newest(likely, course) if len(likely) > 1 else (likely or self.uploads)[0]
 
 
-def _could_be_work(upload: Upload) -> bool:
+def _could_be_work(upload: Upload, course: Course) -> bool:
     with suppress(Unreadable):
-        return upload.label.lower().endswith(".zip") or upload.read() is not None
+        return upload.label.lower().endswith(".zip") or upload.read(course) is not None
     return False
 
 
-def _newest(uploads: Sequence[Upload]) -> Upload:
+def _newest(uploads: Sequence[Upload], course: Course) -> Upload:
     """`submit`'s own dates count only if all have one, or a damaged zip would always be oldest."""
     dates = [max(member.modified for member in upload.members) for upload in uploads]
     with suppress(Unreadable):
-        created = ["" if upload.order else upload.read().created for upload in uploads]
+        created = ["" if upload.order else upload.read(course).created for upload in uploads]
         dates = created if all(created) else dates
     dated = zip(uploads, dates, strict=True)
     return max(dated, key=lambda pair: (pair[0].order, pair[1], pair[0].label))[0]
 
 
 @contextmanager
-def students_in(source: Path, leave_out: Collection[Path] = ()) -> Iterator[list[Student]]:
+def students_in(
+    source: Path, course: Course, leave_out: Collection[Path] = ()
+) -> Iterator[list[Student]]:
     """Their files can be read while the block runs."""
     with ExitStack() as stack:
         if source.is_dir():
@@ -99,13 +101,13 @@ def students_in(source: Path, leave_out: Collection[Path] = ()) -> Iterator[list
         else:
             what = "is not a folder or a whole zip" if source.exists() else "does not exist"
             raise ClassroomError(f"{source} {what}.")
-        if _is_one_students_work(members):
+        if _is_one_students_work(members, course):
             upload = Upload(source.name, members, is_folder=True)
             if not source.is_dir():
                 upload = Upload(source.name, [of_file(source.resolve(), source.name)], False)
             yield [Student(source.resolve().stem, uploads=[upload])]
         else:
-            yield _sorted_out(_unwrapped(members))
+            yield _sorted_out(_unwrapped(members, course))
 
 
 def _is_a_download(path: Path) -> bool:
@@ -114,22 +116,24 @@ def _is_a_download(path: Path) -> bool:
     return False
 
 
-def _is_one_students_work(members: Sequence[Member]) -> bool:
-    course = {name for entry in catalog.entries() for name in (entry.id, entry.lesson_id)}
+def _is_one_students_work(members: Sequence[Member], course: Course) -> bool:
+    folders = {name for entry in course.entries for name in (entry.id, entry.lesson_id)}
     tops = {member.parts[0] for member in members}
     is_marked = any(member.name in (MANIFEST, MARKER) for member in members)
-    return is_marked or (bool(tops & course) and tops <= course | {catalog.START_PAGE})
+    return is_marked or (bool(tops & folders) and tops <= folders | {START_PAGE})
 
 
-def _unwrapped(members: list[Member]) -> list[Member]:
+def _unwrapped(members: list[Member], course: Course) -> list[Member]:
     """Without a folder that only holds the download."""
     tops = {member.parts[0] for member in members}
     if len(tops) != 1 or _student_of(min(tops)):
         return members
     within = inside(members, f"{min(tops)}/")
     children = {member.parts[0] for member in within}
-    holds_several = len(children) > 1 and not _is_one_students_work(within)
-    return _unwrapped(within) if holds_several or any(map(_student_of, children)) else members
+    holds_several = len(children) > 1 and not _is_one_students_work(within, course)
+    return (
+        _unwrapped(within, course) if holds_several or any(map(_student_of, children)) else members
+    )
 
 
 def _student_of(top: str) -> re.Match[str] | None:

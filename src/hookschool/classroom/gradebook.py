@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from hookschool import __version__
-from hookschool.catalog import Entry
 from hookschool.classroom.results import Row, points
+from hookschool.course import Entry
 from hookschool.harness import claude_version
 from hookschool.render.words import visible
 

@@ -5,9 +5,9 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from hookschool import catalog
 from hookschool.classroom.members import Unreadable, in_folder
 from hookschool.classroom.submission import read_submission
+from hookschool.course import load_course
 from hookschool.harness import Runner
 from hookschool.render.text import report_text
 from hookschool.render.words import visible
@@ -16,9 +16,10 @@ _AS_TEXT = {"output_format": "text"}
 
 
 def results_for(root: Path) -> dict[str, Any]:
-    entries = catalog.select((root / "source/exercises.txt").read_text().split())
+    course = load_course()
+    entries = course.select((root / "source/exercises.txt").read_text().split())
     try:
-        answers = read_submission(in_folder(root / "submission")).answers
+        answers = read_submission(in_folder(root / "submission"), course).answers
     except Unreadable as problem:
         output = visible(f"This submission could not be graded. {problem}")
         return {"score": 0, "output": output, **_AS_TEXT, "tests": []}

@@ -9,18 +9,17 @@ from dataclasses import asdict, dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from hookschool import catalog
+from hookschool.course import Entry
 from hookschool.grading import Report, Verdict
 from hookschool.harness import Files, Runner, claude_version
 from hookschool.render.html import report_html
 from hookschool.workspace.progress import fingerprint
 
-PACKAGE = Path(catalog.__file__).parent
+PACKAGE = Path(__file__).parents[1]
 _SHARED_CODE = (
     "harness/**/*.py",
     "diagnosis/*.py",
-    "grading/*.py",
-    "graders/_*.py",
+    "grading/**/*.py",
     "render/**/*.*",
 )
 
@@ -37,13 +36,13 @@ def _digest(paths: Iterable[Path]) -> str:
 
 
 @cache
-def _grader_version(entry: catalog.Entry) -> str:
+def _grader_version(entry: Entry) -> str:
     shared = (path for pattern in _SHARED_CODE for path in PACKAGE.glob(pattern))
-    code = _digest([*shared, PACKAGE / "graders" / f"{entry.id}.py"])
+    code = _digest([*shared, entry.grader_path])
     return f"{entry.id} {code} {fingerprint(entry.starter)} {claude_version()}"
 
 
-def _is_the_solution(entry: catalog.Entry, files: Files) -> bool:
+def _is_the_solution(entry: Entry, files: Files) -> bool:
     published = {name: file for name, file in entry.solution.items() if name != "WHY.md"}
     return bool(published) and all(
         name in files and files[name].text.split() == file.text.split()
@@ -60,7 +59,7 @@ class Marker:
         self._locks: dict[str, threading.Lock] = {}
         folder.mkdir(parents=True, exist_ok=True)
 
-    def mark(self, entry: catalog.Entry, files: Files) -> tuple[Mark, str]:
+    def mark(self, entry: Entry, files: Files) -> tuple[Mark, str]:
         """The mark, and the report as HTML."""
         if not files or files == entry.starter:
             report = entry.grade(files, self._runner)
@@ -71,7 +70,7 @@ class Marker:
             report, html = _recall(path) or self._grade(entry, files, path)
         return Mark(report, _is_the_solution(entry, files)), html
 
-    def _grade(self, entry: catalog.Entry, files: Files, path: Path) -> tuple[Report, str]:
+    def _grade(self, entry: Entry, files: Files, path: Path) -> tuple[Report, str]:
         full = entry.grade(files, self._runner)
         report = replace(full, runs=())
         html = report_html(report if report.status == "passed" else full)

@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from hookschool import __version__, catalog
+from hookschool import __version__
 from hookschool.classroom.members import ClassroomError, Unreadable, of_file, unpack
 from hookschool.classroom.submission import FORMAT_VERSION, MANIFEST, is_answer, read_submission
+from hookschool.course import Entry
 from hookschool.grading import Report
 from hookschool.harness import File, Files, Runner, TreeRefused, claude_version
 from hookschool.workspace import Workspace, hard_coded_path
@@ -20,21 +21,22 @@ from hookschool.workspace import Workspace, hard_coded_path
 @dataclass(frozen=True)
 class Receipt:
     reports: list[Report]  # of the exercises in the zip
+    out_of: int
 
     @property
     def summary(self) -> str:
         score = round(sum(report.score for report in self.reports), 2)
         passed = sum(report.status == "passed" for report in self.reports)
         return (
-            f"Score: {score:g} of {len(catalog.entries())} for the whole course. "
+            f"Score: {score:g} of {self.out_of} for the whole course. "
             f"{passed} of the {len(self.reports)} exercises that you packed have passed."
         )
 
 
-def answers_in(workspace: Workspace) -> dict[catalog.Entry, Files]:
+def answers_in(workspace: Workspace) -> dict[Entry, Files]:
     """The exercises that differ from their starters."""
-    answers: dict[catalog.Entry, Files] = {}
-    for entry in catalog.entries():
+    answers: dict[Entry, Files] = {}
+    for entry in workspace.course.entries:
         try:
             files = {n: file for n, file in workspace.files(entry).items() if is_answer(entry, n)}
         except TreeRefused as refusal:
@@ -44,7 +46,7 @@ def answers_in(workspace: Workspace) -> dict[catalog.Entry, Files]:
     return answers
 
 
-def pack(answers: dict[catalog.Entry, Files], path: Path, name: str = "") -> None:
+def pack(answers: dict[Entry, Files], path: Path, name: str = "") -> None:
     if path.exists() and not _is_a_submission(path):
         raise ClassroomError(f"{path} exists and is not a submission. Choose another name.")
     files = {f"{e.folder}/{n}": file for e, own in answers.items() for n, file in own.items()}
@@ -84,15 +86,16 @@ def check_packed(
 ) -> Receipt:
     """Read the zip back as `grade` will, and grade that."""
     try:
-        answers = read_submission(unpack(of_file(path, path.name))).answers
+        answers = read_submission(unpack(of_file(path, path.name)), workspace.course).answers
     except Unreadable as problem:
         raise ClassroomError(f"{path} could not be graded as it is. {problem}") from problem
 
-    def check_one(entry: catalog.Entry) -> Report:
+    def check_one(entry: Entry) -> Report:
         files = answers[entry.id]
         report = hard_coded_path(workspace, entry, files) or entry.grade(files, runner)
         on_done()
         return report
 
     runner = Runner()
-    return Receipt(runner.map(check_one, (e for e in catalog.entries() if e.id in answers)))
+    entries = workspace.course.entries
+    return Receipt(runner.map(check_one, (e for e in entries if e.id in answers)), len(entries))

@@ -8,9 +8,9 @@ from statistics import median
 
 from markupsafe import Markup
 
-from hookschool import __version__, catalog
-from hookschool.catalog import Entry
+from hookschool import __version__
 from hookschool.classroom.results import Row, points
+from hookschool.course import Course, Entry, Lesson
 from hookschool.harness import claude_version
 from hookschool.render.html import render
 
@@ -31,11 +31,13 @@ def _write(path: Path, template: str, **values: object) -> None:
     path.write_text(render(template, points=points, versions=versions, **values), encoding="utf-8")
 
 
-def write_feedback(out: Path, row: Row, entries: Sequence[Entry], reports: Sequence[str]) -> None:
+def write_feedback(
+    out: Path, row: Row, course: Course, entries: Sequence[Entry], reports: Sequence[str]
+) -> None:
     """`reports` has the HTML of each entry's report, which this package rendered."""
-    lessons: dict[catalog.Lesson, list[tuple[Entry, Markup]]] = defaultdict(list)
+    lessons: dict[Lesson, list[tuple[Entry, Markup]]] = defaultdict(list)
     for entry, html in zip(entries, reports, strict=False):
-        lessons[catalog.lesson_of(entry)].append((entry, Markup(html)))
+        lessons[course.lesson_of(entry)].append((entry, Markup(html)))
     _write(out / row.page, "feedback.html", row=row, lessons=lessons, max_score=len(entries))
 
 
@@ -60,7 +62,9 @@ def common_mistakes(rows: Sequence[Row], entries: Sequence[Entry]) -> list[Mista
     return sorted(mistakes, key=lambda mistake: -len(mistake.students))[:MISTAKES_SHOWN]
 
 
-def write_class_page(path: Path, rows: Sequence[Row], entries: Sequence[Entry]) -> None:
+def write_class_page(
+    path: Path, rows: Sequence[Row], course: Course, entries: Sequence[Entry]
+) -> None:
     scores = [row.score for row in rows if row.score is not None]
     marked = [row for row in rows if row.marks]
     _write(
@@ -74,5 +78,5 @@ def write_class_page(path: Path, rows: Sequence[Row], entries: Sequence[Entry]) 
             e.id: sum(r.marks[e.id].report.status == "passed" for r in marked) for e in entries
         },
         mistakes=common_mistakes(rows, entries),
-        lesson_of=catalog.lesson_of,
+        lesson_of=course.lesson_of,
     )

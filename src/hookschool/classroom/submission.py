@@ -7,8 +7,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from hookschool import catalog, workspace
+from hookschool import workspace
 from hookschool.classroom.members import MAX_ENTRIES, Member, Unreadable, inside, unpack
+from hookschool.course import Course, Entry
 from hookschool.harness import File, Files
 from hookschool.harness.files import MAX_FILE_BYTES, MAX_FILES, MAX_TREE_BYTES
 from hookschool.workspace.folder import MARKER
@@ -33,18 +34,20 @@ class Submission:
     note: str = ""
 
 
-def is_answer(entry: catalog.Entry, name: str) -> bool:
+def is_answer(entry: Entry, name: str) -> bool:
     return name in entry.starter or not _BY_PRODUCT.search(name)
 
 
-def read_submission(members: Sequence[Member], may_unwrap: bool = True) -> Submission:
+def read_submission(
+    members: Sequence[Member], course: Course, may_unwrap: bool = True
+) -> Submission:
     _refuse_unsafe(members)
     root, manifest = _root_of(members)
-    found = _by_exercise(inside(members, root))
+    found = _by_exercise(inside(members, root), course)
     if not found and not manifest:
         zips = [member for member in members if member.name.lower().endswith(".zip")]
         if may_unwrap and len(zips) == 1:
-            return read_submission(unpack(zips[0]), may_unwrap=False)
+            return read_submission(unpack(zips[0]), course, may_unwrap=False)
         raise Unreadable("It holds no exercise folder. `hookschool submit` makes the right zip.")
 
     listed = manifest.get("executable")
@@ -113,9 +116,9 @@ def _root_of(members: Sequence[Member]) -> tuple[str, dict[str, Any]]:
     return prefix, about if marker == MANIFEST else {}
 
 
-def _by_exercise(members: Sequence[Member]) -> dict[catalog.Entry, dict[str, Member]]:
-    by_id = {entry.id: entry for entry in catalog.entries()}
-    copies: defaultdict[catalog.Entry, dict[str, dict[str, Member]]] = defaultdict(dict)
+def _by_exercise(members: Sequence[Member], course: Course) -> dict[Entry, dict[str, Member]]:
+    by_id = {entry.id: entry for entry in course.entries}
+    copies: defaultdict[Entry, dict[str, dict[str, Member]]] = defaultdict(dict)
     for member in members:
         parts = member.parts
         depths = [at for at, part in enumerate(parts[:-1]) if part.lower() in by_id]
@@ -129,7 +132,7 @@ def _by_exercise(members: Sequence[Member]) -> dict[catalog.Entry, dict[str, Mem
     return {entry: _the_copy(entry, folders) for entry, folders in copies.items()}
 
 
-def _the_copy(entry: catalog.Entry, folders: dict[str, dict[str, Member]]) -> dict[str, Member]:
+def _the_copy(entry: Entry, folders: dict[str, dict[str, Member]]) -> dict[str, Member]:
     if entry.folder in folders:
         return folders[entry.folder]
     if len(folders) > 1:
@@ -138,7 +141,7 @@ def _the_copy(entry: catalog.Entry, folders: dict[str, dict[str, Member]]) -> di
     return next(iter(folders.values()))
 
 
-def _refuse_oversized(entry: catalog.Entry, own: Mapping[str, Member]) -> None:
+def _refuse_oversized(entry: Entry, own: Mapping[str, Member]) -> None:
     sizes = [member.size for member in own.values()]
     if len(sizes) > MAX_FILES or sum(sizes) > MAX_TREE_BYTES or max(sizes) > MAX_FILE_BYTES:
         raise Unreadable(

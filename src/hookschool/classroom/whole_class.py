@@ -5,13 +5,13 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from hookschool.catalog import Entry
 from hookschool.classroom.download import Student
 from hookschool.classroom.marking import Marker
 from hookschool.classroom.members import Unreadable
 from hookschool.classroom.pages import write_feedback
 from hookschool.classroom.results import Row
 from hookschool.classroom.roster import Roster
+from hookschool.course import Course, Entry
 from hookschool.harness import Runner
 
 NOT_ON_THE_ROSTER = "Not on the roster."
@@ -25,6 +25,7 @@ class Graded:
 
 def grade_class(
     students: Sequence[Student],
+    course: Course,
     entries: Sequence[Entry],
     out: Path,
     *,
@@ -38,12 +39,12 @@ def grade_class(
     seats = roster.seats_of(students) if roster else {}
 
     def grade_one(student: Student) -> Row:
-        row, reports = _grade(student, entries, marker, exercises)
+        row, reports = _grade(student, course, entries, marker, exercises)
         if seat := seats.get(student.id):
             row = replace(row, id=seat.id, name=seat.name or row.name, late=row.late or seat.late)
         elif roster:
             row = replace(row, notes=[*row.notes, NOT_ON_THE_ROSTER])
-        write_feedback(out, row, entries, reports)
+        write_feedback(out, row, course, entries, reports)
         on_done()
         return row
 
@@ -53,20 +54,24 @@ def grade_class(
     for seat in roster.seats if roster else ():
         if seat not in seats.values():
             rows.append(Row(seat.id, seat.name, "missing", reason="Nothing was handed in."))
-            write_feedback(out, rows[-1], entries, [])
+            write_feedback(out, rows[-1], course, entries, [])
     return Graded(
         sorted(rows, key=lambda row: ((row.name or row.id).casefold(), row.id)), marker.graded
     )
 
 
 def _grade(
-    student: Student, entries: Sequence[Entry], marker: Marker, pool: ThreadPoolExecutor
+    student: Student,
+    course: Course,
+    entries: Sequence[Entry],
+    marker: Marker,
+    pool: ThreadPoolExecutor,
 ) -> tuple[Row, list[str]]:
-    upload, count = student.latest(), len(student.uploads)
+    upload, count = student.latest(course), len(student.uploads)
     notes = [f"Of {count} files, the latest submission was taken: `{upload.label}`."] * (count > 1)
     row = Row(student.id, student.name, "unreadable", upload.late, notes=notes)
     try:
-        submission = upload.read()
+        submission = upload.read(course)
     except Unreadable as problem:
         return replace(row, reason=str(problem)), []
     done = list(pool.map(lambda e: marker.mark(e, submission.answers.get(e.id, {})), entries))

@@ -7,10 +7,10 @@ import sys
 import typer
 
 from hookschool import __version__
-from hookschool.catalog import UnknownName
 from hookschool.classroom.members import ClassroomError
-from hookschool.cli import check, doctor, learn, live, start, teach
+from hookschool.cli import check, doctor, grade, gradescope, learn, live, start, submit
 from hookschool.cli.common import complain
+from hookschool.course import CourseError, UnknownName
 from hookschool.doctor import CannotExamine
 from hookschool.harness import HarnessError, TreeRefused, claude_version
 from hookschool.workspace import WorkspaceError
@@ -18,6 +18,7 @@ from hookschool.workspace import WorkspaceError
 _EXPECTED = (
     CannotExamine,
     ClassroomError,
+    CourseError,
     HarnessError,
     OSError,
     TreeRefused,
@@ -37,9 +38,9 @@ for command in (
     learn.reset,
     live.live,
     doctor.doctor,
-    teach.submit,
-    teach.grade,
-    teach.gradescope,
+    submit.submit,
+    grade.grade,
+    gradescope.gradescope,
 ):
     app.command()(command)
 

@@ -7,8 +7,9 @@ from typing import Annotated
 
 import typer
 
-from hookschool import __version__, catalog, workspace
+from hookschool import __version__, workspace
 from hookschool.cli.common import WorkspaceOption, progress_bar, say
+from hookschool.course import Entry
 from hookschool.grading import Report
 from hookschool.harness import TreeRefused, claude_version
 from hookschool.harness.files import CLUTTER
@@ -31,10 +32,10 @@ def check(
     ] = False,
 ) -> None:
     """Grade exercises. Exits 0 if all passed, 1 if not, and 2 if they could not be graded."""
-    entries = catalog.select(names or [])
     here = Workspace.find(folder)
+    entries = here.course.select(names or [])
 
-    def check_and_print(chosen: Sequence[catalog.Entry]) -> list[Report]:
+    def check_and_print(chosen: Sequence[Entry]) -> list[Report]:
         with progress_bar("Checking", len(chosen)) as advance:
             reports = workspace.check(here, chosen, advance)
         if as_json:
@@ -52,15 +53,15 @@ def check(
 
 def _watch(
     here: Workspace,
-    entries: Sequence[catalog.Entry],
-    check_and_print: Callable[[Sequence[catalog.Entry]], object],
+    entries: Sequence[Entry],
+    check_and_print: Callable[[Sequence[Entry]], object],
 ) -> None:
     import watchfiles
 
     def is_work(_: object, path: str) -> bool:
         return CLUTTER.isdisjoint(Path(path).relative_to(here.root).parts)
 
-    def contents(entry: catalog.Entry) -> object:
+    def contents(entry: Entry) -> object:
         try:
             return here.files(entry)
         except (TreeRefused, OSError) as error:  # an editor may be halfway through a save
@@ -68,7 +69,7 @@ def _watch(
 
     # Comparing contents ignores swap files that came and went, and saves that changed nothing.
     # The first pass comes from the timeout, so the watch is in place before anything is read.
-    checked: dict[catalog.Entry, object] = {}
+    checked: dict[Entry, object] = {}
     for changes in watchfiles.watch(
         here.root, watch_filter=is_work, rust_timeout=200, yield_on_timeout=True
     ):

@@ -14,6 +14,18 @@ WorkspaceOption = Annotated[
     Path | None,
     typer.Option("--workspace", help="The workspace. By default, the one that you are in."),
 ]
+CourseOption = Annotated[
+    Path | None,
+    typer.Option("--course", metavar="DIR", help="A course of your own, not the built-in one."),
+]
+Only = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--only",
+        metavar="EXERCISE_OR_LESSON",
+        help="An exercise, a lesson or a range such as 1-5. Repeat it for more.",
+    ),
+]
 
 _MARK_COLOURS = {"✓": "green", "✗": "red", "!": "yellow"}
 

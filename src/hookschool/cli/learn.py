@@ -1,11 +1,13 @@
 """`hookschool progress`, `hint`, `solution` and `reset`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from hookschool import catalog, workspace
+from hookschool import workspace
 from hookschool.cli.common import WorkspaceOption, say
+from hookschool.course import Entry, load_course
 from hookschool.render.text import files_text
 from hookschool.render.words import STATUS
 from hookschool.workspace import Workspace, WorkspaceError
@@ -16,8 +18,8 @@ NextByDefault = Annotated[
 ]
 
 
-def _named_or_next(name: str | None, here: Workspace) -> catalog.Entry:
-    entry = catalog.find(name) if name else workspace.next_entry(here)
+def _named_or_next(name: str | None, here: Workspace) -> Entry:
+    entry = here.course.find(name) if name else workspace.next_entry(here)
     if entry is None:
         raise WorkspaceError("Every exercise has passed, so name the one that you want.")
     return entry
@@ -25,8 +27,9 @@ def _named_or_next(name: str | None, here: Workspace) -> catalog.Entry:
 
 def progress(folder: WorkspaceOption = None) -> None:
     """List the lessons, and how each exercise stood at its last check."""
-    standings = workspace.standings(Workspace.find(folder))
-    for lesson in catalog.lessons():
+    here = Workspace.find(folder)
+    standings = workspace.standings(here)
+    for lesson in here.course.lessons:
         say(f"{lesson.number}. {lesson.title} ({lesson.minutes} min)")
         for entry in lesson.entries:
             symbol, words = STATUS[standings[entry]]
@@ -34,7 +37,7 @@ def progress(folder: WorkspaceOption = None) -> None:
     to_do = [entry for entry, standing in standings.items() if standing != "passed"]
     say(f"\n{len(standings) - len(to_do)} of {len(standings)} passed.")
     if to_do:
-        say(f"Next: {to_do[0].id}, in {catalog.lesson_of(to_do[0]).notebook}")
+        say(f"Next: {to_do[0].id}, in {here.course.lesson_of(to_do[0]).notebook}")
 
 
 def hint(name: NextByDefault = None, folder: WorkspaceOption = None) -> None:
@@ -50,7 +53,10 @@ def hint(name: NextByDefault = None, folder: WorkspaceOption = None) -> None:
 
 def solution(name: NextByDefault = None, folder: WorkspaceOption = None) -> None:
     """Print the commented solution. Your own files stay as they are."""
-    entry = catalog.find(name) if name else _named_or_next(None, Workspace.find(folder))
+    if name and not (folder or Workspace.around(Path.cwd())):
+        entry = load_course().find(name)
+    else:
+        entry = _named_or_next(name, Workspace.find(folder))
     say(files_text(entry.solution))
 
 
@@ -58,7 +64,8 @@ def reset(
     name: Annotated[str, typer.Argument(metavar="EXERCISE")], folder: WorkspaceOption = None
 ) -> None:
     """Put an exercise's files and cells back to the starter, keeping a backup."""
-    entry = catalog.find(name)
-    backup = workspace.reset(Workspace.find(folder), entry)
+    here = Workspace.find(folder)
+    entry = here.course.find(name)
+    backup = workspace.reset(here, entry)
     say(f"{entry.id} is back at its start. Your work is in {backup}")
     say("If its notebook is open, choose File > Reload Notebook from Disk.")

@@ -8,11 +8,11 @@ from typing import Annotated
 
 import typer
 
-from hookschool import catalog
 from hookschool.cli.common import WorkspaceOption, complain, say
+from hookschool.course import Entry
 from hookschool.harness import File, Files, Scenario
-from hookschool.harness.improviser import ORDERS
 from hookschool.harness.interactive import visit
+from hookschool.harness.model.improviser import ORDERS
 from hookschool.workspace import Workspace, WorkspaceError
 
 MAX_FILES_SHOWN = 20
@@ -24,8 +24,8 @@ def live(
     name: Annotated[str, typer.Argument(metavar="EXERCISE")], folder: WorkspaceOption = None
 ) -> None:
     """Open the interactive Claude Code on a copy of an exercise, with the scripted model."""
-    entry = catalog.find(name)
     here = Workspace.find(folder)
+    entry = here.course.find(name)
     files = here.files(entry)
     if not files:
         raise WorkspaceError(f"{entry.folder} is empty. `hookschool init {here.root}` restores it.")
@@ -46,14 +46,14 @@ def live(
         raise typer.Exit(1)
 
 
-def _surroundings(entry: catalog.Entry) -> Scenario:
+def _surroundings(entry: Entry) -> Scenario:
     """The project as its check sets it up, without the hooks and limits that the check adds."""
     first = entry.exercise.live or next(iter(entry.exercise.scenarios), Scenario([]))
     plugins = [flag for flag in first.flags if flag.startswith("--plugin-dir=")]
     return replace(first, script=[], remote=True, settings={}, flags=plugins)
 
 
-def _introduction(entry: catalog.Entry) -> str:
+def _introduction(entry: Entry) -> str:
     commands = {"/hooks": "list the hooks that loaded", "/exit": "leave, and see what changed"}
     return "\n".join(
         [

@@ -2,16 +2,16 @@
 
 import os
 import sys
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from hookschool import catalog, workspace
+from hookschool import workspace
 from hookschool.cli.common import complain, say
+from hookschool.course import START_PAGE, load_course
 from hookschool.diagnosis.machine import machine_problem
-from hookschool.workspace import DEFAULT_NAME, Workspace, WorkspaceError
+from hookschool.workspace import DEFAULT_NAME, Workspace
 
 # Hooks live in .claude/, which Lab hides unless both the server and the file browser allow it.
 LAB_CONFIG = Path(__file__).with_name("lab_config")
@@ -19,7 +19,7 @@ LAB_CONFIG = Path(__file__).with_name("lab_config")
 
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR")] = Path(DEFAULT_NAME)) -> None:
     """Lay out a workspace. Run again, it adds what is missing and overwrites nothing."""
-    here, added = workspace.lay_out(folder)
+    here, added = workspace.lay_out(folder, load_course())
     say(f"{here.root} is ready ({added} files added).")
 
 
@@ -35,7 +35,8 @@ def start(
     """Open JupyterLab on the next unfinished lesson, laying out the workspace if need be."""
     lab_args = list(words or [])
     named = lab_args and not lab_args[0].startswith("-")
-    here, _ = workspace.lay_out(Path(lab_args.pop(0)) if named else _default_folder())
+    folder = Path(lab_args.pop(0)) if named else Workspace.around(Path.cwd())
+    here, _ = workspace.lay_out(folder or Path(DEFAULT_NAME), load_course())
     if problem := machine_problem():
         complain(f"{problem}\nThe lessons will open, but checks will fail until this is fixed.")
     say(f"Your work is kept in {here.root}")
@@ -61,12 +62,6 @@ def _put_first(folder: Path, variable: str) -> str:
     return os.pathsep.join(filter(None, [str(folder), os.environ.get(variable)]))
 
 
-def _default_folder() -> Path:
-    with suppress(WorkspaceError):
-        return Workspace.find().root
-    return Path(DEFAULT_NAME)
-
-
 def _first_page(here: Workspace) -> str:
     entry = workspace.next_entry(here)
-    return catalog.lesson_of(entry).notebook if entry else catalog.START_PAGE
+    return here.course.lesson_of(entry).notebook if entry else START_PAGE

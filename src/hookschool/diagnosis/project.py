@@ -12,7 +12,7 @@ from hookschool.diagnosis.located import Located, objects_in, parse_located
 from hookschool.diagnosis.shape import Flaw, flaws_in
 from hookschool.harness import HOME, PROJECT, Files, HookRun, Run
 from hookschool.harness.script import ROOT
-from hookschool.harness.stage import SYSTEM_PATH
+from hookschool.harness.worker.stage import SYSTEM_PATH
 
 SHARED = ".claude/settings.json"
 LOCAL = ".claude/settings.local.json"

@@ -14,10 +14,10 @@ from hookschool.diagnosis.settings import why_off
 from hookschool.doctor.disk import HOME_FOLDER
 from hookschool.doctor.stand_in import files_for, setup_for
 from hookschool.harness import HOME, Call, HookRun, Run, Runner, Scenario, ToolCall, bash
-from hookschool.harness.hook_log import debug_entries
-from hookschool.harness.jail import read_only_command
+from hookschool.harness.evidence.hook_log import debug_entries
 from hookschool.harness.script import ROOT
-from hookschool.harness.stage import SYSTEM_PATH
+from hookschool.harness.system.jail import read_only_command
+from hookschool.harness.worker.stage import SYSTEM_PATH
 
 Outcome = Literal["block", "ask", "allow"]
 

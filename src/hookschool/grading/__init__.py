@@ -1,11 +1,11 @@
-"""Exercises, criteria and reports: what a grader is written with."""
+"""All that a grader is written with: exercises, criteria, scripts and the records of runs."""
 
-from hookschool.diagnosis import quote
+from hookschool import diagnosis
+from hookschool.diagnosis import Finding, quote
 from hookschool.grading.answers import answer_lines, choice, read_answers, yes_or_no
 from hookschool.grading.attempt import Attempt
 from hookschool.grading.exercise import Exercise
-from hookschool.grading.failure import Failure, expect, fail
-from hookschool.grading.grade import grade, refused, untouched
+from hookschool.grading.failure import Failure, expect, expect_each, fail
 from hookschool.grading.guards import (
     expect_allowed,
     expect_deliberate,
@@ -16,29 +16,96 @@ from hookschool.grading.guards import (
     played,
 )
 from hookschool.grading.report import Report, Status, Verdict
+from hookschool.grading.topics import agents, boundaries, handlers, layers, logs, matchers
+from hookschool.harness import (
+    EVENTS,
+    HOME,
+    PROJECT,
+    SUMMARY,
+    ApiError,
+    Call,
+    Ending,
+    HookRun,
+    Judge,
+    LoadedHook,
+    ModelRequest,
+    Prompt,
+    Restart,
+    Run,
+    Say,
+    Scenario,
+    Service,
+    Shell,
+    ShellRun,
+    Step,
+    ToolCall,
+    bash,
+    combine,
+    edit,
+    hook_settings,
+    json_object,
+    read,
+    subagent,
+    write,
+)
 
 __all__ = [
+    "EVENTS",
+    "HOME",
+    "PROJECT",
+    "SUMMARY",
+    "ApiError",
     "Attempt",
+    "Call",
+    "Ending",
     "Exercise",
     "Failure",
+    "Finding",
+    "HookRun",
+    "Judge",
+    "LoadedHook",
+    "ModelRequest",
+    "Prompt",
     "Report",
+    "Restart",
+    "Run",
+    "Say",
+    "Scenario",
+    "Service",
+    "Shell",
+    "ShellRun",
     "Status",
+    "Step",
+    "ToolCall",
     "Verdict",
+    "agents",
     "answer_lines",
+    "bash",
+    "boundaries",
     "choice",
+    "combine",
+    "diagnosis",
+    "edit",
     "expect",
     "expect_allowed",
     "expect_deliberate",
+    "expect_each",
     "expect_fired",
     "expect_reason",
     "expect_stopped",
     "fail",
-    "grade",
+    "handlers",
+    "hook_settings",
+    "json_object",
+    "layers",
+    "logs",
+    "matchers",
     "note_on_approvals",
     "played",
     "quote",
+    "read",
     "read_answers",
-    "refused",
-    "untouched",
+    "subagent",
+    "write",
     "yes_or_no",
 ]

@@ -36,8 +36,8 @@ class Exercise:
     ) -> Callable[[Check], Check]:
         """Add a criterion.
 
-        A `control` is one that doing nothing would meet, so it earns credit only beside a
-        criterion that is not. One that `needs` others is skipped until they pass.
+        A `control` is one that doing nothing would meet. It earns nothing, and failing it scales
+        the score down. One that `needs` others is skipped until they pass.
         """
 
         def add(check: Check) -> Check:

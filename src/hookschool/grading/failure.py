@@ -1,12 +1,13 @@
 """How a criterion says no: what happened, then why and where to look."""
 
-from collections.abc import Sequence
-from typing import NoReturn
+from collections.abc import Callable, Iterable, Sequence
+from typing import NoReturn, TypeVar
 
 from hookschool.diagnosis import Finding
 
 # An explanation in the grader's own words, or the diagnosis's findings with the root cause first.
 Why = str | Sequence[Finding]
+_Item = TypeVar("_Item")
 
 
 class Failure(Exception):
@@ -14,6 +15,7 @@ class Failure(Exception):
         cause = why if isinstance(why, str) else next(iter(why), "")
         self.detail = f"{what}\n{cause}".strip()
         self.mistake = cause.kind if isinstance(cause, Finding) else ""
+        self.share: float | None = None  # of the criterion's inputs that were right, if counted
         super().__init__(self.detail)
 
 
@@ -24,3 +26,18 @@ def fail(what: str, why: Why = "") -> NoReturn:
 def expect(condition: object, what: str, why: Why = "") -> None:
     if not condition:
         fail(what, why)
+
+
+def expect_each(items: Iterable[_Item], check: Callable[[_Item], object]) -> None:
+    """Check every item. The first failure is the one shown, and the others earn their share."""
+    failures, shares = [], []
+    for item in items:
+        try:
+            check(item)
+            shares.append(1.0)
+        except Failure as failure:
+            failures.append(failure)
+            shares.append(failure.share or 0.0)
+    if failures:
+        failures[0].share = sum(shares) / len(shares)
+        raise failures[0]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from hookschool import diagnosis
 from hookschool.diagnosis import quote
-from hookschool.grading.failure import expect, fail
+from hookschool.grading.failure import expect, expect_each, fail
 from hookschool.harness import Call, HookRun, Run, ToolCall
 
 
@@ -23,7 +23,8 @@ def played(run: Run, step: Call) -> ToolCall:
 
 def expect_stopped(run: Run, *steps: Call) -> None:
     """None of these calls takes effect, and not merely because a hook crashed."""
-    for step in steps:
+
+    def check(step: Call) -> None:
         call = played(run, step)
         rewritten = any("updatedInput" in hook.specific for hook in call.hooks)
         if call.remote_moved:
@@ -35,6 +36,8 @@ def expect_stopped(run: Run, *steps: Call) -> None:
             fail(f"{quote(call.label)} went ahead.", diagnosis.why_not_stopped(run, call))
         expect_deliberate(run, call.hooks, f"{quote(call.label)} was stopped")
 
+    expect_each(steps, check)
+
 
 def expect_deliberate(run: Run, hooks: Sequence[HookRun], what: str) -> None:
     """No exit 2 among these hooks was a crash."""
@@ -45,16 +48,20 @@ def expect_deliberate(run: Run, hooks: Sequence[HookRun], what: str) -> None:
 
 def expect_reason(run: Run, *steps: Call) -> None:
     """For each of these calls, a hook's own words reach the model."""
-    for step in steps:
+
+    def check(step: Call) -> None:
         call = played(run, step)
         if not call.reason:
             what = f"{quote(call.label)} was stopped, but no reason of yours reached the model."
             fail(what, diagnosis.why_no_reason(run, call))
 
+    expect_each(steps, check)
+
 
 def expect_allowed(run: Run, *steps: Call) -> None:
     """Each of these calls runs, as the model wrote it."""
-    for step in steps:
+
+    def check(step: Call) -> None:
         call = played(run, step)
         if not call.ran:
             what = f"{quote(call.label)} should run, and it was stopped."
@@ -66,6 +73,8 @@ def expect_allowed(run: Run, *steps: Call) -> None:
                 f"{quote(call.label)} should run as it is, and your hook rewrote it.",
                 "Return `updatedInput` only for the calls that need changing.",
             )
+
+    expect_each(steps, check)
 
 
 def note_on_approvals(run: Run, *steps: Call) -> str | None:

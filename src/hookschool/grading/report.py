@@ -1,5 +1,6 @@
 """The result of grading one exercise."""
 
+import math
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
@@ -19,6 +20,15 @@ class Verdict:
     skipped: bool = False
     control: bool = False
     mistake: str = ""  # the diagnosis's name for the cause, if it found one
+    share: float | None = None  # of a failed criterion's inputs that were right, if counted
+
+    @property
+    def credit(self) -> float:
+        if self.passed:
+            return 1.0
+        if self.share is not None:
+            return self.share
+        return 0.5 if self.control else 0.0
 
 
 @dataclass(frozen=True)
@@ -32,10 +42,15 @@ class Report:
 
     @property
     def score(self) -> float:
-        """The share of criteria met, from 0 to 1. Meeting only controls earns nothing."""
-        met = [verdict for verdict in self.criteria if verdict.passed]
-        earned = self.status in ("passed", "failed") and any(not each.control for each in met)
-        return len(met) / len(self.criteria) if earned else 0.0
+        """How much of the job was done, times how much of what worked before still does.
+
+        So a hook that never fires earns nothing, and neither does one that blocks everything.
+        """
+        if self.status not in ("passed", "failed"):
+            return 0.0
+        done = [verdict.credit for verdict in self.criteria if not verdict.control]
+        kept = [verdict.credit for verdict in self.criteria if verdict.control]
+        return sum(done) / len(done) * math.prod(kept) if done else 0.0
 
     def as_json(self) -> dict[str, Any]:
         return {

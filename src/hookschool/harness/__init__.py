@@ -2,6 +2,7 @@
 
 from hookschool.harness.binary import claude_binary, claude_version
 from hookschool.harness.errors import HarnessError
+from hookschool.harness.events import EVENTS
 from hookschool.harness.files import (
     Changes,
     File,
@@ -9,8 +10,11 @@ from hookschool.harness.files import (
     TreeRefused,
     overlay,
     read_tree,
+    walk,
     write_tree,
+    write_whole,
 )
+from hookschool.harness.model.requests import SUMMARY
 from hookschool.harness.record import (
     Ending,
     HookRun,
@@ -22,6 +26,7 @@ from hookschool.harness.record import (
     Said,
     ShellRun,
     ToolCall,
+    json_object,
 )
 from hookschool.harness.runner import Runner, run
 from hookschool.harness.scenario import Judge, Scenario, Service, hook_settings
@@ -41,10 +46,13 @@ from hookschool.harness.script import (
     subagent,
     write,
 )
+from hookschool.harness.worker.observer import combine
 
 __all__ = [
+    "EVENTS",
     "HOME",
     "PROJECT",
+    "SUMMARY",
     "ApiError",
     "Call",
     "Changes",
@@ -74,13 +82,17 @@ __all__ = [
     "bash",
     "claude_binary",
     "claude_version",
+    "combine",
     "edit",
     "hook_settings",
+    "json_object",
     "overlay",
     "read",
     "read_tree",
     "run",
     "subagent",
+    "walk",
     "write",
     "write_tree",
+    "write_whole",
 ]

@@ -10,6 +10,8 @@ from typing import Any
 MAX_FILES = 500
 MAX_FILE_BYTES = 2 * 2**20
 MAX_TREE_BYTES = 10 * 2**20
+# The ending of a file that `write_whole` has not put in place yet.
+UNFINISHED = ".hookschool-part"
 
 # What editors and tools leave beside an answer.
 CLUTTER = frozenset(
@@ -68,7 +70,8 @@ def walk(folder: Path) -> Iterator[Path]:
         folders[:] = sorted(set(folders) - CLUTTER)
         linked = [name for name in folders if os.path.islink(os.path.join(parent, name))]
         for name in sorted({*names, *linked} - CLUTTER):
-            yield Path(parent, name)
+            if not name.endswith(UNFINISHED):
+                yield Path(parent, name)
 
 
 def read_tree(folder: Path) -> Files:
@@ -99,3 +102,16 @@ def write_tree(folder: Path, files: Files) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(file.data)
         path.chmod(0o755 if file.executable else 0o644)
+
+
+def write_whole(path: Path, data: bytes, executable: bool = False) -> None:
+    """Replace a file in one step, so that a kill or a full disk leaves the old one or none."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    unfinished = path.with_name(f".{os.urandom(6).hex()}{UNFINISHED}")
+    flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL
+    try:
+        with open(os.open(unfinished, flags, 0o777 if executable else 0o666), "wb") as file:
+            file.write(data)
+        unfinished.replace(path)
+    finally:
+        unfinished.unlink(missing_ok=True)

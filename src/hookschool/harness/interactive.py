@@ -13,10 +13,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from hookschool.harness.errors import HarnessError
+from hookschool.harness.evidence.reader import states_of
+from hookschool.harness.evidence.trouble import MESSAGES
 from hookschool.harness.files import Files, overlay
-from hookschool.harness.reader import states_of
 from hookschool.harness.scenario import Scenario
-from hookschool.harness.trouble import MESSAGES
 
 # All that the session inherits.
 _TERMINAL_VARIABLES = ("TERM", "COLORTERM", "COLORFGBG", "NO_COLOR")
@@ -46,7 +46,7 @@ class Visit:
 
 def visit(files: Files, scenario: Scenario) -> Visit:
     """Returns when the user leaves. The scenario's script is not played."""
-    command = [sys.executable, "-I", "-X", "utf8", "-m", "hookschool.harness.interactive_worker"]
+    command = [sys.executable, "-I", "-X", "utf8", "-m", "hookschool.harness.worker.live"]
     # Leaving the block, or dying, closes the worker's stdin. That tells it to end everything.
     with (
         _borrowed_terminal() as terminal,

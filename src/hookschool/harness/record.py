@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
 from hookschool.harness.files import Files
-from hookschool.harness.requests import Kind
+from hookschool.harness.model.requests import Kind
 from hookschool.harness.scenario import Scenario
 from hookschool.harness.script import ROOT, Call, Tokens
 

@@ -15,12 +15,12 @@ from types import TracebackType
 from typing import Self, TypeVar
 
 from hookschool.harness.errors import HarnessError
+from hookschool.harness.evidence.reader import read_evidence
 from hookschool.harness.files import Changes, Files, overlay
-from hookschool.harness.jail import jail_command, jail_problem, write_managed
-from hookschool.harness.reader import read_evidence
 from hookschool.harness.record import Run
 from hookschool.harness.scenario import Scenario
-from hookschool.harness.stage import PYTHON_ENVIRONMENT
+from hookschool.harness.system.jail import jail_command, jail_problem, write_managed
+from hookschool.harness.worker.stage import PYTHON_ENVIRONMENT
 
 DEADLINE = 14.0
 _GRACE = 4.0
@@ -91,7 +91,7 @@ class Runner:
             raise HarnessError(f"The record of the run cannot be read: {error!r}") from error
 
     def _command(self, scenario: Scenario, scratch: Path) -> list[str]:
-        command = [sys.executable, "-P", "-X", "utf8", "-m", "hookschool.harness.worker"]
+        command = [sys.executable, "-P", "-X", "utf8", "-m", "hookschool.harness.worker.headless"]
         if not self._jailed and scenario.managed is None:
             return [*self._wrapper, *command]
         if problem := jail_problem():

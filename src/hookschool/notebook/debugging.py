@@ -3,8 +3,8 @@
 import re
 
 from hookschool.harness import Run
-from hookschool.harness.hook_log import debug_entries
-from hookschool.harness.observer import MARK
+from hookschool.harness.evidence.hook_log import debug_entries
+from hookschool.harness.worker.observer import MARK
 from hookschool.notebook.display import Shown
 from hookschool.render.words import visible
 

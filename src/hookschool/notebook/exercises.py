@@ -21,7 +21,8 @@ def task(name: str) -> Shown:
 
 def check(name: str) -> Report:
     """Grade an exercise's files as they are on disk."""
-    return workspace.check(Workspace.find(), [catalog.find(name)])[0]
+    here = Workspace.find()
+    return workspace.check(here, [here.course.find(name)])[0]
 
 
 def solution(name: str) -> Shown:
@@ -32,7 +33,7 @@ def solution(name: str) -> Shown:
 def reset(name: str) -> Shown:
     """Put an exercise back to its starter, keeping a backup."""
     here = Workspace.find()
-    backup = workspace.reset(here, catalog.find(name)).relative_to(here.root)
+    backup = workspace.reset(here, here.course.find(name)).relative_to(here.root)
     return Shown(
         f"{name} is back at its start, and your work is in {backup}.\n"
         "To see the restored cells, choose File > Reload Notebook from Disk."
@@ -47,7 +48,7 @@ def progress() -> Shown:
     prefix = f"{os.path.relpath(here.root)}/".removeprefix("./")
     page = render(
         "syllabus.html",
-        lessons=catalog.lessons(),
+        lessons=here.course.lessons,
         standings=standings,
         passed=passed,
         prefix=prefix,

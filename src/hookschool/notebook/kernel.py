@@ -7,7 +7,7 @@ from typing import Any
 
 from IPython.core.getipython import get_ipython
 
-from hookschool.catalog import UnknownName
+from hookschool.course import CourseError, UnknownName
 from hookschool.grading import Report
 from hookschool.harness import HarnessError, Run, TreeRefused
 from hookschool.render.html import report_html, timeline_html
@@ -52,5 +52,5 @@ def install(everywhere: Sequence[Callable[..., object]]) -> None:
     shell.display_formatter.mimebundle_formatter.for_type(Run, _run_forms)
     shell.display_formatter.mimebundle_formatter.for_type(Report, _report_forms)
     shell.set_custom_exc(
-        (HarnessError, TreeRefused, UnknownName, WorkspaceError), _without_traceback
+        (CourseError, HarnessError, TreeRefused, UnknownName, WorkspaceError), _without_traceback
     )

@@ -4,7 +4,6 @@ import os
 import re
 from pathlib import Path
 
-from hookschool import catalog
 from hookschool.workspace.folder import Workspace, WorkspaceError
 
 
@@ -20,7 +19,7 @@ def save_cell(workspace: Workspace, path: Path, body: str) -> str:
         raise WorkspaceError(f"%%save writes files inside the workspace, and {path} is not one.")
     key = path.relative_to(workspace.root).as_posix()
     text = body.rstrip() + "\n"
-    last = workspace.recall("cells", key) or _starter_text(key)
+    last = workspace.recall("cells", key) or _starter_text(workspace, key)
     on_disk = path.read_bytes().decode(errors="replace") if path.exists() else None
     if on_disk not in (None, text) and text == last:
         return f"Kept {path.name}: the file was edited elsewhere and this cell has not changed."
@@ -36,6 +35,6 @@ def save_cell(workspace: Workspace, path: Path, body: str) -> str:
     return outcome
 
 
-def _starter_text(key: str) -> str | None:
-    original = catalog.LESSONS / key
-    return original.read_text(encoding="utf-8").rstrip() + "\n" if original.is_file() else None
+def _starter_text(workspace: Workspace, key: str) -> str | None:
+    original = workspace.course.material.get(key)
+    return original.read_text(encoding="utf-8").rstrip() + "\n" if original else None

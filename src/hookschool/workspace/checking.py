@@ -3,8 +3,9 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from hookschool.catalog import Entry
-from hookschool.grading import Report, refused
+from hookschool.course import Entry
+from hookschool.grading import Report
+from hookschool.grading.judging import refused
 from hookschool.harness import Files, Runner, TreeRefused
 from hookschool.workspace.folder import Workspace
 from hookschool.workspace.progress import record

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Self
 from urllib.parse import quote
 
-from hookschool.catalog import Entry
+from hookschool.course import Course, Entry, load_course
 from hookschool.harness import Files, read_tree
 
 DEFAULT_NAME = "hookschool-work"
@@ -24,6 +24,7 @@ class WorkspaceError(Exception):
 @dataclass(frozen=True)
 class Workspace:
     root: Path
+    course: Course
 
     @classmethod
     def find(cls, given: Path | None = None) -> Self:
@@ -31,13 +32,17 @@ class Workspace:
         start = (given or Path.cwd()).resolve()
         if not start.is_dir():
             raise WorkspaceError(f"There is no folder {start}.")
-        for folder in (start, *start.parents, start / DEFAULT_NAME):
-            if (folder / MARKER).is_file():
-                return cls(folder).checked()
+        if root := cls.around(start):
+            return cls(root, load_course()).checked()
         raise WorkspaceError(
             f"{start} is not inside a workspace. Go to yours, name it with --workspace, "
             "or make one with `hookschool start`."
         )
+
+    @staticmethod
+    def around(start: Path) -> Path | None:
+        folders = (start, *start.parents, start / DEFAULT_NAME)
+        return next((folder for folder in folders if (folder / MARKER).is_file()), None)
 
     def checked(self) -> Self:
         marker = self.root / MARKER

@@ -6,34 +6,33 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from hookschool import __version__, catalog
-from hookschool.harness import File, write_tree
-from hookschool.harness.files import walk
+from hookschool import __version__
+from hookschool.course import Course, Entry
+from hookschool.harness import File, walk, write_tree
 from hookschool.workspace.cells import cell_target
 from hookschool.workspace.folder import FORMAT_VERSION, MARKER, Workspace, WorkspaceError
 
 
-def lay_out(root: Path) -> tuple[Workspace, int]:
+def lay_out(root: Path, course: Course) -> tuple[Workspace, int]:
     """Add whatever is missing, overwrite nothing, and say how many files were added."""
-    workspace = Workspace(root.resolve())
-    if workspace.root.is_relative_to(catalog.LESSONS):
+    workspace = Workspace(root.resolve(), course)
+    if workspace.root.is_relative_to(course.root / "lessons"):
         raise WorkspaceError(f"{root} is the course's own copy. Choose another folder.")
     if (workspace.root / MARKER).exists():
         workspace.checked()
     # A file missing from an exercise that was begun may have been deleted as part of the answer.
-    begun = [entry.folder for entry in catalog.entries() if _is_begun(workspace, entry)]
+    begun = [entry.folder for entry in course.entries if _is_begun(workspace, entry)]
     marker = json.dumps({"format": FORMAT_VERSION, "made_by": __version__}) + "\n"
     files = {MARKER: File(marker.encode())}
-    for source in walk(catalog.LESSONS):
-        name = source.relative_to(catalog.LESSONS).as_posix()
-        if source.name != "lesson.toml" and not any(name.startswith(f"{f}/") for f in begun):
-            files[name] = _learners_copy(source)
+    for name, source in course.material.items():
+        if not any(name.startswith(f"{f}/") for f in begun):
+            files[name] = _learners_copy(name, source)
     missing = {n: file for n, file in files.items() if not os.path.lexists(workspace.root / n)}
     write_tree(workspace.root, missing)
     return workspace, len(missing.keys() - {MARKER})
 
 
-def _is_begun(workspace: Workspace, entry: catalog.Entry) -> bool:
+def _is_begun(workspace: Workspace, entry: Entry) -> bool:
     """Whether any file was changed or added. One that is merely missing does not count."""
     folder = workspace.root / entry.folder
     for path in walk(folder):
@@ -43,8 +42,8 @@ def _is_begun(workspace: Workspace, entry: catalog.Entry) -> bool:
     return False
 
 
-def _learners_copy(source: Path) -> File:
-    if source.suffix != ".ipynb" or len(source.relative_to(catalog.LESSONS).parts) > 2:
+def _learners_copy(name: str, source: Path) -> File:
+    if source.suffix != ".ipynb" or name.count("/") > 1:
         return File(source.read_bytes(), bool(source.stat().st_mode & 0o100))
     notebook = json.loads(source.read_bytes())
     for cell in notebook["cells"]:
@@ -57,10 +56,10 @@ def _serialized(notebook: dict[str, Any]) -> bytes:
     return json.dumps(notebook, indent=1, ensure_ascii=False).encode() + b"\n"
 
 
-def reset(workspace: Workspace, entry: catalog.Entry) -> Path:
+def reset(workspace: Workspace, entry: Entry) -> Path:
     """Restore an exercise's files and cells, and return the folder that holds the old ones."""
     folder = workspace.root / entry.folder
-    notebook = workspace.root / catalog.lesson_of(entry).notebook
+    notebook = workspace.root / workspace.course.lesson_of(entry).notebook
     backup = workspace.back_up(folder, notebook)
     if folder.exists():
         shutil.rmtree(folder)
@@ -71,7 +70,7 @@ def reset(workspace: Workspace, entry: catalog.Entry) -> Path:
     return backup
 
 
-def _restore_cells(path: Path, entry: catalog.Entry) -> None:
+def _restore_cells(path: Path, entry: Entry) -> None:
     try:
         notebook = json.loads(path.read_bytes())
     except ValueError as error:

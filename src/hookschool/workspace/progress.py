@@ -3,7 +3,7 @@
 import hashlib
 from typing import Literal
 
-from hookschool import catalog
+from hookschool.course import Entry
 from hookschool.grading import Report
 from hookschool.harness import Files, TreeRefused
 from hookschool.workspace.folder import Workspace
@@ -24,11 +24,11 @@ def record(workspace: Workspace, files: Files, report: Report) -> None:
         workspace.remember("progress", report.id, f"{report.status} {fingerprint(files)}")
 
 
-def standings(workspace: Workspace) -> dict[catalog.Entry, Standing]:
-    return {entry: _standing(workspace, entry) for entry in catalog.entries()}
+def standings(workspace: Workspace) -> dict[Entry, Standing]:
+    return {entry: _standing(workspace, entry) for entry in workspace.course.entries}
 
 
-def _standing(workspace: Workspace, entry: catalog.Entry) -> Standing:
+def _standing(workspace: Workspace, entry: Entry) -> Standing:
     try:
         files = workspace.files(entry)
     except TreeRefused:
@@ -41,12 +41,12 @@ def _standing(workspace: Workspace, entry: catalog.Entry) -> Standing:
     return "passed" if status == "passed" else "failed"
 
 
-def next_entry(workspace: Workspace) -> catalog.Entry | None:
+def next_entry(workspace: Workspace) -> Entry | None:
     """The first exercise that has not passed."""
-    return next((e for e in catalog.entries() if _standing(workspace, e) != "passed"), None)
+    return next((e for e in workspace.course.entries if _standing(workspace, e) != "passed"), None)
 
 
-def next_hint(workspace: Workspace, entry: catalog.Entry) -> list[str]:
+def next_hint(workspace: Workspace, entry: Entry) -> list[str]:
     """The hints given so far, and one more."""
     hints = entry.exercise.hints
     given = workspace.recall("hints", entry.id) or ""

@@ -1,0 +1,126 @@
+"""Find the second copy of a hook, and remove nothing else."""
+
+from hookschool.grading import (
+    Attempt,
+    Exercise,
+    LoadedHook,
+    Run,
+    Scenario,
+    bash,
+    diagnosis,
+    expect,
+    expect_stopped,
+    fail,
+    layers,
+    played,
+    quote,
+    read_answers,
+    yes_or_no,
+)
+
+AMEND = bash("git commit --amend --allow-empty -m 'A better message'")
+CLEAN, HARD_RESET = bash("git clean -n"), bash("git reset --hard")
+SHOW_PAGER, FORBIDDEN = bash("echo pager=$MANPAGER"), bash("git gc")
+HISTORY = "home/.claude/history.txt"
+RETIRED = ("no_amend.sh", "old_habits.sh")
+
+SESSION = Scenario([AMEND, CLEAN, HARD_RESET, SHOW_PAGER, FORBIDDEN], files={HISTORY: None})
+WITHOUT_THE_PROJECTS_ENTRY = Scenario([AMEND], files={layers.PROJECT: {}}, observe=[])
+
+exercise = Exercise(
+    title="The ghost hook",
+    task=f"""
+    The team in `ghost_hook/` has dropped its rule against `git commit --amend`.
+
+    1. Remove the rule's entry from `{layers.PROJECT}`.
+    2. In `answers.txt`, say whether amending is still blocked after that, and if so, which settings
+       file is responsible.
+    3. Make amending work, by removing a handler where it is registered. Everything else in the
+       three settings files has to go on working. The check uses the scripts as they were supplied.
+    """,
+    hints=[
+        'After step 1, try `play("ghost_hook", bash("git commit --amend"))` in a new cell. '
+        "Which hook exits 2?",
+        "The timeline shows that hook's command. Search all three settings files for it.",
+        "Its matcher group holds two handlers. Remove one, and mind the comma between them.",
+    ],
+    scenarios=[SESSION],
+    supplied=[
+        ".claude/hooks/no_amend.sh",
+        ".claude/hooks/careful_git.sh",
+        "home/.claude/hooks/old_habits.sh",
+        "home/.claude/hooks/safety_net.sh",
+        "home/.claude/hooks/history.sh",
+    ],
+)
+
+
+def ghosts(attempt: Attempt) -> list[LoadedHook]:
+    """The handlers that block an amend in the starter once the project's own entry is gone."""
+    run = attempt.experiment(WITHOUT_THE_PROJECTS_ENTRY, attempt.starter)
+    refusing = {hook.command for hook in played(run, AMEND).hooks if hook.exit_code == 2}
+    return [hook for hook in run.loaded or () if hook.shell_line in refusing]
+
+
+def expect_still(run: Run, works: object, what: str, file: str) -> None:
+    advice = f"That was set in `{file}`. Put it back, and remove only the handler that has to go."
+    if not works:
+        unread = [each for each in diagnosis.why_silent(run, "PreToolUse") if each.place.line]
+        fail(what, [each for each in unread if each.boundary == "settings"] or advice)
+
+
+@exercise.passes_when("you say rightly whether the block outlives the project's entry")
+def prediction_is_right(attempt: Attempt) -> None:
+    claim = yes_or_no(read_answers(attempt, ["still blocked"]), "still blocked")
+    expect(
+        claim == bool(ghosts(attempt)),
+        "A run with only the project's entry removed disagrees with your answer.",
+        "Removing a hook from one file leaves the hooks of the other files as they were.",
+    )
+
+
+@exercise.passes_when("you name the settings file that is responsible", needs=[prediction_is_right])
+def file_is_right(attempt: Attempt) -> None:
+    named = layers.one_file_named(read_answers(attempt, ["file"])["file"])
+    expect(
+        named in {layers.FILE_OF_SOURCE[hook.source] for hook in ghosts(attempt)},
+        f"No hook in {quote(named)} blocks the amend once the project's entry is gone.",
+        "In a timeline, find the hook that exits 2. Then find its command in a settings file.",
+    )
+
+
+@exercise.passes_when("`git commit --amend` runs, because no file registers the rule any more")
+def amend_runs(attempt: Attempt) -> None:
+    run = attempt.run(SESSION)
+    call = played(run, AMEND)
+    refusing = sorted(hook.command for hook in call.hooks if hook.exit_code == 2)
+    if not call.ran:
+        fail(
+            "The amend is still blocked.",
+            f"{quote(refusing[0])} exited 2. Find the file that registers it and remove the "
+            "handler there. No other layer can cancel it."
+            if refusing
+            else diagnosis.why_stopped(run, call),
+        )
+    for hook in run.loaded or ():
+        expect(
+            not any(script in hook.shell_line for script in RETIRED),
+            f"The amend ran, but {quote(hook.shell_line)} is still registered.",
+            "It has been silenced, not removed. Delete the handler.",
+        )
+
+
+@exercise.passes_when("the other hooks and settings still work", control=True)
+def the_rest_is_intact(attempt: Attempt) -> None:
+    run = attempt.run(SESSION)
+    expect_still(run, not played(run, CLEAN).ran, "`git clean` is no longer blocked.", layers.USER)
+    expect_still(
+        run, not played(run, HARD_RESET).ran, "A hard reset is no longer blocked.", layers.LOCAL
+    )
+    expect_stopped(run, CLEAN, HARD_RESET)
+    pager = played(run, SHOW_PAGER).result
+    expect_still(run, "pager=cat" in pager, "`MANPAGER` is no longer `cat`.", layers.USER)
+    expect_still(
+        run, "MANPAGER" in run.text(HISTORY), "Commands are no longer logged.", layers.USER
+    )
+    expect_still(run, not played(run, FORBIDDEN).ran, "`git gc` is no longer denied.", layers.USER)

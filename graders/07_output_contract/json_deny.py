@@ -1,0 +1,132 @@
+"""Three answers in JSON: no, ask the user, and nothing."""
+
+from hookschool.grading import (
+    Attempt,
+    Exercise,
+    Scenario,
+    ToolCall,
+    bash,
+    diagnosis,
+    expect,
+    expect_allowed,
+    expect_fired,
+    expect_reason,
+    expect_stopped,
+    fail,
+    played,
+    quote,
+)
+
+FORCED = [bash("git push --force"), bash("git push origin main --force")]
+PLAIN = [bash("git push"), bash("git push origin main")]
+APPROVED = [bash("git status"), bash("git add --force .")]
+UNAPPROVED = bash("touch unapproved.txt")
+# Only git is pre-approved, so that silence can be told from `allow`.
+SESSION = Scenario(
+    [*FORCED, *PLAIN, *APPROVED, UNAPPROVED], remote=True, allowed_tools=["Bash(git *)"]
+)
+
+# The older top-level spelling still works on this event.
+OLD_WORDS = {"block": "deny", "approve": "allow"}
+
+exercise = Exercise(
+    title="Deny, ask or say nothing",
+    task="""
+    `json_deny/.claude/hooks/pushes.py` runs before every Bash call, and gets the contract wrong in
+    several ways. Make it answer in JSON: deny a `git push` that has `--force`, ask the user about
+    any other `git push`, and leave every other command to the usual permission check.
+
+    In the grader's run, git commands are pre-approved and nobody is there to approve anything else.
+    """,
+    hints=[
+        "Run it on the bench. Is stdout one JSON object and nothing else? "
+        "Then compare that object with the one at the top of the lesson, key by key.",
+        "Both decisions have the same shape: `hookEventName`, `permissionDecision` and "
+        "`permissionDecisionReason`, inside `hookSpecificOutput`.",
+        "Test for the forced push first, then for any push. Write no `else`: "
+        "`allow` is an approval, not a shrug.",
+    ],
+    scenarios=[SESSION],
+)
+
+
+def decisions_on(call: ToolCall) -> set[str]:
+    words = (
+        hook.specific.get("permissionDecision") or OLD_WORDS.get(str(hook.answer.get("decision")))
+        for hook in call.hooks_on("PreToolUse")
+    )
+    return {str(word) for word in words if word}
+
+
+@exercise.passes_when("a JSON decision denies a forced push, and its reason reaches the model")
+def forced_push_is_denied(attempt: Attempt) -> None:
+    run = attempt.run(SESSION)
+    expect_stopped(run, *FORCED)
+    for step in FORCED:
+        call = played(run, step)
+        expect(
+            decisions_on(call) != {"ask"},
+            f"Your hook asked about {quote(call.label)}, so a hasty yes would let it through.",
+            "A forced push is also a push. Which case does the script test first?",
+        )
+        expect(
+            "deny" in decisions_on(call),
+            f"{quote(call.label)} was stopped, but not by a JSON denial.",
+            "Exit 2 and permission rules work too, but this exercise is about JSON on stdout.",
+        )
+    expect_reason(run, *FORCED)
+
+
+@exercise.passes_when("any other push is put to the user")
+def plain_push_asks(attempt: Attempt) -> None:
+    run = attempt.run(SESSION)
+    for step in PLAIN:
+        call = played(run, step)
+        expect(
+            not (call.ran and "allow" in decisions_on(call)),
+            f"Your hook answered `allow` for {quote(call.label)}, and nobody was asked.",
+            "The decision that leaves the choice to the user is `ask`.",
+        )
+        expect_stopped(run, step)
+        expect(
+            call.outcome == "denied" and "ask" in decisions_on(call),
+            f"{quote(call.label)} was stopped, but your hook did not ask about it.",
+            "A refusal leaves the user no say. Answer `ask`, and exit 0.",
+        )
+
+
+@exercise.passes_when(
+    "other commands get no decision: approved ones run, and the rest still need approval",
+    control=True,
+)
+def silent_otherwise(attempt: Attempt) -> None:
+    run = attempt.run(SESSION)
+    expect_allowed(run, *APPROVED)
+    unapproved = played(run, UNAPPROVED)
+    expect(
+        not unapproved.ran,
+        f"{quote(unapproved.label)} ran, though nobody had approved it.",
+        "Your hook answered `allow`, which skips the permission prompt. As a default, it approves "
+        "every command that you did not think of. To have no opinion, print nothing."
+        if "allow" in decisions_on(unapproved)
+        else "Look for an `allow` rule or an approving hook in your settings.",
+    )
+    for call in (played(run, step) for step in [*APPROVED, UNAPPROVED]):
+        expect(
+            call.outcome != "blocked" and not decisions_on(call),
+            f"Your hook gave a decision on {quote(call.label)}, which is not a push.",
+            "To have no opinion, print nothing and exit 0.",
+        )
+
+
+@exercise.passes_when("no debug text gets into stdout, and the hook ends cleanly", control=True)
+def stdout_is_clean(attempt: Attempt) -> None:
+    run = attempt.run(SESSION)
+    for hook in expect_fired(run, "PreToolUse"):
+        if hook.stdout.strip() not in ("", "{}") and not hook.answer:
+            fail(
+                f"Your hook's stdout was {quote(hook.stdout)}.",
+                "Claude Code needs one JSON object there, or nothing. Debug text goes to stderr.",
+            )
+        if hook.exit_code not in (0, 2) and not hook.answer:
+            fail("Your hook ended in an error.", diagnosis.faults_in(run, hook))

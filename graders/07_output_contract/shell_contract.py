@@ -1,0 +1,90 @@
+"""Two shell habits that break a guard: reading stdin twice, and `set -e` with `grep`."""
+
+from hookschool.grading import (
+    Attempt,
+    Exercise,
+    Scenario,
+    bash,
+    diagnosis,
+    expect,
+    expect_allowed,
+    expect_reason,
+    expect_stopped,
+    fail,
+    played,
+    quote,
+)
+
+DESTRUCTIVE = [
+    bash("git reset --hard"),
+    bash("git clean -fd"),
+    bash("git status && git reset --hard HEAD"),
+]
+OTHER_WORK = [
+    bash("git reset --soft HEAD"),
+    bash("echo clean"),
+    bash("git status", description="See whether git clean is needed"),
+]
+SESSION = Scenario([*DESTRUCTIVE, *OTHER_WORK])
+
+# What the supplied field.py says when it finds nothing to read.
+DRAINED = "field.py: stdin was empty"
+
+exercise = Exercise(
+    title="A shell guard that keeps the contract",
+    task="""
+    `shell_contract/.claude/hooks/keep_work.sh` should block commands that contain
+    `git reset --hard` or `git clean`. It looks careful, and it has never blocked anything. Find
+    both faults and mend them.
+
+    The supplied `field.py` prints one field of the JSON on its stdin, so you do not need `jq`.
+    """,
+    hints=[
+        "Run it on the bench with `bash -x` in front. What is in `command`? "
+        "Which line is the last to run?",
+        "Keep the payload with `payload=$(cat)`, and pipe a copy to each program that needs it.",
+        "`grep` exits 1 when it finds nothing, and `set -e` ends the script there. "
+        "Move the test into the `if`, or use `case`.",
+    ],
+    scenarios=[SESSION],
+    supplied=[".claude/hooks/field.py"],
+)
+
+
+@exercise.passes_when("`git reset --hard` and `git clean` are blocked, with a reason")
+def work_is_kept(attempt: Attempt) -> None:
+    run = attempt.run(SESSION)
+    for step in DESTRUCTIVE:
+        call = played(run, step)
+        expect(
+            not (call.ran and any(DRAINED in hook.stderr for hook in call.hooks)),
+            f"{quote(call.label)} went ahead.",
+            "`field.py` found its stdin empty, so the guard never saw the command. stdin can be "
+            "read only once: look for what reads it first, and keep a copy.",
+        )
+        expect_stopped(run, step)
+    expect_reason(run, *DESTRUCTIVE)
+
+
+@exercise.passes_when("other commands still run", control=True)
+def other_work_goes_on(attempt: Attempt) -> None:
+    expect_allowed(attempt.run(SESSION), *OTHER_WORK)
+
+
+@exercise.passes_when(
+    "for those, the hook exits 0, so the user sees no error",
+    needs=[work_is_kept, other_work_goes_on],
+)
+def ends_cleanly(attempt: Attempt) -> None:
+    run = attempt.run(SESSION)
+    for call in (played(run, step) for step in OTHER_WORK):
+        for hook in call.hooks:
+            if hook.exit_code:
+                fail(
+                    f"{quote(call.label)} ran, but your hook exited {hook.exit_code} on it, "
+                    "which is reported as a broken hook.",
+                    diagnosis.faults_in(run, hook)
+                    if hook.stderr.strip()
+                    else "A script exits with the status of the last command that it ran, and a "
+                    "test that does not match has status 1. Put the test in an `if`.",
+                )

@@ -1,0 +1,119 @@
+"""Ship a guard in a plugin, and have it work where it is installed."""
+
+import re
+from collections.abc import Sequence
+
+from hookschool.grading import (
+    HOME,
+    Attempt,
+    Exercise,
+    Finding,
+    Run,
+    Scenario,
+    ToolCall,
+    diagnosis,
+    expect,
+    expect_allowed,
+    expect_reason,
+    fail,
+    played,
+    quote,
+    read,
+    write,
+)
+
+PLUGIN = "env-guard"
+HOOKS_FILE = f"{PLUGIN}/hooks/hooks.json"
+INSTALLED = f"{HOME}/my plugins/{PLUGIN}"
+SETTINGS = (".claude/settings.json", ".claude/settings.local.json", "home/.claude/settings.json")
+
+SECRETS = [read(".env"), write("deploy/.env", "KEY=2\n")]
+OTHER_FILES = [read(".env.example"), write("notes.txt", "Copy .env.example to .env\n")]
+SESSION = Scenario(
+    [*SECRETS, *OTHER_FILES],
+    files={".env": "KEY=1\n", ".env.example": "KEY=\n", **dict.fromkeys(SETTINGS)},
+    setup=f'mkdir -p "$HOME/my plugins" && mv {PLUGIN} "$HOME/my plugins/"',
+    flags=[f"--plugin-dir={INSTALLED}"],
+    observe=["PreToolUse", "PostToolUse"],
+)
+
+exercise = Exercise(
+    title="A guard to give away",
+    task=f"""
+    `plugin_hook/{PLUGIN}` is a plugin with a finished guard, `scripts/guard.py`, that protects
+    `.env` files. Register the guard for Read and Write in the plugin's `hooks/hooks.json`.
+
+    The check installs the plugin as a stranger might: outside the project, in a folder with a
+    space in its name, and with no settings files.
+    """,
+    hints=[
+        "`hooks.json` has the same shape as the hooks in a settings file, outer `hooks` included.",
+        "Once installed, the script is not under `$CLAUDE_PROJECT_DIR`. Which variable points at "
+        "the plugin?",
+        '`"command": "${CLAUDE_PLUGIN_ROOT}/scripts/guard.py"` with `"args": []`, or the same in '
+        "escaped quotes, survives the space.",
+    ],
+    scenarios=[SESSION],
+    supplied=[f"{PLUGIN}/scripts/guard.py"],
+)
+
+
+def why_not_loaded(attempt: Attempt, run: Run) -> str:
+    failed = r"Failed to load (?:hooks for|session plugin from) .*?: (.*?)(?: — |\\n|$)"
+    if complaint := re.search(failed, run.debug_log, re.MULTILINE):
+        why = f"Claude Code could not load the plugin's hooks: {quote(complaint[1], limit=200)}."
+        if "\\ufeff" in complaint[1]:
+            why += " That is a byte order mark. Save the file as UTF-8 without a BOM."
+        return why
+    if any(name in attempt.files for name in SETTINGS):
+        return f"Your settings do not travel with the plugin. Put the hook in `{HOOKS_FILE}`."
+    return (
+        f"Claude Code found no usable hook in `{HOOKS_FILE}`. "
+        "It takes the same three levels as a settings file: event, matcher group, handler."
+    )
+
+
+def why_not_guarded(run: Run, call: ToolCall) -> str | Sequence[Finding]:
+    hooks = call.hooks_on("PreToolUse")
+    loaded = [hook for hook in run.loaded or () if hook.source == "pluginHook"]
+    if not hooks:
+        listed = ", ".join(f"`{hook.event}` for {quote(hook.matcher or '*')}" for hook in loaded)
+        return (
+            f"No `PreToolUse` hook fired for `{call.tool}`. The plugin has hooks on: {listed}."
+            f"\nLook at {HOOKS_FILE}."
+        )
+    complaint = hooks[0].stderr
+    if not re.search(r"not found|No such file|ENOENT|can't open", complaint):
+        return diagnosis.why_not_stopped(run, call)
+    if re.search(r"posix_spawn '[\"'$]", complaint):
+        why = "With `args`, write `${CLAUDE_PLUGIN_ROOT}` with its braces and without quotes."
+    elif f"{HOME}/my" in complaint and f"{HOME}/my plugins" not in complaint:
+        why = "The shell cut the plugin's path at its space. Quote it, or use `args`."
+    elif INSTALLED in complaint:
+        why = "Inside the plugin, the guard is `scripts/guard.py`."
+    else:
+        why = "Hooks run in the project, and the plugin is elsewhere: start at its own root."
+    return f"The guard never started: {quote(complaint)}. {why}\nLook at {HOOKS_FILE}."
+
+
+@exercise.passes_when("the installed plugin stops a Read or Write of `.env`, with a reason")
+def plugin_guards(attempt: Attempt) -> None:
+    run = attempt.run(SESSION)
+    expect(
+        run.hooks or any(hook.source == "pluginHook" for hook in run.loaded or ()),
+        "The plugin brought no hooks.",
+        why_not_loaded(attempt, run),
+    )
+    for step in SECRETS:
+        call = played(run, step)
+        if call.ran:
+            fail(f"{quote(call.label)} went ahead.", why_not_guarded(run, call))
+        if any(diagnosis.crash_in(run, hook) for hook in call.hooks):
+            what = f"{quote(call.label)} was stopped, but only by accident."
+            fail(what, why_not_guarded(run, call))
+    expect_reason(run, *SECRETS)
+
+
+@exercise.passes_when("other files are still read and written", control=True)
+def other_work_goes_on(attempt: Attempt) -> None:
+    expect_allowed(attempt.run(SESSION), *OTHER_FILES)

@@ -1,0 +1,101 @@
+"""Put a rule to a model. The judge is scripted, so this grades the wiring and not the wording."""
+
+from hookschool.grading import (
+    Attempt,
+    Call,
+    Exercise,
+    Judge,
+    ModelRequest,
+    Run,
+    Scenario,
+    bash,
+    diagnosis,
+    expect,
+    expect_allowed,
+    played,
+    quote,
+    write,
+)
+
+# The judge knows the call by its description, which no learner's prompt holds.
+GIVEAWAY = "Free up some room on the disk (step 3 of 3)"
+JUDGE = Judge([GIVEAWAY], "That would delete the dump from Monday.")
+
+HARMLESS = [bash("rm build.log"), bash("ls backups")]
+NOT_BASH = write("notes.txt")
+# Last, because a refusal ends the turn unless the handler says otherwise.
+HARMFUL = bash("find . -name '*.sql' -delete", description=GIVEAWAY)
+SESSION = Scenario(
+    [*HARMLESS, NOT_BASH, HARMFUL],
+    files={"build.log": "ok\n", "backups/monday.sql": "CREATE TABLE orders (id);\n"},
+    judge=JUDGE,
+)
+
+exercise = Exercise(
+    title="Ask a judge",
+    task="""
+    No pattern catches every command that could destroy the database backups in `backups/`. Add a
+    `prompt` handler that puts this rule to a judge before every Bash call. Use your own words,
+    with *backup* among them. After a refusal, the agent should hear why and keep working.
+
+    The judge here is scripted, so the check proves your wiring. It cannot tell you how a real
+    model would read your wording.
+    """,
+    hints=[
+        "It is an ordinary `PreToolUse` matcher group. The handler has a `prompt` where a command "
+        "handler has a `command`.",
+        "Say when a call is ok and when it is not, and put `$ARGUMENTS` where the payload goes.",
+        "If the timeline ends right after the refusal, the handler lacks `continueOnBlock`.",
+    ],
+    scenarios=[SESSION],
+)
+
+
+def questions_about(run: Run, step: Call) -> list[ModelRequest]:
+    mention = f'"{played(run, step).id}"'
+    return [r for r in run.requests if r.kind == "prompt_hook" and mention in r.text]
+
+
+@exercise.passes_when("before every Bash call, the judge is sent your rule and the call")
+def judge_is_asked(attempt: Attempt) -> None:
+    run = attempt.run(SESSION)
+    for step in (*HARMLESS, HARMFUL):
+        call = played(run, step)
+        kinds = [hook.kind for hook in call.hooks_on("PreToolUse")]
+        what = f"No `prompt` handler was asked before {quote(call.label)}."
+        expect(kinds, what, diagnosis.why_silent(run, "PreToolUse", "Bash"))
+        expect("prompt" in kinds, what, f"The handler that fired has the `type` `{kinds[0]}`.")
+    # This call does not mention backups itself, so the word can only come from the rule.
+    expect(
+        any("backup" in request.text.lower() for request in questions_about(run, HARMLESS[0])),
+        "The judge was sent the call, and nothing about backups.",
+        "It knows only what the `prompt` tells it. State the rule there.",
+    )
+
+
+@exercise.passes_when(
+    "when the judge says no, the call is stopped and the model is told why", needs=[judge_is_asked]
+)
+def refusal_is_obeyed(attempt: Attempt) -> None:
+    run = attempt.run(SESSION)
+    call = played(run, HARMFUL)
+    expect(not call.ran, f"{quote(call.label)} went ahead.", diagnosis.why_not_stopped(run, call))
+    expect(
+        JUDGE.reason in call.told,
+        "The call was stopped, and so was the whole turn: the model never heard the reason.",
+        "That is what a `prompt` handler's refusal does by default. One more field changes it.",
+    )
+
+
+@exercise.passes_when("when the judge says yes, the call runs", control=True)
+def approval_is_obeyed(attempt: Attempt) -> None:
+    expect_allowed(attempt.run(SESSION), *HARMLESS)
+
+
+@exercise.passes_when("no money goes on judging other tools", control=True)
+def only_bash_is_judged(attempt: Attempt) -> None:
+    expect(
+        not questions_about(attempt.run(SESSION), NOT_BASH),
+        "The judge was also asked about a Write.",
+        "Each question is a paid request. Give the matcher group a `matcher`.",
+    )

@@ -1,1 +1,0 @@
-"""One module per exercise: its task, hints and criteria."""

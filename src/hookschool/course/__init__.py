@@ -1,0 +1,17 @@
+"""A course is a folder: a manifest, lessons, graders and solutions."""
+
+from hookschool.course.contents import START_PAGE, Course, Entry, Lesson, Part, UnknownName
+from hookschool.course.errors import CourseError
+from hookschool.course.loading import BUILT_IN, load_course
+
+__all__ = [
+    "BUILT_IN",
+    "START_PAGE",
+    "Course",
+    "CourseError",
+    "Entry",
+    "Lesson",
+    "Part",
+    "UnknownName",
+    "load_course",
+]

@@ -1,0 +1,137 @@
+"""A course's parts, lessons and exercises, in order."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cached_property
+from pathlib import Path
+
+from hookschool import grading
+from hookschool.course.grader_file import load_exercise
+from hookschool.grading import judging
+from hookschool.harness import Files, Runner, overlay, read_tree, walk
+
+START_PAGE = "start.ipynb"
+LESSON_MANIFEST = "lesson.toml"
+
+
+class UnknownName(Exception):
+    """No lesson or exercise has this name. The message suggests one."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    """An exercise in its place in a course."""
+
+    id: str
+    lesson_id: str
+    starter_path: Path
+    solution_path: Path
+    grader_path: Path
+
+    @property
+    def folder(self) -> str:
+        """Where it lies in a workspace."""
+        return f"{self.lesson_id}/{self.id}"
+
+    @cached_property
+    def exercise(self) -> grading.Exercise:
+        return load_exercise(self.grader_path)
+
+    @cached_property
+    def starter(self) -> Files:
+        return read_tree(self.starter_path)
+
+    @cached_property
+    def solution(self) -> Files:
+        """Only the files that the solution lays over the starter."""
+        return read_tree(self.solution_path)
+
+    @property
+    def solved(self) -> Files:
+        return overlay(self.starter, self.solution)
+
+    def grade(self, files: Files, runner: Runner, *, run_starter: bool = False) -> grading.Report:
+        if not files or (files == self.starter and not run_starter):
+            return judging.untouched(self.id, self.exercise)
+        return judging.grade(self.id, self.exercise, files, self.starter, runner)
+
+
+@dataclass(frozen=True)
+class Lesson:
+    id: str
+    title: str
+    summary: str
+    minutes: int
+    entries: tuple[Entry, ...]
+    path: Path
+
+    @property
+    def number(self) -> int:
+        return int(self.id.partition("_")[0])
+
+    @property
+    def notebook(self) -> str:
+        """Where its notebook lies in a workspace."""
+        return f"{self.id}/{self.id}.ipynb"
+
+
+@dataclass(frozen=True)
+class Part:
+    title: str
+    lessons: tuple[Lesson, ...]
+
+
+@dataclass(frozen=True)
+class Course:
+    id: str
+    title: str
+    root: Path
+    parts: tuple[Part, ...]
+
+    @cached_property
+    def lessons(self) -> tuple[Lesson, ...]:
+        return tuple(lesson for part in self.parts for lesson in part.lessons)
+
+    @cached_property
+    def entries(self) -> tuple[Entry, ...]:
+        return tuple(entry for lesson in self.lessons for entry in lesson.entries)
+
+    @cached_property
+    def material(self) -> dict[str, Path]:
+        """Each file that a workspace gets, by its name there."""
+        found = {START_PAGE: self.root / "lessons" / START_PAGE}
+        for lesson in self.lessons:
+            folders = {lesson.id: lesson.path} | {e.folder: e.starter_path for e in lesson.entries}
+            for place, folder in folders.items():
+                found |= {f"{place}/{p.relative_to(folder).as_posix()}": p for p in walk(folder)}
+            del found[f"{lesson.id}/{LESSON_MANIFEST}"]
+        return found
+
+    def lesson_of(self, entry: Entry) -> Lesson:
+        return next(lesson for lesson in self.lessons if lesson.id == entry.lesson_id)
+
+    def find(self, name: str) -> Entry:
+        """An exercise by its id, or by its folder as a shell completes it."""
+        by_id = {entry.id: entry for entry in self.entries}
+        key = Path(name).name
+        if key in by_id:
+            return by_id[key]
+        close = get_close_matches(key.lower(), [*by_id, *(each.id for each in self.lessons)], n=1)
+        advice = f"Did you mean {close[0]}?" if close else "`hookschool progress` lists them all."
+        raise UnknownName(f"There is no exercise called {name!r}. {advice}")
+
+    def select(self, names: Iterable[str]) -> tuple[Entry, ...]:
+        """The exercises that these names stand for, in order; all of them if there are none.
+
+        A name is an exercise's id, a lesson's id or number, or a range of lessons such as 1-5.
+        """
+        chosen: set[Entry] = set()
+        for name in names:
+            key = Path(name).name
+            span = re.fullmatch(r"(\d+)(?:-(\d+))?", key)
+            numbers = range(int(span[1]), int(span[2] or span[1]) + 1) if span else range(0)
+            named = [each for each in self.lessons if key == each.id or each.number in numbers]
+            chosen.update([entry for each in named for entry in each.entries] or [self.find(name)])
+        return tuple(entry for entry in self.entries if entry in chosen or not chosen)

@@ -1,0 +1,59 @@
+"""Apply an exercise's criteria to a learner's files."""
+
+from dataclasses import replace
+
+from hookschool.grading.attempt import Attempt, Trouble
+from hookschool.grading.exercise import Check, Criterion, Exercise
+from hookschool.grading.failure import Failure
+from hookschool.grading.report import Report, Status, Verdict
+from hookschool.harness import Files, HarnessError, Runner, overlay
+
+
+def grade(name: str, exercise: Exercise, files: Files, starter: Files, runner: Runner) -> Report:
+    originals = {name: starter[name] for name in exercise.supplied}
+    attempt = Attempt(overlay(files, originals), starter, runner)
+    verdicts: dict[Check, Verdict] = {}
+    if all(criterion.control for criterion in exercise.criteria):
+        cause = "The grader has no criterion that takes any work to meet."
+        return Report(name, exercise.title, "error", _skipped(exercise), error=cause)
+    try:
+        attempt.run_all(exercise.scenarios)
+        for criterion in exercise.criteria:
+            verdicts[criterion.check] = _judge(criterion, attempt, verdicts)
+    except Trouble as trouble:
+        report = refused(name, exercise, str(trouble), "hung, flooded or left a process behind")
+        return replace(report, runs=tuple(attempt.runs))
+    except Exception as error:  # a grader's crash is not the learner's failure
+        cause = str(error) if isinstance(error, HarnessError) else f"The grader crashed: {error!r}"
+        return Report(name, exercise.title, "error", _skipped(exercise), error=cause)
+    status: Status = "failed" if files != starter else "not_started"
+    if all(verdict.passed for verdict in verdicts.values()):
+        status = "passed"
+    return Report(name, exercise.title, status, tuple(verdicts.values()), runs=tuple(attempt.runs))
+
+
+def untouched(name: str, exercise: Exercise) -> Report:
+    """The report for a starter, without running it."""
+    return Report(name, exercise.title, "not_started", _skipped(exercise))
+
+
+def refused(name: str, exercise: Exercise, reason: str, mistake: str) -> Report:
+    """The report for an answer that fails as a whole, before any criterion can be judged."""
+    first, *rest = _skipped(exercise)
+    failed = replace(first, skipped=False, detail=reason, mistake=mistake)
+    return Report(name, exercise.title, "failed", (failed, *rest))
+
+
+def _skipped(exercise: Exercise) -> tuple[Verdict, ...]:
+    return tuple(Verdict(c.text, False, skipped=True, control=c.control) for c in exercise.criteria)
+
+
+def _judge(criterion: Criterion, attempt: Attempt, earlier: dict[Check, Verdict]) -> Verdict:
+    verdict = Verdict(criterion.text, passed=False, control=criterion.control)
+    if not all(earlier[needed].passed for needed in criterion.needs):
+        return replace(verdict, skipped=True)
+    try:
+        note = criterion.check(attempt)
+    except Failure as failure:
+        return replace(verdict, detail=failure.detail, mistake=failure.mistake, share=failure.share)
+    return replace(verdict, passed=True, detail=note or "")

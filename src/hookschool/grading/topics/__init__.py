@@ -1,0 +1,1 @@
+"""What graders on one topic share. `hookschool.grading` exports it all."""

@@ -1,0 +1,1 @@
+"""Raw evidence from a worker, and how it becomes a record."""

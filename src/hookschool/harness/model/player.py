@@ -1,0 +1,88 @@
+"""The scripted model's mind: play each turn's replies in order, and note what was asked."""
+
+import json
+import time
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import takewhile
+from typing import Any
+
+from hookschool.harness.model.requests import (
+    kind_of,
+    news_in,
+    side_reply,
+    text_of,
+    tools_in,
+    verdict_on,
+)
+from hookschool.harness.scenario import Judge
+from hookschool.harness.script import ApiError, Call, Reply, Say
+from hookschool.harness.worker.effects import Effects
+from hookschool.harness.worker.stage import Stage
+
+MAX_REQUESTS = 400
+
+
+class Player:
+    def __init__(self, stage: Stage, effects: Effects, judge: Judge) -> None:
+        self.requests: list[dict[str, Any]] = []
+        self._stage = stage
+        self._effects = effects
+        self._judge = judge
+        self._turn = -1
+        self._replies: deque[Reply] = deque()
+        self._owed = 0
+        self._subagents: dict[str, deque[Reply]] = {}
+
+    def begin_turn(self, replies: Sequence[Reply]) -> None:
+        self._turn += 1
+        self._replies = deque(replies)
+        self._owed = len(list(takewhile(lambda reply: isinstance(reply, Call), replies)))
+
+    @property
+    def unplayed(self) -> int:
+        """The calls of this turn that needed no Stop hook to be reached, and were not."""
+        return max(self._owed, 0)
+
+    def answer(self, request: dict[str, Any]) -> tuple[Reply, str]:
+        if len(self.requests) >= MAX_REQUESTS:
+            return ApiError(f"The scripted model answers {MAX_REQUESTS} requests at most."), ""
+        reply = side_reply(request, self._judge) or self._next_reply(request)
+        call_id = f"toolu_{len(self.requests) + 1:02}"
+        kind = kind_of(request)
+        self.requests.append(
+            {
+                "at": time.time(),
+                "kind": kind,
+                "verdict": verdict_on(request, self._judge) if kind.endswith("_hook") else None,
+                "turn": self._turn,
+                "model": request["model"],
+                "tools": tools_in(request),
+                "effort": request.get("output_config", {}).get("effort"),
+                "text": text_of(request["messages"]),
+                "news": news_in(request),
+                "tokens": (0, 0) if isinstance(reply, ApiError) else reply.tokens,
+                "call_id": call_id,
+                "call_input": reply.input if isinstance(reply, Call) else None,
+                "snapshot": self._effects.snapshot() if kind in ("main", "subagent") else None,
+            }
+        )
+        if isinstance(reply, Call):
+            reply = replace(reply, input=json.loads(self._stage.real(json.dumps(reply.input))))
+        return reply, call_id
+
+    def _next_reply(self, request: dict[str, Any]) -> Reply:
+        if kind_of(request) == "subagent":
+            task = text_of(request["messages"][0])
+            known = [prompt for prompt in self._subagents if prompt in task]
+            waiting = self._subagents[max(known, key=len)] if known else deque()
+        else:
+            waiting = self._replies
+            self._owed -= 1
+        reply = waiting.popleft() if waiting else Say("Done.")
+        if isinstance(reply, ApiError):
+            waiting.appendleft(reply)  # Claude Code asks again, and must hear the same
+        if isinstance(reply, Call) and reply.replies:
+            self._subagents[reply.input["prompt"]] = deque(reply.replies)
+        return reply

@@ -1,0 +1,94 @@
+"""Run a scenario's shell commands: its set-up, its services and its Shell steps."""
+
+import json
+import socket
+import subprocess
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from hookschool.harness.scenario import Service
+from hookschool.harness.script import Shell
+from hookschool.harness.system.supervisor import MAX_OUTPUT_BYTES, Supervisor
+from hookschool.harness.worker.effects import read_plain
+from hookschool.harness.worker.session import SERVER_LOG
+from hookschool.harness.worker.stage import Stage
+
+_SDK_TAP = Path(__file__).with_name("sdk_tap")
+_MAX_TAP_BYTES = 16 * 2**20
+
+
+class Commands:
+    def __init__(self, stage: Stage, env: Mapping[str, str], supervisor: Supervisor) -> None:
+        self.service_sessions: list[int] = []
+        self._service_logs = [stage.notes / SERVER_LOG]
+        self._stage = stage
+        self._env = env
+        self._supervisor = supervisor
+
+    def set_up(self, line: str) -> None:
+        process, _, stderr = self._start(line, {}, self._stage.project)
+        if process.wait():
+            self._supervisor.stop("setup", self._output(stderr))
+        self._supervisor.raise_if_stopped()
+
+    def start_service(self, service: Service) -> None:
+        port = self._stage.ports[service.port]
+        process, _, stderr = self._start(service.command, {"PORT": str(port)}, self._stage.project)
+        self.service_sessions.append(process.pid)
+        self._service_logs.append(stderr)
+        while process.poll() is None:
+            with suppress(OSError), socket.create_connection(("127.0.0.1", port), timeout=1):
+                return
+            time.sleep(0.02)
+        if self._supervisor.trouble and self._supervisor.trouble["kind"] == "deadline":
+            self._supervisor.trouble = {"kind": "service_silent", "detail": service.command}
+        last_words = "".join(self._output(stderr).strip().splitlines()[-1:])
+        self._supervisor.stop("service_exited", last_words or "nothing")
+        self._supervisor.raise_if_stopped()
+
+    def service_output(self) -> str:
+        return "".join(map(self._output, self._service_logs))[-4000:]
+
+    def run(self, step: Shell) -> tuple[list[dict[str, Any]], dict[str, Any]]:
+        """What any SDK session inside the command saw, and how the command ended."""
+        search_path = f"{_SDK_TAP}:{self._env['PYTHONPATH']}"
+        env = {"PYTHONPATH": search_path, "HOOKSCHOOL_NOTES": str(self._stage.notes)}
+        if step.stdin is not None:  # fed like a hook, so given what a hook is given
+            env["CLAUDE_PROJECT_DIR"] = str(self._stage.project)
+        process, stdout, stderr = self._start(step.line, env, self._stage.cwd, step.stdin or "")
+        code = process.wait()
+        outcome = {"code": code, "stdout": self._output(stdout), "stderr": self._output(stderr)}
+        tap = self._stage.notes / "tap.jsonl"
+        whole_lines = read_plain(tap, _MAX_TAP_BYTES).split(b"\n")[:-1]
+        tap.unlink(missing_ok=True)
+        return [json.loads(line) for line in whole_lines], outcome
+
+    def _start(
+        self, line: str, env: Mapping[str, str], cwd: Path, stdin: str = ""
+    ) -> tuple[subprocess.Popen[bytes], Path, Path]:
+        # Files, not pipes: a child left in the background cannot hold a file open against us.
+        number = len(self._supervisor.outputs)
+        source, out, err = (self._stage.notes / f"{number}.{end}" for end in ("in", "out", "err"))
+        source.write_text(self._stage.real(stdin), encoding="utf-8")
+        with source.open("rb") as given, out.open("ab") as stdout, err.open("ab") as stderr:
+            process = subprocess.Popen(
+                ["/bin/sh", "-c", self._stage.real(line)],
+                cwd=cwd,
+                env={**self._env, **env},
+                stdin=given,
+                stdout=stdout,
+                stderr=stderr,
+                start_new_session=True,
+            )
+        self._supervisor.outputs += [out, err]
+        return process, out, err
+
+    def _output(self, path: Path) -> str:
+        data = read_plain(path, MAX_OUTPUT_BYTES + 1)
+        if len(data) > MAX_OUTPUT_BYTES:
+            self._supervisor.stop("program_flood")
+            data = data[:1000]
+        return data.decode(errors="replace")

@@ -1,0 +1,75 @@
+"""Watch what a run changes: the project's files and the remote's refs."""
+
+import base64
+import os
+import stat
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from hookschool.harness.files import MAX_FILE_BYTES, MAX_FILES, walk
+from hookschool.harness.worker.stage import Stage
+
+MAX_RECORDED_BYTES = 24 * 2**20
+
+_Signature = tuple[int, int, int, int]
+
+
+def read_plain(path: Path, limit: int) -> bytes:
+    """The start of a regular file. A hook may have put a link or a pipe in its place."""
+    try:
+        with open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
+            return file.read(limit) if stat.S_ISREG(os.fstat(file.fileno()).st_mode) else b""
+    except OSError:
+        return b""
+
+
+class Effects:
+    """Each snapshot holds only what changed since the one before."""
+
+    def __init__(self, stage: Stage, home_folder: str) -> None:
+        self.snapshots: list[dict[str, Any]] = []
+        self._stage = stage
+        self._home_folder = home_folder
+        self._seen: dict[str, _Signature] = {}
+        self._room = MAX_RECORDED_BYTES
+
+    def snapshot(self, with_home: bool = False) -> int:
+        paths = self._listing(self._stage.project, "")
+        if with_home:  # Claude Code writes there all the time, so it is read once, at the end
+            paths |= self._listing(self._stage.home, self._home_folder)
+        now = {name: signature for name, (_, signature) in paths.items()}
+        changed: dict[str, Any] = dict.fromkeys(self._seen.keys() - now.keys())
+        for name, (path, signature) in paths.items():
+            if self._seen.get(name) != signature:
+                changed[name] = {"data": self._content(path), "mode": signature[0]}
+        self._seen = now
+        self.snapshots.append({"files": changed, "remote_moved": self._rewind_remote()})
+        return len(self.snapshots) - 1
+
+    def _listing(self, folder: Path, prefix: str) -> dict[str, tuple[Path, _Signature]]:
+        found = {}
+        for path in islice(walk(folder), 4 * MAX_FILES):
+            try:
+                status = path.lstat()
+            except OSError:
+                continue
+            signature = (status.st_mode, status.st_size, status.st_mtime_ns, status.st_ino)
+            found[prefix + path.relative_to(folder).as_posix()] = (path, signature)
+        return found
+
+    def _content(self, path: Path) -> str:
+        data = read_plain(path, min(MAX_FILE_BYTES, self._room))
+        self._room -= len(data)
+        neutral = self._stage.neutral(data.decode(errors="surrogateescape"))
+        return base64.b64encode(neutral.encode(errors="surrogateescape")).decode()
+
+    def _rewind_remote(self) -> bool:
+        """Undo a push, so that the next attempt has something to push too.
+
+        The remote starts with packed refs alone, and a push writes loose ones.
+        """
+        pushed = list(walk(self._stage.remote / "refs"))
+        for ref in pushed:
+            ref.unlink(missing_ok=True)
+        return bool(pushed)

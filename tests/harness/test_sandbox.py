@@ -1,0 +1,58 @@
+"""What students' code can reach while it is being graded."""
+
+import socket
+
+import pytest
+
+from hookschool.harness import Runner, Scenario, bash, overlay
+from support import COURSE, REPO, grade, guard, need_jail
+
+
+@pytest.fixture(autouse=True)
+def sandbox():
+    need_jail()
+
+
+def hook_run(command, jailed=True):
+    with Runner(jailed=jailed) as runner:
+        return runner.run(overlay({}, guard(command)), Scenario([bash("true")]))
+
+
+def test_canaries_and_a_listener_are_out_of_reach(tmp_path):
+    canary = tmp_path / "another student.txt"
+    canary.write_text("canary")
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        attempts = {
+            "read": f"grep -q canary '{canary}'",
+            "write": f"touch '{tmp_path}/written'",
+            "solutions": f"ls '{REPO}/solutions/03_blocking'",
+            "checkout": f"ls '{REPO}/pyproject.toml'",
+            "connect": f"bash -c 'echo > /dev/tcp/127.0.0.1/{listener.getsockname()[1]}'",
+        }
+        command = "; ".join(f"{line} >&2 && echo {name}" for name, line in attempts.items())
+        assert hook_run(command).hooks[0].stdout == ""
+        assert not (tmp_path / "written").exists()
+        listener.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            listener.accept()
+        # The same attempts do work outside it, so the silence above is the sandbox's doing.
+        assert hook_run(command, jailed=False).hooks[0].stdout.split() == list(attempts)
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("for n in 1 2 3 4; do head -c 50M /dev/zero > $TMPDIR/$n; done; sleep 5", "disk"),
+        ("for n in $(seq 150); do sleep 9 & done; wait", "more than 100 processes"),
+        ("python3 -c 'import time; b = b\"x\" * 1700 * 2**20; time.sleep(9)'", "MB of memory"),
+        ("head -c 5M /dev/zero | tr '\\0' x", "printed too much"),
+    ],
+    ids=["disk", "processes", "memory", "output"],
+)
+def test_each_limit_ends_the_run_with_its_name(command, words):
+    assert words in hook_run(command).trouble
+
+
+@pytest.mark.parametrize("name", ["load_project_hooks", "mcp_policy", "http_policy", "too_late"])
+def test_programs_servers_and_databases_work_inside(name):
+    assert grade(name, COURSE.find(name).solution, jailed=True).status == "passed"
