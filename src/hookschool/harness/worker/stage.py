@@ -42,6 +42,7 @@ _FIXED_ENVIRONMENT = {
     "LANG": "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8",
     "PYTHONPATH": str(Path(__file__).with_name("shadowed")),
     "TZ": "UTC",
+    "HOOKSCHOOL_RUN": "1",  # lets a program tell a run from being started by hand
     "USER": "learner",
     "SHELL": "/bin/bash",
     "ANTHROPIC_API_KEY": "placeholder-not-a-key",
