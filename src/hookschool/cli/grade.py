@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from hookschool.classroom.members import ClassroomError
-from hookschool.cli.common import Only, complain, progress_bar, say
+from hookschool.cli.common import CourseOption, Only, complain, progress_bar, say
 from hookschool.course import load_course
 from hookschool.harness.system.jail import jail_problem
 
@@ -22,6 +22,7 @@ def grade(
     source: Annotated[Path, typer.Argument(metavar="SUBMISSIONS", help="A folder or a zip.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write the results.")],
     only: Only = None,
+    course_folder: CourseOption = None,
     roster_file: Annotated[
         Path | None,
         typer.Option("--roster", metavar="FILE", help="Your Canvas or Moodle export, to fill in."),
@@ -41,12 +42,12 @@ def grade(
     from hookschool.classroom.roster_file import read_roster
     from hookschool.classroom.whole_class import NOT_ON_THE_ROSTER, grade_class
 
-    course = load_course()
+    course = load_course(course_folder)
     entries = course.select(only or [])
     roster = read_roster(roster_file, column, len(entries)) if roster_file else None
     upload = out / f"{roster.system.lower()}-upload.csv" if roster else None
     if not unsafe:
-        _insist_on_a_sandbox(source, out, roster_file)
+        _insist_on_a_sandbox(source, out, roster_file, course.root)
     if out.resolve() == source.resolve():
         raise ClassroomError("--out is the folder of submissions. Give the results their own.")
     with students_in(source, course, leave_out=[out, *filter(None, [roster_file])]) as students:
