@@ -107,7 +107,7 @@ class Bench:
             answers: dict[Entry, Files] = {
                 entry: overlay(entry.solved, own) for entry in COURSE.select([only])
             }
-            pack(answers, folder / "in" / f"{number}.zip")
+            pack(COURSE, answers, folder / "in" / f"{number}.zip")
         cost = self.run(
             "grade", folder / "in", "--out", folder / "out", "--only", only, memory=memory
         )

@@ -4,8 +4,8 @@ import pytest
 
 from classes import table
 from hookschool.classroom.download import Student
+from hookschool.classroom.intake.members import ClassroomError
 from hookschool.classroom.marking import Mark
-from hookschool.classroom.members import ClassroomError
 from hookschool.classroom.results import Row
 from hookschool.classroom.roster_file import read_roster
 from hookschool.grading import Report, Verdict

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from classes import EXITS_1, GUARD, NO_PUSH, SOLVED, placed, submission, zipped
 from hookschool.classroom.download import students_in
-from hookschool.classroom.members import Member, Unreadable, unpack
-from hookschool.classroom.submission import read_submission
+from hookschool.classroom.intake.members import Member, Unreadable, unpack
+from hookschool.classroom.intake.submission import read_submission
 from hookschool.harness import File, overlay, write_tree
 from hookschool.notebook.hand_in import submit_button
 from support import COURSE, hookschool, solve
@@ -98,7 +98,6 @@ BAD = {
     "5000 files": lambda _: zipped({str(number): b"" for number in range(5001)}),
     "unpacks to over": lambda _: zipped({"zeros": bytes(101 * 2**20)}),
     "limit of 20 MB": lambda _: bytes(21 * 2**20),
-    "limit for an exercise": lambda _: zipped({"no_push/big": bytes(3 * 2**20)}),
     "no exercise folder": lambda _: zipped({"essay.txt": b"Hooks are good."}),
     "newer hookschool": lambda _: submission(SOLVED, version=2),
     "twice": lambda _: zipped(placed(SOLVED, "a/") | placed(EXITS_1, "b/")),
@@ -110,6 +109,16 @@ BAD = {
 def test_a_bad_upload_is_refused_with_its_cause(words, tmp_path):
     with pytest.raises(Unreadable, match=words):
         opened(BAD[words](tmp_path / "a.zip"))
+
+
+def test_an_excess_costs_only_its_exercise():
+    found = opened(zipped({**placed(SOLVED), "too_late/big": bytes(3 * 2**20)}))
+    assert found.answers == {"no_push": SOLVED}
+    assert "over the limit" in found.refused["too_late"]
+
+
+def test_a_manifest_that_names_no_course_is_of_the_built_in_one():
+    assert opened(submission(SOLVED)).course_id == COURSE.id
 
 
 GOOD = submission(SOLVED)

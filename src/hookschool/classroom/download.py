@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import Literal
 
-from hookschool.classroom.members import (
+from hookschool.classroom.intake.members import (
     ClassroomError,
     Member,
     Unreadable,
@@ -19,7 +19,7 @@ from hookschool.classroom.members import (
     of_file,
     unpack,
 )
-from hookschool.classroom.submission import MANIFEST, Submission, read_submission
+from hookschool.classroom.intake.submission import MANIFEST, Submission, read_submission
 from hookschool.course import START_PAGE, Course
 from hookschool.workspace.folder import MARKER
 

@@ -5,8 +5,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from hookschool.classroom.members import Unreadable, in_folder
-from hookschool.classroom.submission import read_submission
+from hookschool.classroom.intake.members import Unreadable, in_folder
+from hookschool.classroom.intake.submission import read_submission
 from hookschool.course import load_course
 from hookschool.harness import Runner
 from hookschool.render.text import report_text

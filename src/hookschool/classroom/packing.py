@@ -10,9 +10,14 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from hookschool import __version__
-from hookschool.classroom.members import ClassroomError, Unreadable, of_file, unpack
-from hookschool.classroom.submission import FORMAT_VERSION, MANIFEST, is_answer, read_submission
-from hookschool.course import Entry
+from hookschool.classroom.intake.members import ClassroomError, Unreadable, of_file, unpack
+from hookschool.classroom.intake.submission import (
+    FORMAT_VERSION,
+    MANIFEST,
+    is_answer,
+    read_submission,
+)
+from hookschool.course import Course, Entry
 from hookschool.grading import Report
 from hookschool.harness import File, Files, Runner, TreeRefused, claude_version
 from hookschool.workspace import Workspace, hard_coded_path
@@ -46,12 +51,13 @@ def answers_in(workspace: Workspace) -> dict[Entry, Files]:
     return answers
 
 
-def pack(answers: dict[Entry, Files], path: Path, name: str = "") -> None:
+def pack(course: Course, answers: dict[Entry, Files], path: Path, name: str = "") -> None:
     if path.exists() and not _is_a_submission(path):
         raise ClassroomError(f"{path} exists and is not a submission. Choose another name.")
     files = {f"{e.folder}/{n}": file for e, own in answers.items() for n, file in own.items()}
     manifest = {
         "format": FORMAT_VERSION,
+        "course_id": course.id,
         "course_version": __version__,
         "claude_code_version": claude_version(),
         "name": name,

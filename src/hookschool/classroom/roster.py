@@ -8,7 +8,7 @@ from pathlib import Path
 
 from hookschool.classroom.download import Student, System
 from hookschool.classroom.gradebook import write_csv
-from hookschool.classroom.members import ClassroomError
+from hookschool.classroom.intake.members import ClassroomError
 from hookschool.classroom.results import Row, points
 
 Table = list[list[str]]

@@ -7,7 +7,7 @@ from collections import Counter
 from pathlib import Path
 
 from hookschool.classroom.download import System
-from hookschool.classroom.members import ClassroomError
+from hookschool.classroom.intake.members import ClassroomError
 from hookschool.classroom.roster import Roster, Seat, Table, column_of, name_key, plain
 
 MAX_ROSTER_BYTES = 10 * 2**20

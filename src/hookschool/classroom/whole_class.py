@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from hookschool.classroom.download import Student
+from hookschool.classroom.intake.members import Unreadable
 from hookschool.classroom.marking import Marker
-from hookschool.classroom.members import Unreadable
 from hookschool.classroom.pages import write_feedback
 from hookschool.classroom.results import Row
 from hookschool.classroom.roster import Roster

@@ -7,7 +7,7 @@ import sys
 import typer
 
 from hookschool import __version__
-from hookschool.classroom.members import ClassroomError
+from hookschool.classroom.intake.members import ClassroomError
 from hookschool.cli import check, doctor, grade, gradescope, learn, live, start, submit
 from hookschool.cli.common import complain
 from hookschool.course import CourseError, UnknownName

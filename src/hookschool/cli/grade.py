@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from hookschool.classroom.members import ClassroomError
+from hookschool.classroom.intake.members import ClassroomError
 from hookschool.cli.common import CourseOption, Only, complain, progress_bar, say
 from hookschool.course import load_course
 from hookschool.harness.system.jail import jail_problem

@@ -20,7 +20,7 @@ def submit(
 
     here = Workspace.find(folder)
     answers = answers_in(here)
-    pack(answers, out, name)
+    pack(here.course, answers, out, name)
     with progress_bar("Checking the zip", len(answers)) as advance:
         receipt = check_packed(here, out, advance)
     for report in receipt.reports:

@@ -19,7 +19,7 @@ def submit_button() -> Shown:
     picture = widgets.HTML()
 
     def submit() -> str:
-        pack(answers_in(here), here.root / FILE_NAME, name.value)
+        pack(here.course, answers_in(here), here.root / FILE_NAME, name.value)
         receipt = check_packed(here, here.root / FILE_NAME)
         where = (
             f"Hand in `{FILE_NAME}`, from the top folder of your workspace. "

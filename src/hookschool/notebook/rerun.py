@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from hookschool.classroom.members import ClassroomError
+from hookschool.classroom.intake.members import ClassroomError
 from hookschool.harness import HarnessError, TreeRefused
 from hookschool.render.html import prose
 from hookschool.workspace import WorkspaceError

@@ -4,11 +4,11 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from hookschool import workspace
-from hookschool.classroom.members import MAX_ENTRIES, Member, Unreadable, inside, unpack
+from hookschool.classroom.intake.members import MAX_ENTRIES, Member, Unreadable, inside, unpack
 from hookschool.course import Course, Entry
 from hookschool.harness import File, Files
 from hookschool.harness.files import MAX_FILE_BYTES, MAX_FILES, MAX_TREE_BYTES
@@ -17,6 +17,8 @@ from hookschool.workspace.folder import MARKER
 MANIFEST = "hookschool-submission.json"
 FORMAT_VERSION = 1
 MAX_NAME_LENGTH = 100
+# The course of a manifest that names none: there was no other when it was written.
+_FIRST_COURSE = "hookschool"
 # What a session leaves behind: logs, transcripts, and Claude Code's own state in a pretend home.
 _BY_PRODUCT = re.compile(
     r"\.(log|jsonl|swp)$|~$|(^|/)hook-log\.txt$|^\.claude/(archive|reports)/|^home/\.claude\.json"
@@ -32,6 +34,10 @@ class Submission:
     name: str = ""
     created: str = ""
     note: str = ""
+    course_id: str = ""  # this and the version are empty where the upload does not say
+    course_version: str = ""
+    # Why each exercise that is past a limit cannot be graded. These are not in `answers`.
+    refused: Mapping[str, str] = field(default_factory=dict)
 
 
 def is_answer(entry: Entry, name: str) -> bool:
@@ -53,9 +59,11 @@ def read_submission(
     listed = manifest.get("executable")
     # A workspace has dozens of scripts. If not one has its run bit, the packing dropped them.
     bits_lost = not isinstance(listed, list) and not any(member.mode & 0o100 for member in members)
-    answers = {}
+    answers, refused = {}, {}
     for entry, own in found.items():
-        _refuse_oversized(entry, own)
+        if excess := _excess(entry, own):
+            refused[entry.id] = excess
+            continue
         files = {}
         for name, member in own.items():
             data = member.read()
@@ -68,7 +76,10 @@ def read_submission(
         answers,
         name=" ".join(str(manifest.get("name") or "").split())[:MAX_NAME_LENGTH],
         created=str(manifest.get("created") or ""),
-        note="It kept no run bits, so every `#!` script was given one." * bits_lost,
+        note="It kept no run bits, so every `#!` script was given one." if bits_lost else "",
+        course_id=str(manifest.get("course_id", _FIRST_COURSE)) if manifest else "",
+        course_version=str(manifest.get("course_version") or ""),
+        refused=refused,
     )
 
 
@@ -141,10 +152,11 @@ def _the_copy(entry: Entry, folders: dict[str, dict[str, Member]]) -> dict[str, 
     return next(iter(folders.values()))
 
 
-def _refuse_oversized(entry: Entry, own: Mapping[str, Member]) -> None:
+def _excess(entry: Entry, own: Mapping[str, Member]) -> str:
     sizes = [member.size for member in own.values()]
     if len(sizes) > MAX_FILES or sum(sizes) > MAX_TREE_BYTES or max(sizes) > MAX_FILE_BYTES:
-        raise Unreadable(
+        return (
             f"`{entry.id}` is over the limit for an exercise: {MAX_FILES} files, "
             f"{MAX_FILE_BYTES >> 20} MB a file and {MAX_TREE_BYTES >> 20} MB in all."
         )
+    return ""
