@@ -17,7 +17,7 @@ CASES = {
     f"{path.parts[-3]}/{path.parts[-2]}": tomllib.loads(path.read_text(encoding="utf-8"))
     for path in sorted(ANSWERS.glob("*/*/case.toml"))
 }
-KEYS = {"about", "base", "crlf", "fails", "needs", "remove", "says"}
+KEYS = {"about", "base", "crlf", "fails", "least", "most", "needs", "remove", "says"}
 
 
 def changes_of(name):
@@ -51,11 +51,13 @@ def test_case(name):
         need_program(program)
     report = grade(name.partition("/")[0], *changes_of(name))
     shown = report_text(report)
+    assert case.get("least", 0) <= round(report.score, 9) <= case.get("most", 1), shown
     if "fails" not in case:
         assert report.status == "passed", shown
         assert all(words in shown for words in case.get("says", [])), shown
         return
     assert report.status == "failed", shown
+    assert report.score < 1, shown
     (verdict,) = [each for each in report.criteria if case["fails"] in each.text]
     assert not verdict.passed, shown
     assert case["says"]
