@@ -3,11 +3,11 @@
 import pytest
 
 from classes import table
-from hookschool.classroom.download import Student
+from hookschool.classroom.intake.download import Student
 from hookschool.classroom.intake.members import ClassroomError
+from hookschool.classroom.lms.roster_file import read_roster
 from hookschool.classroom.marking import Mark
 from hookschool.classroom.results import Row
-from hookschool.classroom.roster_file import read_roster
 from hookschool.grading import Report, Verdict
 
 CANVAS = "Student,ID,Section,Essay (7)\n  Points Possible,,,5\nAda Lovelace,101,A,4\n"

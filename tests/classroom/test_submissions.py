@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from classes import EXITS_1, GUARD, NO_PUSH, SOLVED, placed, submission, zipped
-from hookschool.classroom.download import students_in
+from hookschool.classroom.intake.download import students_in
 from hookschool.classroom.intake.members import Member, Unreadable, unpack
 from hookschool.classroom.intake.submission import read_submission
 from hookschool.harness import File, overlay, write_tree

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from importlib.metadata import requires
 from pathlib import Path
 
-from hookschool.classroom.marking import PACKAGE
+from hookschool.classroom import PACKAGE
 from hookschool.classroom.packing import write_zip
 from hookschool.course import Course, Entry
 from hookschool.harness import File

@@ -9,13 +9,13 @@ from dataclasses import asdict, dataclass, replace
 from functools import cache
 from pathlib import Path
 
+from hookschool.classroom import PACKAGE
 from hookschool.course import Entry
 from hookschool.grading import Report, Verdict
 from hookschool.harness import Files, Runner, claude_version
 from hookschool.render.html import report_html
 from hookschool.workspace.progress import fingerprint
 
-PACKAGE = Path(__file__).parents[1]
 _SHARED_CODE = (
     "harness/**/*.py",
     "diagnosis/*.py",

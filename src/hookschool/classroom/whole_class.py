@@ -5,12 +5,12 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from hookschool.classroom.download import Student
+from hookschool.classroom.intake.download import Student
 from hookschool.classroom.intake.members import Unreadable
+from hookschool.classroom.lms.roster import Roster
 from hookschool.classroom.marking import Marker
-from hookschool.classroom.pages import write_feedback
+from hookschool.classroom.reports.pages import write_feedback
 from hookschool.classroom.results import Row
-from hookschool.classroom.roster import Roster
 from hookschool.course import Course, Entry
 from hookschool.harness import Runner
 

@@ -36,10 +36,10 @@ def grade(
     ] = False,
 ) -> None:
     """Grade a class. Run again, it grades only what has changed."""
-    from hookschool.classroom.download import students_in
-    from hookschool.classroom.gradebook import write_gradebook
-    from hookschool.classroom.pages import write_class_page
-    from hookschool.classroom.roster_file import read_roster
+    from hookschool.classroom.intake.download import students_in
+    from hookschool.classroom.lms.roster_file import read_roster
+    from hookschool.classroom.reports.gradebook import write_gradebook
+    from hookschool.classroom.reports.pages import write_class_page
     from hookschool.classroom.whole_class import NOT_ON_THE_ROSTER, grade_class
 
     course = load_course(course_folder)

@@ -6,9 +6,9 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from hookschool.classroom.download import System
+from hookschool.classroom.intake.download import System
 from hookschool.classroom.intake.members import ClassroomError
-from hookschool.classroom.roster import Roster, Seat, Table, column_of, name_key, plain
+from hookschool.classroom.lms.roster import Roster, Seat, Table, column_of, name_key, plain
 
 MAX_ROSTER_BYTES = 10 * 2**20
 NEW_COLUMN = "hookschool"

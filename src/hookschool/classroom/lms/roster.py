@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from hookschool.classroom.download import Student, System
-from hookschool.classroom.gradebook import write_csv
+from hookschool.classroom.intake.download import Student, System
 from hookschool.classroom.intake.members import ClassroomError
+from hookschool.classroom.reports.gradebook import write_csv
 from hookschool.classroom.results import Row, points
 
 Table = list[list[str]]

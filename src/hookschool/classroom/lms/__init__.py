@@ -1,0 +1,1 @@
+"""The files that Canvas and Moodle export, and take back filled in."""
