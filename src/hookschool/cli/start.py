@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from hookschool import workspace
-from hookschool.cli.common import complain, say
+from hookschool.cli.common import CourseOption, complain, say
 from hookschool.course import START_PAGE, load_course
 from hookschool.diagnosis.machine import machine_problem
 from hookschool.workspace import DEFAULT_NAME, Workspace
@@ -17,10 +17,18 @@ from hookschool.workspace import DEFAULT_NAME, Workspace
 LAB_CONFIG = Path(__file__).with_name("lab_config")
 
 
-def init(folder: Annotated[Path, typer.Argument(metavar="DIR")] = Path(DEFAULT_NAME)) -> None:
-    """Lay out a workspace. Run again, it adds what is missing and overwrites nothing."""
-    here, added = workspace.lay_out(folder, load_course())
-    say(f"{here.root} is ready ({added} files added).")
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR")] = Path(DEFAULT_NAME),
+    course: CourseOption = None,
+) -> None:
+    """Lay out a workspace, or bring one up to date. Your work is kept."""
+    say(f"{_lay_out(folder, course).root} is ready.")
+
+
+def _lay_out(folder: Path, course_folder: Path | None) -> Workspace:
+    course = load_course(course_folder) if course_folder else workspace.remembered_course(folder)
+    here, _ = workspace.lay_out(folder, course)
+    return here
 
 
 def start(
@@ -31,12 +39,13 @@ def start(
             help=f"The workspace (by default {DEFAULT_NAME}), and options for JupyterLab.",
         ),
     ] = None,
+    course: CourseOption = None,
 ) -> None:
     """Open JupyterLab on the next unfinished lesson, laying out the workspace if need be."""
     lab_args = list(words or [])
     named = lab_args and not lab_args[0].startswith("-")
     folder = Path(lab_args.pop(0)) if named else Workspace.around(Path.cwd())
-    here, _ = workspace.lay_out(folder or Path(DEFAULT_NAME), load_course())
+    here = _lay_out(folder or Path(DEFAULT_NAME), course)
     if problem := machine_problem():
         complain(f"{problem}\nThe lessons will open, but checks will fail until this is fixed.")
     say(f"Your work is kept in {here.root}")

@@ -1,15 +1,13 @@
 """A learner's own copy of the course: lay it out, save to it, check it and reset it."""
 
-from hookschool.workspace.cells import save_cell
+from hookschool.workspace.cells import save_cell, unsaved_cells
 from hookschool.workspace.checking import check, hard_coded_path
-from hookschool.workspace.folder import (
-    DEFAULT_NAME,
-    FORMAT_VERSION,
-    Workspace,
-    WorkspaceError,
-)
+from hookschool.workspace.errors import WorkspaceError
+from hookschool.workspace.folder import DEFAULT_NAME, Workspace
 from hookschool.workspace.layout import lay_out, reset
-from hookschool.workspace.progress import Standing, next_entry, next_hint, standings
+from hookschool.workspace.marker import FORMAT_VERSION, remembered_course
+from hookschool.workspace.notebooks import fill_save_cells, learners_notebook
+from hookschool.workspace.progress import Standing, next_entry, next_hint, record_hint, standings
 
 __all__ = [
     "DEFAULT_NAME",
@@ -18,11 +16,16 @@ __all__ = [
     "Workspace",
     "WorkspaceError",
     "check",
+    "fill_save_cells",
     "hard_coded_path",
     "lay_out",
+    "learners_notebook",
     "next_entry",
     "next_hint",
+    "record_hint",
+    "remembered_course",
     "reset",
     "save_cell",
     "standings",
+    "unsaved_cells",
 ]

@@ -1,15 +1,12 @@
 """Write a `%%save` cell to its file without losing what was typed in an editor."""
 
 import os
-import re
 from pathlib import Path
 
 from hookschool.workspace.folder import Workspace, WorkspaceError
+from hookschool.workspace.notebooks import body_of, cell_target, read_notebook, target_of
 
-
-def cell_target(source: str) -> str | None:
-    found = re.match(r"\s*%%save +(.+)", source)
-    return found[1].strip() if found else None
+__all__ = ["cell_target", "save_cell", "unsaved_cells"]
 
 
 def save_cell(workspace: Workspace, path: Path, body: str) -> str:
@@ -38,3 +35,18 @@ def save_cell(workspace: Workspace, path: Path, body: str) -> str:
 def _starter_text(workspace: Workspace, key: str) -> str | None:
     original = workspace.course.material.get(key)
     return original.read_text(encoding="utf-8").rstrip() + "\n" if original else None
+
+
+def unsaved_cells(workspace: Workspace) -> list[str]:
+    """The targets of exercises' `%%save` cells that were edited and never run."""
+    targets = []
+    for lesson in workspace.course.lessons:
+        notebook = read_notebook(workspace.root / lesson.notebook) or {"cells": []}
+        for cell in notebook["cells"]:
+            target = target_of(cell) or ""
+            if target.partition("/")[0] in (entry.id for entry in lesson.entries):
+                key = f"{lesson.id}/{target}"
+                known = (workspace.recall("cells", key), _starter_text(workspace, key))
+                if body_of(cell) + "\n" not in known:
+                    targets.append(target)
+    return targets

@@ -1,6 +1,5 @@
 """Where a workspace is, and what the course remembers inside it."""
 
-import json
 import shutil
 import tempfile
 import time
@@ -9,16 +8,14 @@ from pathlib import Path
 from typing import Self
 from urllib.parse import quote
 
-from hookschool.course import Course, Entry, load_course
-from hookschool.harness import Files, read_tree
+from hookschool.course import Course, Entry
+from hookschool.harness import Files, read_tree, write_whole
+from hookschool.workspace.errors import WorkspaceError
+from hookschool.workspace.marker import MARKER, remembered_course
+
+__all__ = ["DEFAULT_NAME", "MARKER", "Workspace", "WorkspaceError"]
 
 DEFAULT_NAME = "hookschool-work"
-FORMAT_VERSION = 1
-MARKER = ".hookschool/workspace.json"
-
-
-class WorkspaceError(Exception):
-    """Something that the learner can put right. The message says how."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +30,7 @@ class Workspace:
         if not start.is_dir():
             raise WorkspaceError(f"There is no folder {start}.")
         if root := cls.around(start):
-            return cls(root, load_course()).checked()
+            return cls(root, remembered_course(root))
         raise WorkspaceError(
             f"{start} is not inside a workspace. Go to yours, name it with --workspace, "
             "or make one with `hookschool start`."
@@ -44,18 +41,6 @@ class Workspace:
         folders = (start, *start.parents, start / DEFAULT_NAME)
         return next((folder for folder in folders if (folder / MARKER).is_file()), None)
 
-    def checked(self) -> Self:
-        marker = self.root / MARKER
-        try:
-            newer = json.loads(marker.read_bytes())["format"] > FORMAT_VERSION
-        except (ValueError, LookupError, TypeError) as error:
-            raise WorkspaceError(
-                f"{marker} is damaged. Delete it and run `hookschool init` on the workspace."
-            ) from error
-        if newer:
-            raise WorkspaceError(f"A newer hookschool made {self.root}. Upgrade to open it.")
-        return self
-
     def files(self, entry: Entry) -> Files:
         return read_tree(self.root / entry.folder)
 
@@ -65,9 +50,8 @@ class Workspace:
         return note.read_bytes().decode(errors="replace") if note.is_file() else None
 
     def remember(self, topic: str, key: str, value: str) -> None:
-        note = self._note(topic, key)
-        note.parent.mkdir(parents=True, exist_ok=True)
-        note.write_bytes(value.encode())
+        if self.recall(topic, key) != value:
+            write_whole(self._note(topic, key), value.encode())
 
     def forget(self, topic: str, key_prefix: str) -> None:
         pattern = self._note(topic, key_prefix)

@@ -6,11 +6,11 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from hookschool import __version__
 from hookschool.course import Course, Entry
 from hookschool.harness import File, walk, write_tree
-from hookschool.workspace.cells import cell_target
-from hookschool.workspace.folder import FORMAT_VERSION, MARKER, Workspace, WorkspaceError
+from hookschool.workspace.folder import Workspace, WorkspaceError
+from hookschool.workspace.marker import mark
+from hookschool.workspace.notebooks import cell_target, learners_notebook
 
 
 def lay_out(root: Path, course: Course) -> tuple[Workspace, int]:
@@ -18,18 +18,16 @@ def lay_out(root: Path, course: Course) -> tuple[Workspace, int]:
     workspace = Workspace(root.resolve(), course)
     if workspace.root.is_relative_to(course.root / "lessons"):
         raise WorkspaceError(f"{root} is the course's own copy. Choose another folder.")
-    if (workspace.root / MARKER).exists():
-        workspace.checked()
+    mark(workspace.root, course)
     # A file missing from an exercise that was begun may have been deleted as part of the answer.
     begun = [entry.folder for entry in course.entries if _is_begun(workspace, entry)]
-    marker = json.dumps({"format": FORMAT_VERSION, "made_by": __version__}) + "\n"
-    files = {MARKER: File(marker.encode())}
+    files = {}
     for name, source in course.material.items():
         if not any(name.startswith(f"{f}/") for f in begun):
-            files[name] = _learners_copy(name, source)
+            files[name] = _learners_copy(course, name, source)
     missing = {n: file for n, file in files.items() if not os.path.lexists(workspace.root / n)}
     write_tree(workspace.root, missing)
-    return workspace, len(missing.keys() - {MARKER})
+    return workspace, len(missing)
 
 
 def _is_begun(workspace: Workspace, entry: Entry) -> bool:
@@ -42,14 +40,10 @@ def _is_begun(workspace: Workspace, entry: Entry) -> bool:
     return False
 
 
-def _learners_copy(name: str, source: Path) -> File:
+def _learners_copy(course: Course, name: str, source: Path) -> File:
     if source.suffix != ".ipynb" or name.count("/") > 1:
         return File(source.read_bytes(), bool(source.stat().st_mode & 0o100))
-    notebook = json.loads(source.read_bytes())
-    for cell in notebook["cells"]:
-        if cell["cell_type"] == "code":  # stored outputs would give the predictions away
-            cell.update(outputs=[], execution_count=None)
-    return File(_serialized(notebook))
+    return File(_serialized(learners_notebook(course, name)))
 
 
 def _serialized(notebook: dict[str, Any]) -> bytes:

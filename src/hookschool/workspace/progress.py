@@ -1,11 +1,13 @@
 """How far a learner has got, from the last check of each exercise."""
 
 import hashlib
+from contextlib import suppress
 from typing import Literal
 
 from hookschool.course import Entry
 from hookschool.grading import Report
 from hookschool.harness import Files, TreeRefused
+from hookschool.workspace import journal
 from hookschool.workspace.folder import Workspace
 
 # `unchecked`: edited since its last check.
@@ -22,6 +24,13 @@ def fingerprint(files: Files) -> str:
 def record(workspace: Workspace, files: Files, report: Report) -> None:
     if report.status in ("passed", "failed"):
         workspace.remember("progress", report.id, f"{report.status} {fingerprint(files)}")
+    mistakes = sorted({v.mistake for v in report.criteria if v.mistake and not v.passed})
+    journal.append(workspace, "check", exercise=report.id, status=report.status, mistakes=mistakes)
+
+
+def record_hint(workspace: Workspace, entry: Entry, number: int) -> None:
+    with suppress(OSError):  # a hint is still given on a full disk
+        journal.append(workspace, "hint", exercise=entry.id, number=number)
 
 
 def standings(workspace: Workspace) -> dict[Entry, Standing]:
@@ -52,4 +61,5 @@ def next_hint(workspace: Workspace, entry: Entry) -> list[str]:
     given = workspace.recall("hints", entry.id) or ""
     count = min(int(given) + 1 if given.isdigit() else 1, len(hints))
     workspace.remember("hints", entry.id, str(count))
+    record_hint(workspace, entry, count)
     return list(hints[:count])

@@ -1,0 +1,59 @@
+"""Digests that recognise a course's own material, as it is now and as it was released."""
+
+import hashlib
+import json
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from hookschool.course.contents import Entry
+from hookschool.course.errors import CourseError
+from hookschool.harness import File, Files
+
+RELEASED = "released.json"  # in lessons/, if the course keeps one
+FORMAT_VERSION = 1
+
+# One version of a starter: the digest of each file.
+StarterEdition = dict[str, str]
+# One version of a notebook: the digest of each cell.
+NotebookEdition = list[str]
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]
+
+
+def file_digest(file: File) -> str:
+    return digest(bytes([file.executable]) + file.data)
+
+
+def starter_edition(files: Files) -> StarterEdition:
+    return {name: file_digest(file) for name, file in files.items()}
+
+
+def is_untouched(entry: Entry, files: Files) -> bool:
+    """Whether these files hold no work: there are none, or they are some release's starter."""
+    if not files or files == entry.starter:
+        return True
+    return starter_edition(files) in released_starters(entry) and files != entry.solved
+
+
+def released_starters(entry: Entry) -> list[StarterEdition]:
+    """Oldest first."""
+    return list(read_released(entry.starter_path.parents[1])["starters"].get(entry.id, []))
+
+
+def released_notebooks(lessons: Path, name: str) -> list[NotebookEdition]:
+    """Oldest first."""
+    return list(read_released(lessons)["notebooks"].get(name, []))
+
+
+@cache
+def read_released(lessons: Path) -> dict[str, Any]:
+    path = lessons / RELEASED
+    if not path.is_file():
+        return {"format": FORMAT_VERSION, "starters": {}, "notebooks": {}}
+    released: dict[str, Any] = json.loads(path.read_bytes())
+    if released["format"] > FORMAT_VERSION:
+        raise CourseError(f"A newer hookschool wrote {path}. Upgrade to use this course.")
+    return released
