@@ -1,4 +1,4 @@
-"""Build the zip that Gradescope runs. It carries this very copy of the course."""
+"""Build the zip that Gradescope runs. It carries this very copy of hookschool and the course."""
 
 import io
 import re
@@ -7,13 +7,19 @@ from collections.abc import Sequence
 from importlib.metadata import requires
 from pathlib import Path
 
-from hookschool.classroom import PACKAGE
-from hookschool.classroom.packing import write_zip
-from hookschool.course import Course, Entry
+from hookschool.classroom.zips import write_zip
+from hookschool.course import BUILT_IN, Course, Entry
 from hookschool.harness import File
+from hookschool.harness.files import is_clutter
+
+_PACKAGE = Path(__file__).parents[1]
+# Where an instructor's course lies once the zip is installed.
+OWN_COURSE = _PACKAGE / "own_course"
 
 _SCRIPTS = Path(__file__).with_name("autograder_files")
 _FOR_LEARNERS_ONLY = re.compile(r"ipywidgets|jupyter|nb|watchfiles|.*extra ==")
+# Never solutions or test answers: on Gradescope, students' code could read them.
+_NEEDED_TO_GRADE = ("course.toml", "lessons", "graders")
 
 
 def build_autograder(path: Path, course: Course, entries: Sequence[Entry]) -> None:
@@ -27,20 +33,36 @@ def build_autograder(path: Path, course: Course, entries: Sequence[Entry]) -> No
         "exercises.txt": File("".join(f"{entry.id}\n" for entry in entries).encode()),
         "course.tar": File(_packed(course)),
     }
-    write_zip(path, files)
+    write_zip(path, files, kind="a hookschool autograder", known_by={"exercises.txt", "course.tar"})
 
 
 def _packed(course: Course) -> bytes:
-    """A tar, because starters need their run bits. Students' code could read the solutions."""
+    """A tar, because starters need their run bits."""
+    # The built-in course always goes along, since another may borrow from it.
+    courses = {"built_in": BUILT_IN}
+    if course.root != BUILT_IN.resolve():
+        courses[OWN_COURSE.name] = course.root
 
-    def wanted(info: tarfile.TarInfo) -> tarfile.TarInfo | None:
-        left_out = re.search(r"^hookschool/built_in$|__pycache__|\.ipynb", info.name)
-        info.uid, info.gid, info.uname, info.gname = 0, 0, "", ""
-        return None if left_out else info
-
+    sources = {path.name: path for path in _PACKAGE.iterdir() if path.name not in courses}
+    for place, root in courses.items():
+        sources |= {f"{place}/{name}": root / name for name in _NEEDED_TO_GRADE}
     packed = io.BytesIO()
     with tarfile.open(fileobj=packed, mode="w", dereference=True) as archive:
-        archive.add(PACKAGE, "hookschool", filter=wanted)
-        for name in ("course.toml", "lessons", "graders"):
-            archive.add(course.root / name, f"hookschool/built_in/{name}", filter=wanted)
+        for name, path in sorted(sources.items()):
+            if path.exists():  # a course that only borrows has no graders
+                _add(archive, path, f"hookschool/{name}")
     return packed.getvalue()
+
+
+def _add(archive: tarfile.TarFile, path: Path, name: str) -> None:
+    # Not `archive.add` with a filter, which would first follow an editor's dangling lock link.
+    if is_clutter(path.name):
+        return
+    info = archive.gettarinfo(path, name)
+    info.uid, info.gid, info.uname, info.gname = 0, 0, "", ""
+    if info.isdir():
+        archive.addfile(info)
+        for child in sorted(path.iterdir()):
+            _add(archive, child, f"{name}/{child.name}")
+    else:
+        archive.addfile(info, io.BytesIO(path.read_bytes()))

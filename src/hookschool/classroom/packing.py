@@ -1,9 +1,6 @@
 """Pack a workspace's answers, then check what was packed."""
 
 import json
-import stat
-import time
-import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -17,6 +14,7 @@ from hookschool.classroom.intake.submission import (
     is_answer,
     read_submission,
 )
+from hookschool.classroom.zips import write_zip
 from hookschool.course import Course, Entry
 from hookschool.grading import Report
 from hookschool.harness import File, Files, Runner, TreeRefused, claude_version
@@ -52,8 +50,6 @@ def answers_in(workspace: Workspace) -> dict[Entry, Files]:
 
 
 def pack(course: Course, answers: dict[Entry, Files], path: Path, name: str = "") -> None:
-    if path.exists() and not _is_a_submission(path):
-        raise ClassroomError(f"{path} exists and is not a submission. Choose another name.")
     files = {f"{e.folder}/{n}": file for e, own in answers.items() for n, file in own.items()}
     manifest = {
         "format": FORMAT_VERSION,
@@ -65,26 +61,12 @@ def pack(course: Course, answers: dict[Entry, Files], path: Path, name: str = ""
         # Listed too, because a system that unpacks the zip may drop its modes.
         "executable": [name for name, file in files.items() if file.executable],
     }
-    write_zip(path, {MANIFEST: File(json.dumps(manifest, indent=1).encode()), **files})
-
-
-def write_zip(path: Path, files: Files) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = path.with_name(f".{path.name}.part")
-    with zipfile.ZipFile(unfinished, "w") as archive:
-        for name, file in files.items():
-            info = zipfile.ZipInfo(name, max(time.localtime()[:6], (1980, 1, 1, 0, 0, 0)))
-            info.external_attr = (stat.S_IFREG | (0o755 if file.executable else 0o644)) << 16
-            archive.writestr(info, file.data, zipfile.ZIP_DEFLATED)
-    unfinished.replace(path)
-
-
-def _is_a_submission(path: Path) -> bool:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            return MANIFEST in archive.namelist()
-    except (OSError, zipfile.BadZipFile):
-        return path.is_file() and path.stat().st_size == 0
+    write_zip(
+        path,
+        {MANIFEST: File(json.dumps(manifest, indent=1).encode()), **files},
+        kind="a submission",
+        known_by={MANIFEST},
+    )
 
 
 def check_packed(

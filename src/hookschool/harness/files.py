@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,14 +19,22 @@ CLUTTER = frozenset(
     {
         ".DS_Store",
         ".git",
+        ".idea",
         ".ipynb_checkpoints",
         ".mypy_cache",
         ".pytest_cache",
         ".ruff_cache",
         ".venv",
+        "Thumbs.db",
+        "__MACOSX",
         "__pycache__",
+        "desktop.ini",
         "node_modules",
     }
+)
+# The locks, swap files and backups of Emacs, Vim, Kate and Jupyter, and what a file system adds.
+_CLUTTER_PATTERN = re.compile(
+    r"\.[#~_].*|#.*#|.*~|\..*\.(sw[a-p]|kate-swp)|\.nfs[0-9a-f]+|.*:Zone\.Identifier", re.DOTALL
 )
 
 
@@ -64,13 +73,18 @@ def overlay(files: Files, *layers: Changes) -> Files:
     return merged
 
 
+def is_clutter(name: str) -> bool:
+    """Whether a file or folder of this name is nobody's work, wherever it lies."""
+    return name in CLUTTER or name.endswith(UNFINISHED) or bool(_CLUTTER_PATTERN.fullmatch(name))
+
+
 def walk(folder: Path) -> Iterator[Path]:
     """Everything but real folders and clutter. Links are listed and never followed."""
     for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(set(folders) - CLUTTER)
+        folders[:] = sorted(name for name in folders if not is_clutter(name))
         linked = [name for name in folders if os.path.islink(os.path.join(parent, name))]
-        for name in sorted({*names, *linked} - CLUTTER):
-            if not name.endswith(UNFINISHED):
+        for name in sorted({*names, *linked}):
+            if not is_clutter(name):
                 yield Path(parent, name)
 
 
@@ -98,10 +112,7 @@ def read_tree(folder: Path) -> Files:
 
 def write_tree(folder: Path, files: Files) -> None:
     for name, file in files.items():
-        path = folder / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(file.data)
-        path.chmod(0o755 if file.executable else 0o644)
+        write_whole(folder / name, file.data, file.executable)
 
 
 def write_whole(path: Path, data: bytes, executable: bool = False) -> None:

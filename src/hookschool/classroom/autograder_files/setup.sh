@@ -24,3 +24,5 @@ fi
 "$(find_python)" -m venv venv
 venv/bin/python -m pip install --quiet --disable-pip-version-check -r requirements.txt
 tar -xf course.tar -C "$(venv/bin/python -c 'import sysconfig; print(sysconfig.get_path("purelib"))')"
+# Better a build that fails than an image that cannot grade.
+venv/bin/python -m hookschool.classroom.gradescope ready "$PWD"
