@@ -7,10 +7,19 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import tarfile
 import zipfile
+from dataclasses import replace
 
-from classes import NO_REASON, submission
-from support import hookschool, need_program
+import pytest
+
+from classes import NO_PUSH, NO_REASON, placed, submission, zipped
+from hookschool.classroom import programs
+from hookschool.classroom.autograder import build_autograder
+from hookschool.classroom.gradescope import results_for
+from hookschool.classroom.intake.members import ClassroomError
+from hookschool.harness import File, HarnessError, Runner, write_tree
+from support import COURSE, hookschool, need_program
 
 
 def test_setup_then_two_submissions(tmp_path):
@@ -47,3 +56,59 @@ def test_setup_then_two_submissions(tmp_path):
     (root / "submission").mkdir()
     (root / "submission/essay.pdf").write_bytes(b"%PDF")
     assert "could not be graded" in results()["output"]
+
+
+def test_only_an_earlier_autograder_is_overwritten(tmp_path):
+    path = tmp_path / "submissions.zip"
+    for other in ({"ada.zip": submission(NO_REASON)}, {"setup.sh": b"", "run_autograder": b""}):
+        path.write_bytes(before := zipped(other))
+        with pytest.raises(ClassroomError, match="Choose another name"):
+            build_autograder(path, COURSE, COURSE.entries)
+        assert path.read_bytes() == before
+    build_autograder(tmp_path / "a.zip", COURSE, COURSE.entries)
+    build_autograder(tmp_path / "a.zip", COURSE, [NO_PUSH])
+    assert zipfile.ZipFile(tmp_path / "a.zip").read("exercises.txt") == b"no_push\n"
+
+
+def test_a_course_of_ones_own_goes_along_without_its_answers(tmp_path):
+    names = ["course.toml", "graders/01_a/b.py", "lessons/01_a/b/data.ipynb"]
+    private = ["solutions/01_a/b/x", "tests/answers/b/c/x", "grades.csv"]
+    write_tree(tmp_path / "mine", dict.fromkeys(names + private, File(b"")))
+    (tmp_path / "mine/graders/.#b.py").symlink_to("nowhere")
+    build_autograder(tmp_path / "a.zip", replace(COURSE, root=tmp_path / "mine"), [])
+    packed = zipfile.ZipFile(tmp_path / "a.zip").read("course.tar")
+    with tarfile.open(fileobj=io.BytesIO(packed)) as archive:
+        files = [member.name for member in archive if member.isfile()]
+    own = [name.split("/", 2)[2] for name in files if name.startswith("hookschool/own_course/")]
+    assert own == names
+    assert "hookschool/built_in/graders/03_blocking/no_push.py" in files
+    assert not [name for name in files if "/solutions/" in name]
+
+
+@pytest.fixture
+def root(tmp_path):
+    write_tree(tmp_path / "source", {"exercises.txt": File(b"no_push\ntoo_late\n")})
+    write_tree(tmp_path / "submission", placed(NO_REASON) | {"too_late/x": File(bytes(2**22))})
+    return tmp_path
+
+
+def test_an_error_does_not_look_like_an_earned_zero(root, monkeypatch):
+    def broken(*_):
+        raise HarnessError("The disk is full.")
+
+    monkeypatch.setattr(programs, "REQUIRED", ())
+    monkeypatch.setattr(Runner, "run", broken)
+    results = results_for(root)
+    assert results["output"].startswith("NOT A FINAL SCORE: no_push could not")
+    assert results["extra_data"] == {"final": False, "not_graded": ["no_push"]}
+    error, excess = results["tests"]
+    assert error["name"].startswith("NOT GRADED")
+    assert not {"score", "max_score", "status"} & error.keys()
+    assert (excess["score"], "over the limit" in excess["output"]) == (0, True)
+
+
+def test_a_machine_without_jq_grades_nobody(root, monkeypatch):
+    monkeypatch.setattr(programs, "is_installed", lambda program, sandboxed: program != "jq")
+    results = results_for(root)
+    assert (results["tests"], results["extra_data"]["final"]) == ([], False)
+    assert "apt install jq" in results["output"]

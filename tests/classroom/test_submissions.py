@@ -1,6 +1,6 @@
-"""Packing a submission, and reading one back however it arrives."""
+"""Reading a submission, however it arrives."""
 
-import json
+import io
 import os
 import stat
 import zipfile
@@ -14,47 +14,13 @@ from hookschool.classroom.intake.download import students_in
 from hookschool.classroom.intake.members import Member, Unreadable, unpack
 from hookschool.classroom.intake.submission import read_submission
 from hookschool.harness import File, overlay, write_tree
-from hookschool.notebook.hand_in import submit_button
-from support import COURSE, hookschool, solve
+from support import COURSE
 
 MARKER = {".hookschool/workspace.json": b'{"format": 1, "made_by": "0.1.0"}'}
 
 
 def opened(data):
     return read_submission(unpack(Member("upload.zip", len(data), 0, "", lambda: data)), COURSE)
-
-
-def test_submit_packs_only_answers_and_scores_the_zip(workspace, tmp_path):
-    solve(workspace, "no_push")
-    litter = [".claude/hook-log.txt", "debug.log", ".ipynb_checkpoints/a.py"]
-    litter += ["home/.claude/projects/p/s.jsonl", "home/.claude/.credentials.json"]
-    write_tree(workspace.root / NO_PUSH.folder, dict.fromkeys(litter, File(b"x")))
-    out = tmp_path / "ada.zip"
-    result = hookschool("submit", "--out", out, "--name", "Ada", cwd=workspace.root)
-    assert (result.returncode, "Score: 1 of 46" in result.stdout) == (0, True), result.stderr
-    with zipfile.ZipFile(out) as archive:
-        assert set(archive.namelist()) == {"hookschool-submission.json", *placed(SOLVED)}
-        assert archive.getinfo(f"{NO_PUSH.folder}/{GUARD}").external_attr >> 16 & 0o100
-        manifest = json.loads(archive.read("hookschool-submission.json"))
-    assert (manifest["format"], manifest["name"]) == (1, "Ada")
-    assert opened(out.read_bytes()).answers == {"no_push": SOLVED}
-
-
-def test_submit_overwrites_nothing_but_a_submission(workspace):
-    notebook = workspace.root / "start.ipynb"
-    before = notebook.read_bytes()
-    assert hookschool("submit", "--out", notebook, cwd=workspace.root).returncode == 2
-    assert notebook.read_bytes() == before
-
-
-def test_the_button_packs_and_shows_the_score(workspace, monkeypatch):
-    solve(workspace, "no_push")
-    monkeypatch.chdir(workspace.root)
-    controls, picture = submit_button().widget.children
-    controls.children[0].value = "Ada"
-    controls.children[1].click()
-    assert "Score: 1 of" in picture.value
-    assert opened((workspace.root / "submission.zip").read_bytes()).name == "Ada"
 
 
 @pytest.mark.parametrize(
@@ -83,38 +49,56 @@ def test_a_missing_run_bit_stays_missing():
     assert opened(submission(forgot)).answers["no_push"] == forgot
 
 
-def with_a_link(path):
-    with zipfile.ZipFile(path, "w") as archive:
-        info = zipfile.ZipInfo(f"{NO_PUSH.folder}/{GUARD}")
-        info.external_attr = (stat.S_IFLNK | 0o777) << 16
-        archive.writestr(info, "elsewhere")
-    return path.read_bytes()
-
-
 BAD = {
-    "a link": with_a_link,
-    "unsafe path": lambda _: zipped({"/tmp/x": b""}),
-    "is also a file": lambda _: zipped({"no_push/a": b"", "no_push/a/b": b""}),
-    "5000 files": lambda _: zipped({str(number): b"" for number in range(5001)}),
-    "unpacks to over": lambda _: zipped({"zeros": bytes(101 * 2**20)}),
-    "limit of 20 MB": lambda _: bytes(21 * 2**20),
-    "no exercise folder": lambda _: zipped({"essay.txt": b"Hooks are good."}),
-    "newer hookschool": lambda _: submission(SOLVED, version=2),
-    "twice": lambda _: zipped(placed(SOLVED, "a/") | placed(EXITS_1, "b/")),
-    "it is empty": lambda _: b"",
+    "unsafe path": lambda: zipped({"/tmp/x": b""}),
+    "50000 files": lambda: b"PK\x01\x02" * 50_001,
+    "answers are over": lambda: zipped(
+        {f"{e.id}/{n}": bytes(2**21) for e in COURSE.entries[:11] for n in range(5)}
+    ),
+    "no exercise folder": lambda: zipped({"essay.txt": b"Hooks are good."}),
+    "newer hookschool": lambda: submission(SOLVED, version=2),
+    "twice": lambda: zipped(placed(SOLVED, "a/") | placed(EXITS_1, "b/")),
+    "it is empty": lambda: b"",
 }
 
 
 @pytest.mark.parametrize("words", BAD)
-def test_a_bad_upload_is_refused_with_its_cause(words, tmp_path):
+def test_a_bad_upload_is_refused_with_its_cause(words):
     with pytest.raises(Unreadable, match=words):
-        opened(BAD[words](tmp_path / "a.zip"))
+        opened(BAD[words]())
+
+
+def test_a_huge_upload_is_refused_unread():
+    with pytest.raises(Unreadable, match="limit of 200 MB"):
+        unpack(Member("upload.zip", 201 * 2**20, 0, "", lambda: pytest.fail("It was read.")))
+
+
+def with_links(data, *names):
+    packed = io.BytesIO(data)
+    with zipfile.ZipFile(packed, "a") as archive:
+        for name in names:
+            info = zipfile.ZipInfo(name)
+            info.external_attr = (stat.S_IFLNK | 0o777) << 16
+            archive.writestr(info, "elsewhere")
+    return packed.getvalue()
 
 
 def test_an_excess_costs_only_its_exercise():
-    found = opened(zipped({**placed(SOLVED), "too_late/big": bytes(3 * 2**20)}))
+    files = {"too_late/big": bytes(3 * 2**20), "log_bash/a": b"", "log_bash/a/b": b""}
+    files |= {f"cap_cost/{number}": b"" for number in range(501)} | {"cap_turns/a\nb": b""}
+    found = opened(with_links(zipped(placed(SOLVED) | files), "who_wins/answers.txt"))
     assert found.answers == {"no_push": SOLVED}
-    assert "over the limit" in found.refused["too_late"]
+    causes = {"too_late": "2 MB a file", "log_bash": "also a file", "cap_cost": "500 files"}
+    causes |= {"cap_turns": "Rename", "who_wins": "a link"}
+    assert found.refused.keys() == causes.keys()
+    assert all(words in found.refused[name] for name, words in causes.items())
+
+
+def test_what_lies_outside_the_exercises_counts_towards_nothing():
+    environment = {f"env/lib/{number}.py": b"" for number in range(5001)}
+    data = zipped({**placed(SOLVED), **MARKER, **environment, "film.mp4": bytes(2**23)})
+    found = opened(with_links(data, "env/bin/python", f"{NO_PUSH.folder}/.#notes.md"))
+    assert (found.answers, found.refused) == ({"no_push": SOLVED}, {})
 
 
 def test_a_manifest_that_names_no_course_is_of_the_built_in_one():

@@ -15,10 +15,10 @@ from hookschool.classroom.intake.submission import Submission, read_submission
 from hookschool.classroom.programs import insist_on_programs
 from hookschool.course import Course, Entry, load_course
 from hookschool.grading import Report
-from hookschool.grading.judging import refused
 from hookschool.harness import Runner, write_whole
 from hookschool.render.text import report_text
 from hookschool.render.words import visible
+from hookschool.workspace.checking import past_the_limits
 
 _AS_TEXT = {"output_format": "text"}
 _WHAT_TO_DO = "This is no fault of yours. Submit again, or ask your instructor to regrade."
@@ -64,7 +64,7 @@ def _not_graded(reason: str) -> dict[str, Any]:
 
 def _grade(entry: Entry, submission: Submission, runner: Runner) -> Report:
     if reason := submission.refused.get(entry.id):
-        return refused(entry.id, entry.exercise, reason, "files past the limits")
+        return past_the_limits(entry, reason)
     files = submission.answers.get(entry.id, {})
     report = entry.grade(files, runner)
     # Nobody is there to try again, and a shared machine's trouble may have passed.

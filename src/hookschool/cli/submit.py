@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from hookschool.cli.common import WorkspaceOption, progress_bar, say
-from hookschool.render.words import headline
 from hookschool.workspace import Workspace
 
 
@@ -16,13 +15,12 @@ def submit(
     folder: WorkspaceOption = None,
 ) -> None:
     """Pack your answers for handing in, check the zip and show its score."""
-    from hookschool.classroom.packing import answers_in, check_packed, pack
+    from hookschool.classroom.handing_in import check_packed, pack_workspace
 
     here = Workspace.find(folder)
-    answers = answers_in(here)
-    pack(here.course, answers, out, name)
-    with progress_bar("Checking the zip", len(answers)) as advance:
-        receipt = check_packed(here, out, advance)
-    for report in receipt.reports:
-        say(headline(report))
-    say(f"{receipt.summary}\nHand in {out}")
+    packed = pack_workspace(here, out, name)
+    with progress_bar("Checking the zip", len(packed.entries)) as advance:
+        receipt = check_packed(here, packed, advance)
+    say(receipt.text)
+    if packed.entries:
+        say(f"Hand in {out}")

@@ -3,8 +3,11 @@
 import json
 import os
 import re
-from collections.abc import Iterator, Mapping
+import stat
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +28,7 @@ CLUTTER = frozenset(
         ".pytest_cache",
         ".ruff_cache",
         ".venv",
+        "Icon\r",
         "Thumbs.db",
         "__MACOSX",
         "__pycache__",
@@ -52,6 +56,15 @@ Files = Mapping[str, File]
 
 # Text is runnable if it starts with `#!`, a mapping is written as JSON, and None removes the file.
 Changes = Mapping[str, File | str | Mapping[str, Any] | None]
+
+
+@dataclass(frozen=True)
+class Listed:
+    """A file in a folder or an archive, before it is read."""
+
+    size: int
+    is_plain: bool
+    load: Callable[[], File]
 
 
 class TreeRefused(Exception):
@@ -88,26 +101,42 @@ def walk(folder: Path) -> Iterator[Path]:
                 yield Path(parent, name)
 
 
-def read_tree(folder: Path) -> Files:
-    files: dict[str, File] = {}
-    total = 0
+def list_tree(folder: Path) -> dict[str, Listed]:
+    listing = {}
     for path in walk(folder):
-        name = path.relative_to(folder).as_posix()
-        if path.is_symlink() or not path.is_file():
+        with suppress(FileNotFoundError):  # an editor is halfway through a save
+            status = path.lstat()
+            load = partial(_read, path, bool(status.st_mode & 0o100))
+            listed = Listed(status.st_size, stat.S_ISREG(status.st_mode), load)
+            listing[path.relative_to(folder).as_posix()] = listed
+    return listing
+
+
+def _read(path: Path, executable: bool) -> File:
+    return File(path.read_bytes(), executable)
+
+
+def load_tree(listing: Mapping[str, Listed]) -> Files:
+    for name, listed in listing.items():
+        if not listed.is_plain:
             raise TreeRefused(f"`{name}` is a link or a special file. Put a plain copy there.")
-        status = path.stat()
-        total += status.st_size
-        if status.st_size > MAX_FILE_BYTES:
+        if listed.size > MAX_FILE_BYTES:
             raise TreeRefused(f"`{name}` is over the limit of {MAX_FILE_BYTES >> 20} MB a file.")
-        if total > MAX_TREE_BYTES or len(files) >= MAX_FILES:
-            raise TreeRefused(
-                f"The folder is over the limit of {MAX_FILES} files or {MAX_TREE_BYTES >> 20} MB."
-            )
+    if len(listing) > MAX_FILES or sum(each.size for each in listing.values()) > MAX_TREE_BYTES:
+        raise TreeRefused(
+            f"The folder is over the limit of {MAX_FILES} files or {MAX_TREE_BYTES >> 20} MB."
+        )
+    files = {}
+    for name, listed in listing.items():
         try:
-            files[name] = File(path.read_bytes(), executable=bool(status.st_mode & 0o100))
+            files[name] = listed.load()
         except OSError as error:
             raise TreeRefused(f"`{name}` cannot be read: {error.strerror}.") from error
     return files
+
+
+def read_tree(folder: Path) -> Files:
+    return load_tree(list_tree(folder))
 
 
 def write_tree(folder: Path, files: Files) -> None:

@@ -2,11 +2,10 @@
 
 import ipywidgets as widgets
 
-from hookschool.classroom.packing import answers_in, check_packed, pack
+from hookschool.classroom.handing_in import check_packed, pack_workspace
 from hookschool.notebook.display import Shown
 from hookschool.notebook.rerun import redraw_with
 from hookschool.render.html import prose
-from hookschool.render.words import headline
 from hookschool.workspace import Workspace
 
 FILE_NAME = "submission.zip"
@@ -19,14 +18,15 @@ def submit_button() -> Shown:
     picture = widgets.HTML()
 
     def submit() -> str:
-        pack(here.course, answers_in(here), here.root / FILE_NAME, name.value)
-        receipt = check_packed(here, here.root / FILE_NAME)
+        packed = pack_workspace(here, here.root / FILE_NAME, name.value)
+        text = check_packed(here, packed).text
         where = (
             f"Hand in `{FILE_NAME}`, from the top folder of your workspace. "
             "To save it elsewhere, right-click it in the file browser and choose Download."
         )
-        lines = [*map(headline, receipt.reports), receipt.summary, where]
-        return f'<div style="line-height:1.55">{prose(chr(10).join(lines))}</div>'
+        if packed.entries:
+            text += f"\n{where}"
+        return f'<div style="line-height:1.55;white-space:pre-wrap">{prose(text)}</div>'
 
     button.on_click(redraw_with(picture, submit))
     box = widgets.VBox([widgets.HBox([name, button]), picture])

@@ -1,7 +1,7 @@
 """A learner's own copy of the course: lay it out, save to it, check it and reset it."""
 
 from hookschool.workspace.cells import save_cell, unsaved_cells
-from hookschool.workspace.checking import check, hard_coded_path
+from hookschool.workspace.checking import check
 from hookschool.workspace.errors import WorkspaceError
 from hookschool.workspace.folder import DEFAULT_NAME, Workspace
 from hookschool.workspace.layout import lay_out, reset
@@ -17,7 +17,6 @@ __all__ = [
     "WorkspaceError",
     "check",
     "fill_save_cells",
-    "hard_coded_path",
     "lay_out",
     "learners_notebook",
     "next_entry",

@@ -1,14 +1,19 @@
 """Grade a workspace's exercises, on all cores."""
 
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from hookschool.course import Entry
 from hookschool.grading import Report
 from hookschool.grading.judging import refused
-from hookschool.harness import Files, Runner, TreeRefused
+from hookschool.harness import Runner, TreeRefused
+from hookschool.workspace.answer_files import Answer, read_answer
 from hookschool.workspace.folder import Workspace
+from hookschool.workspace.own_paths import grade_as_elsewhere, with_cause
 from hookschool.workspace.progress import record
+
+_MISSING = re.compile(r"No such file|not found")
 
 
 def check(
@@ -27,28 +32,31 @@ def check(
 
 def _check(workspace: Workspace, entry: Entry, runner: Runner, run_starter: bool) -> Report:
     try:
-        files = workspace.files(entry)
+        answer = read_answer(workspace.root / entry.folder, entry.starter)
     except TreeRefused as refusal:
-        return refused(entry.id, entry.exercise, str(refusal), "files past the limits")
-    report = hard_coded_path(workspace, entry, files) or entry.grade(
-        files, runner, run_starter=run_starter
-    )
+        return past_the_limits(entry, str(refusal))
+    tracked = answer.files
+    with suppress(TreeRefused):
+        tracked = workspace.files(entry)  # what progress compares with
+    report = grade_as_elsewhere(workspace, entry, answer.files, runner, run_starter=run_starter)
     with suppress(OSError):  # a read-only workspace can still be checked
-        record(workspace, files, report)
-    return report
+        record(workspace, tracked, report)
+    return _with_missed_files(report, answer)
 
 
-def hard_coded_path(workspace: Workspace, entry: Entry, files: Files) -> Report | None:
-    """Object to a file that would reach out of the run's copy, and so pass only on this machine."""
-    folder = str(workspace.root / entry.folder)
-    for name, file in files.items():
-        is_code = file.executable or name.endswith((".json", ".sh", ".py"))
-        lines = (line for line in file.text.splitlines() if not line.lstrip().startswith("#"))
-        if is_code and any(folder in line and "hook_event_name" not in line for line in lines):
-            reason = (
-                f"`{name}` holds the full path of this exercise's folder, so it would work nowhere "
-                "else. The check runs a copy, as a teammate would. "
-                'Use `"$CLAUDE_PROJECT_DIR"` instead.'
+def past_the_limits(entry: Entry, reason: str) -> Report:
+    return refused(entry.id, entry.exercise, reason, "files past the limits")
+
+
+def _with_missed_files(report: Report, answer: Answer) -> Report:
+    """Say why a file that the learner can see was not there for the hook that wanted it."""
+    said = [step.stderr for run in report.runs for step in run.hooks]
+    said += [step.stderr for run in report.runs for step in run.shells]
+    complaints = [line for text in said for line in text.splitlines() if _MISSING.search(line)]
+    for name in (*answer.credentials, *answer.clutter):
+        if any(name in line for line in complaints):
+            cause = (
+                f"`{name}` is not part of an answer, so it is left out of checks and of the zip."
             )
-            return refused(entry.id, entry.exercise, reason, "hard-coded path")
-    return None
+            return with_cause(report, cause, "needs a file that is left out")
+    return report

@@ -12,11 +12,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from hookschool.harness.files import CLUTTER, walk
+from hookschool.harness.files import is_clutter, walk
 
-MAX_ZIP_BYTES = 20 * 2**20
-MAX_UNPACKED_BYTES = 100 * 2**20
-MAX_ENTRIES = 5000
+# Room for a virtual environment that was zipped along. It is listed, and never unpacked.
+MAX_ZIP_BYTES = 200 * 2**20
+MAX_ENTRIES = 50_000
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError)
 _UTF8_FLAG, _ENCRYPTED_FLAG = 0x800, 0x1
 
@@ -59,15 +59,8 @@ def inside(members: Iterable[Member], prefix: str) -> list[Member]:
     return [replace(member, name=member.name.removeprefix(prefix)) for member in found]
 
 
-def _is_clutter(name: str) -> bool:
-    parts = name.split("/")
-    made_by_a_desktop = "__MACOSX" in parts or parts[-1] in ("Thumbs.db", "desktop.ini")
-    return made_by_a_desktop or parts[-1].startswith("._") or not CLUTTER.isdisjoint(parts)
-
-
 def in_folder(folder: Path) -> list[Member]:
-    members = (of_file(path, path.relative_to(folder).as_posix()) for path in walk(folder))
-    return [member for member in members if not _is_clutter(member.name)]
+    return [of_file(path, path.relative_to(folder).as_posix()) for path in walk(folder)]
 
 
 def of_file(path: Path, name: str) -> Member:
@@ -82,7 +75,7 @@ def in_zip(archive: zipfile.ZipFile) -> list[Member]:
     members = []
     for info in archive.infolist():
         name = _name_of(info)
-        if not name.endswith("/") and not _is_clutter(name):
+        if not name.endswith("/") and not any(map(is_clutter, name.split("/"))):
             modified = "".join(f"{field:04}" for field in info.date_time)
             load = partial(_unzip, archive, info)
             members.append(Member(name, info.file_size, info.external_attr >> 16, modified, load))
@@ -121,9 +114,6 @@ def unpack(upload: Member) -> list[Member]:
     if data.count(b"PK\x01\x02") > MAX_ENTRIES:  # counted first, since listing them takes memory
         raise Unreadable(f"{what} is over the limit of {MAX_ENTRIES} files.")
     try:
-        members = in_zip(zipfile.ZipFile(io.BytesIO(data)))
+        return in_zip(zipfile.ZipFile(io.BytesIO(data)))
     except (*_ZIP_ERRORS, NotImplementedError) as error:
         raise Unreadable(f"{what} is a damaged zip. Its upload may have been cut off.") from error
-    if sum(member.size for member in members) > MAX_UNPACKED_BYTES:
-        raise Unreadable(f"{what} unpacks to over the limit of {MAX_UNPACKED_BYTES >> 20} MB.")
-    return members

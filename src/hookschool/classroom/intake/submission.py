@@ -5,13 +5,16 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from pathlib import PurePosixPath
 from typing import Any
 
 from hookschool import workspace
 from hookschool.classroom.intake.members import MAX_ENTRIES, Member, Unreadable, inside, unpack
 from hookschool.course import Course, Entry
-from hookschool.harness import File, Files
-from hookschool.harness.files import MAX_FILE_BYTES, MAX_FILES, MAX_TREE_BYTES
+from hookschool.harness import File, Files, TreeRefused
+from hookschool.harness.files import MAX_FILE_BYTES, Listed
+from hookschool.workspace.answer_files import answer_in
 from hookschool.workspace.folder import MARKER
 
 MANIFEST = "hookschool-submission.json"
@@ -19,11 +22,8 @@ FORMAT_VERSION = 1
 MAX_NAME_LENGTH = 100
 # The course of a manifest that names none: there was no other when it was written.
 _FIRST_COURSE = "hookschool"
-# What a session leaves behind: logs, transcripts, and Claude Code's own state in a pretend home.
-_BY_PRODUCT = re.compile(
-    r"\.(log|jsonl|swp)$|~$|(^|/)hook-log\.txt$|^\.claude/(archive|reports)/|^home/\.claude\.json"
-    r"|^home/\.claude/(\.|history\.|(projects|debug|todos|shell-snapshots|session-env|sessions)/)"
-)
+MAX_ANSWERS_BYTES = 100 * 2**20
+_MAX_REASON_LENGTH = 300
 # In a zipped checkout, these hold exercise folders that are not the student's work.
 _NOT_THEIRS = re.compile(r"(^|/)(\.hookschool|solutions|tests/answers|site-packages)/")
 
@@ -38,10 +38,6 @@ class Submission:
     course_version: str = ""
     # Why each exercise that is past a limit cannot be graded. These are not in `answers`.
     refused: Mapping[str, str] = field(default_factory=dict)
-
-
-def is_answer(entry: Entry, name: str) -> bool:
-    return name in entry.starter or not _BY_PRODUCT.search(name)
 
 
 def read_submission(
@@ -59,19 +55,27 @@ def read_submission(
     listed = manifest.get("executable")
     # A workspace has dozens of scripts. If not one has its run bit, the packing dropped them.
     bits_lost = not isinstance(listed, list) and not any(member.mode & 0o100 for member in members)
-    answers, refused = {}, {}
+
+    def load(member: Member) -> File:
+        data = member.read()
+        if isinstance(listed, list):
+            return File(data, member.name in listed)
+        return File(data, data.startswith(b"#!") if bits_lost else bool(member.mode & 0o100))
+
+    answers, refused, total = {}, _not_packed(manifest, course), 0
     for entry, own in found.items():
-        if excess := _excess(entry, own):
-            refused[entry.id] = excess
+        listing = {n: Listed(m.size, m.is_plain, partial(load, m)) for n, m in own.items()}
+        try:
+            files = answer_in(listing, entry.starter).files
+            _refuse_clashes(files)
+        except TreeRefused as refusal:
+            refused[entry.id] = str(refusal)
             continue
-        files = {}
-        for name, member in own.items():
-            data = member.read()
-            runnable = data.startswith(b"#!") if bits_lost else bool(member.mode & 0o100)
-            files[name] = File(
-                data, member.name in listed if isinstance(listed, list) else runnable
-            )
+        refused.pop(entry.id, None)
         answers[entry.id] = files
+        total += sum(len(file.data) for file in files.values())
+        if total > MAX_ANSWERS_BYTES:
+            raise Unreadable(f"Its answers are over the limit of {MAX_ANSWERS_BYTES >> 20} MB.")
     return Submission(
         answers,
         name=" ".join(str(manifest.get("name") or "").split())[:MAX_NAME_LENGTH],
@@ -86,17 +90,25 @@ def read_submission(
 def _refuse_unsafe(members: Sequence[Member]) -> None:
     if len(members) > MAX_ENTRIES:
         raise Unreadable(f"It is over the limit of {MAX_ENTRIES} files.")
-    names = {member.name for member in members}
     for member in members:
-        shown, parts = f"`{member.name[:120]}`", member.parts
-        if {"", ".", ".."} & set(parts) or re.match(r"\w:/", member.name):
+        if {"", ".", ".."} & set(member.parts) or re.match(r"\w:/", member.name):
+            shown = f"`{member.name[:120]}`"
             raise Unreadable(f"It holds an unsafe path, which leads out of its folder: {shown}.")
-        if not member.is_plain:
-            raise Unreadable(f"It holds a link or a special file: {shown}.")
-        if len(member.name) > 1000 or any(len(part.encode()) > 255 for part in parts):
-            raise Unreadable(f"It holds a path that is too long: {shown}.")
-        if any("/".join(parts[:depth]) in names for depth in range(1, len(parts))):
-            raise Unreadable(f"It holds {shown} inside something that is also a file.")
+
+
+def _refuse_clashes(files: Files) -> None:
+    for name in files:
+        if any(str(folder) in files for folder in PurePosixPath(name).parents):
+            raise TreeRefused(f"`{name[:120]}` is inside something that is also a file.")
+
+
+def _not_packed(manifest: Mapping[str, Any], course: Course) -> dict[str, str]:
+    """The exercises that `submit` found past a limit."""
+    said = manifest.get("refused")
+    if not isinstance(said, dict):
+        return {}
+    ids = (entry.id for entry in course.entries if said.get(entry.id))
+    return {name: str(said[name])[:_MAX_REASON_LENGTH] for name in ids}
 
 
 def _root_of(members: Sequence[Member]) -> tuple[str, dict[str, Any]]:
@@ -108,15 +120,14 @@ def _root_of(members: Sequence[Member]) -> tuple[str, dict[str, Any]]:
                 prefix = member.name.removesuffix(marker)
                 candidates.append((prefix, marker, newest, member))
     # What lies inside another is a backup or an earlier export.
-    outermost = [
-        c for c in candidates if not any(c[0].startswith(o[0]) and c[0] != o[0] for o in candidates)
-    ]
-    if not outermost:
+    candidates.sort(key=lambda candidate: len(candidate[0]))
+    if not candidates:
         return "", {}
-    if len({prefix for prefix, *_ in outermost}) > 1:
-        listed = ", ".join(sorted({f"`{prefix}`" for prefix, *_ in outermost})[:3])
+    top = candidates[0][0]
+    if others := [prefix for prefix, *_ in candidates if not prefix.startswith(top)]:
+        listed = f"`{top}`, `{others[0]}`"
         raise Unreadable(f"It holds several workspaces ({listed}), and only one can be graded.")
-    prefix, marker, newest, member = outermost[0]
+    prefix, marker, newest, member = candidates[0]
     try:
         about = json.loads(member.read()) if member.size <= MAX_FILE_BYTES else {}
         newer = about["format"] > newest
@@ -138,7 +149,7 @@ def _by_exercise(members: Sequence[Member], course: Course) -> dict[Entry, dict[
         for at in (placed or depths)[:1]:
             entry = by_id[parts[at].lower()]
             folder, name = "/".join(parts[: at + 1]), "/".join(parts[at + 1 :])
-            if not _NOT_THEIRS.search(folder) and is_answer(entry, name):
+            if not _NOT_THEIRS.search(folder):
                 copies[entry].setdefault(folder, {})[name] = member
     return {entry: _the_copy(entry, folders) for entry, folders in copies.items()}
 
@@ -150,13 +161,3 @@ def _the_copy(entry: Entry, folders: dict[str, dict[str, Member]]) -> dict[str, 
         listed = " and ".join(f"`{folder}`" for folder in sorted(folders)[:2])
         raise Unreadable(f"It holds `{entry.id}` twice, in {listed}.")
     return next(iter(folders.values()))
-
-
-def _excess(entry: Entry, own: Mapping[str, Member]) -> str:
-    sizes = [member.size for member in own.values()]
-    if len(sizes) > MAX_FILES or sum(sizes) > MAX_TREE_BYTES or max(sizes) > MAX_FILE_BYTES:
-        return (
-            f"`{entry.id}` is over the limit for an exercise: {MAX_FILES} files, "
-            f"{MAX_FILE_BYTES >> 20} MB a file and {MAX_TREE_BYTES >> 20} MB in all."
-        )
-    return ""
