@@ -9,6 +9,7 @@ from hookschool.diagnosis.explain import (
     why_no_reason,
     why_not_stopped,
     why_silent,
+    why_started,
     why_stopped,
 )
 from hookschool.diagnosis.finding import Finding, quote
@@ -21,5 +22,6 @@ __all__ = [
     "why_no_reason",
     "why_not_stopped",
     "why_silent",
+    "why_started",
     "why_stopped",
 ]

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from http import HTTPStatus
 
 from hookschool.diagnosis.finding import Finding, Place, quote
 from hookschool.diagnosis.programs import not_installed
 from hookschool.diagnosis.project import Handler, Project
 from hookschool.diagnosis.scripts import (
     place_in_source,
+    place_in_text,
     place_in_traceback,
     script_faults,
     script_of,
@@ -23,6 +25,11 @@ _GAVE_UP = re.compile(
 _NOT_FOUND = re.compile(
     r"([^\s:]+): (?:command )?not found|env: \W?([\w.+-]+)\W?: No such file"
     r"|([^\s:]+): bad interpreter|Executable not found in \$PATH: \"([^\"]+)"
+)
+# After one of these, bash abandons the command and goes on, so the script may still exit 0.
+_BAD_NUMBER = re.compile(
+    r": line (\d+): ((?s:.{0,200}?)(?:syntax error in expression|integer (?:expression )?expected"
+    r"|unary operator expected))"
 )
 _BASH_ONLY = re.compile(r"\[\[: not found|redirection unexpected|Bad substitution|-o pipefail")
 
@@ -85,15 +92,41 @@ def _causes(project: Project, handler: Handler | None, hook: HookRun) -> Iterato
         yield not_installed(project, handler, program)
     if hook.exit_code == 1 and re.search(r"^\s+File \".*\", line \d+", hook.stderr, re.MULTILINE):
         yield _python_error(project, handler, hook.stderr)
+    if bad_number := _BAD_NUMBER.search(hook.stderr):
+        yield _not_a_number(project, handler, int(bad_number[1]), bad_number[2])
     if hook.status and hook.status // 100 != 2:
-        problem = f"The service answered {hook.status}, which means that the hook broke."
-        fix = "A status is no verdict. Answer 200, with the decision as JSON in the body."
-        place = handler.place("url") if handler else Place()
-        yield Finding("output", "HTTP status as a verdict", place, problem, fix)
+        yield _bad_status(project, handler, hook.status)
     elif hook.exit_code is None and hook.outcome == "error":
         problem = f"The handler failed, which does not block: {quote(hook.stderr)}."
         place = handler.place() if handler else Place()
         yield Finding("execution", "handler failed", place, problem, "It has to answer to decide.")
+
+
+def _not_a_number(project: Project, handler: Handler | None, line: int, error: str) -> Finding:
+    place = place_in_source(project, handler)
+    problem = f"The shell could not do the test on line {line}, and skipped it: {quote(error)}."
+    doubled = place_in_source(project, handler, r"grep +-\w*c.*\|\| *echo")
+    if doubled.line and "\n" in error:
+        fix = "`grep -c` prints its 0 even when it fails, so `|| echo` adds a second number."
+        return Finding("execution", "shell test broke", doubled, problem, fix)
+    place = Place(place.file, place.line or line)
+    fix = "A value in it is empty, or is not one number. `bash -x` shows which."
+    return Finding("execution", "shell test broke", place, problem, fix)
+
+
+def _bad_status(project: Project, handler: Handler | None, status: int) -> Finding:
+    problem = f"The service answered {status}, which means that the hook broke."
+    fix = "A status is no verdict. Answer 200, with the decision as JSON in the body."
+    spellings = [str(status), *(each.name for each in HTTPStatus if each == status)]
+    for name, file in project.files.items():
+        if name.endswith((".py", ".js", ".mjs", ".ts", ".rb", ".go")):
+            place = place_in_text(name, file.text, rf"\b({'|'.join(spellings)})\b")
+            if place.line:
+                return Finding("output", "HTTP status as a verdict", place, problem, fix)
+    if status in (404, 405, 501):
+        fix = "The service has to take a POST at the handler's `url`."
+    place = handler.place("url") if handler else Place()
+    return Finding("output", "HTTP status as a verdict", place, problem, fix)
 
 
 def _path_faults(project: Project, handler: Handler, hook: HookRun) -> Iterator[Finding]:

@@ -1,87 +1,90 @@
 """Past every boundary: the hook ran cleanly and decided wrongly."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 
 from hookschool.diagnosis.finding import Finding, Place, quote
 from hookschool.diagnosis.project import Project
-from hookschool.diagnosis.scripts import place_in_source, source_of
-from hookschool.harness import HookRun
+from hookschool.diagnosis.scripts import code_of, place_in_source
+from hookschool.harness import HookRun, ToolCall
 
-_INVENTED_VARIABLE = r"\b(CLAUDE_)?(TOOL_(INPUT|NAME|ARGS|COMMAND)\w*|FILE_PATHS)\b"
-_READS_STDIN = re.compile(r"\$\(\s*(cat\s*\)|jq\b(?![^\n]*(<|\s-\w*n)))|sys\.stdin")
-
-
-_CHAIN = re.compile(r"[;&|\n]")
-_ANCHORED = re.compile(r"[\"' ]\^\w|\.startswith\(|re\.match\(")
+# The text that a test wants at the very start: after `^`, or given to `startswith` or `match`.
+_ANCHORED = re.compile(r"(?:[\"' ]\^|(?:\.startswith|re\.match)\(\(?r?[\"'])([^\"'\n]+)")
+_ACROSS_ANYTHING = re.compile(r"(\w+)\W{0,3}\.[*+]\W{0,3}(\w+)")
+_BARE_EXCEPT = r"except( BaseException.*)?:"
 
 
-def misreadings(project: Project, hook: HookRun) -> Iterator[Finding]:
-    """Ways to look for the payload where it is not."""
+def let_through(project: Project, hook: HookRun, refused: Sequence[ToolCall]) -> Finding:
+    """`refused` is what the same hook did refuse in this run."""
     handler = project.handler_of(hook)
-    code = re.sub(r"(?m)^\s*#.*$", "", source_of(project, handler)[1])
-    invented = re.search(_INVENTED_VARIABLE, code)
-    if invented and not re.search(rf"\b{invented[0]}\s*=", code):
-        yield Finding(
-            "logic",
-            "payload read from a variable",
-            place_in_source(project, handler, invented[0]),
-            f"The hook reads the variable `{invented[0]}`, which Claude Code never sets.",
-            "The event arrives as JSON on stdin.",
-        )
-    if len(_READS_STDIN.findall(code)) > 1:
-        yield Finding(
-            "logic",
-            "stdin read twice",
-            place_in_source(project, handler, _READS_STDIN.pattern),
-            "The hook seems to read stdin twice, and a second read gets nothing.",
-            "Read it once into a variable.",
-        )
-    if "tool_result" in code and "tool_response" in hook.payload:
-        place = place_in_source(project, handler, "tool_result")
-        problem = "The hook looks for `tool_result`, and the payload has no such field."
-        yield Finding("logic", "wrong payload field", place, problem, "It is `tool_response`.")
-
-
-def let_through(project: Project, hook: HookRun) -> Finding:
-    place = place_in_source(project, project.handler_of(hook))
+    said = (hook.stderr or hook.stdout).strip()
+    problem = 'Your hook fired, printed nothing and exited 0, which means "no objection".'
+    fix = "The wiring works, so compare its test with this call's payload."
     if hook.specific.get("permissionDecision") == "allow":
         problem = "Your hook fired and answered `allow`, which also skips the permission prompt."
         fix = "Compare its test with this call's payload. For no objection, print nothing."
     elif hook.kind != "command":
         problem = f"Your `{hook.kind}` handler answered {quote(hook.stdout or '{}')}: no objection."
         fix = "The wiring works, so compare the server's test with this call's payload."
-        place = Place()
-    elif said := (hook.stderr or hook.stdout).strip():
+    elif said and (refused or hook.stdout.strip() == "{}"):
+        problem = 'Your hook fired and exited 0 with no refusal, which means "no objection".'
+    elif said:
         problem = f"Your hook fired and printed {quote(said)}, but it exited 0 with no refusal."
         fix = "Words alone block nothing: that takes exit 2 or a JSON denial."
-    else:
-        problem = 'Your hook fired, printed nothing and exited 0, which means "no objection".'
-        fix = "The wiring works, so compare its test with this call's payload."
-        source = source_of(project, project.handler_of(hook))[1]
-        splits_it_up = re.search(r"shlex|\.split\(", source)
-        if _CHAIN.search(_command_in(hook)) and _ANCHORED.search(source) and not splits_it_up:
-            fix = "Its test looks only at the start of the line, and this line is a chain."
+    if _wanted_at_the_start(code_of(project, handler), _commands_in(hook)):
+        fix = "Its test looks only at the start of the line, and this line is a chain."
+    elif refused:
+        fix = f"It did refuse {quote(refused[0].label)}, so compare its test with this call."
+    place = place_in_source(project, handler) if hook.kind == "command" else Place()
     return Finding("logic", "guard lets the call through", place, problem, fix)
 
 
-def overreached(project: Project, hook: HookRun) -> Finding:
-    said = f" and said {quote(hook.words[0])}" if hook.words else ""
+def overreached(project: Project, hook: HookRun, *, refuses_all: bool) -> Finding:
+    handler = project.handler_of(hook)
+    code, pattern = code_of(project, handler), ""
     fix = "Its test catches more than it should: compare it with this call's payload."
-    source = source_of(project, project.handler_of(hook))[1]
-    if _CHAIN.search(_command_in(hook)) and re.search(r"\w ?\.[*+] ?[-\w]", source):
-        fix += " A `.*` in a pattern runs on past `&&` or `;`, into the next command."
-    if re.search(r"except( BaseException.*)?:", source) and "exit(" in source:
+    if refuses_all and _exit_is_caught(code):
         fix = "A bare `except:` catches `sys.exit` too. Write `except Exception`."
-    return Finding(
-        "logic",
-        "guard blocks too much",
-        place_in_source(project, project.handler_of(hook)) if hook.kind == "command" else Place(),
-        f"Your hook refused it{said}.",
-        fix,
-    )
+        pattern = _BARE_EXCEPT
+    elif _matched_across(code, _commands_in(hook)):
+        fix += " A `.*` in a pattern runs on past `&&` or `;`, into the next command."
+    said = f" and said {quote(hook.words[0])}" if hook.words else ""
+    place = place_in_source(project, handler, pattern) if hook.kind == "command" else Place()
+    return Finding("logic", "guard blocks too much", place, f"Your hook refused it{said}.", fix)
 
 
-def _command_in(hook: HookRun) -> str:
+def _commands_in(hook: HookRun) -> list[str]:
+    """The links of the call's chain."""
     tool_input = hook.payload.get("tool_input")
-    return str(tool_input.get("command", "")) if isinstance(tool_input, dict) else ""
+    line = str(tool_input.get("command", "")) if isinstance(tool_input, dict) else ""
+    return re.split(r"[;&|\n]+", line)
+
+
+def _without_escapes(pattern: str) -> str:
+    return re.sub(r"\\[A-Za-z][*+]?|\[\[:\w+:\]\][*+]?", " ", pattern)
+
+
+def _wanted_at_the_start(code: str, commands: list[str]) -> bool:
+    """An anchored test of the code would fit a later command, and does not fit the first."""
+    if re.search(r"shlex|\.split\(", code):
+        return False
+    for anchored in _ANCHORED.findall(code):
+        wanted = re.findall(r"\w+", _without_escapes(anchored))[:2]
+        fits = [re.findall(r"\w+", command)[: len(wanted)] == wanted for command in commands]
+        if any(fits) and not fits[0]:
+            return True
+    return False
+
+
+def _matched_across(code: str, commands: list[str]) -> bool:
+    """The words on either side of a `.*` are in the chain, and in no one command of it."""
+    for before, after in _ACROSS_ANYTHING.findall(_without_escapes(code)):
+        both = re.compile(f"{before}.*{after}")
+        if both.search(" ".join(commands)) and not any(map(both.search, commands)):
+            return True
+    return False
+
+
+def _exit_is_caught(code: str) -> bool:
+    tried = re.findall(rf"(?s)\btry:((?:(?!\btry:).)*?)\n\s*{_BARE_EXCEPT}", code)
+    return any("exit(" in body for body, _ in tried)

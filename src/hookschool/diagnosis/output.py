@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from hookschool.diagnosis.finding import Finding, quote
 from hookschool.diagnosis.project import Project
-from hookschool.diagnosis.scripts import place_in_source, source_of
+from hookschool.diagnosis.scripts import code_of, place_in_source
 from hookschool.harness import HookRun
 
 _DECISION = r"permissionDecision|\"decision\""
@@ -15,7 +15,7 @@ _CAN_REFUSE = ("PreToolUse", "UserPromptSubmit", "Stop", "SubagentStop")
 def output_faults(project: Project, hook: HookRun) -> Iterator[Finding]:
     """Why an attempt to refuse did not count as one."""
     handler = project.handler_of(hook)
-    for kind, pattern, problem, fix in _unheard(hook, source_of(project, handler)[1]):
+    for kind, pattern, problem, fix in _unheard(hook, code_of(project, handler)):
         yield Finding("output", kind, place_in_source(project, handler, pattern), problem, fix)
     if hook.background and handler:
         problem = "The hook is `async`, so Claude Code goes ahead without waiting for its answer."
@@ -59,12 +59,21 @@ def _unheard(hook: HookRun, source: str) -> Iterator[tuple[str, str, str, str]]:
                 "so Claude Code reads all of it as plain text and never sees the JSON."
             )
             fix = "Send everything but the JSON to stderr."
-        yield "text mixed with the JSON", r"echo|print", problem, fix
+        yield "text mixed with the JSON", _printer_of(hook.stdout, source), problem, fix
     elif hook.exit_code != 2 and re.search(_DECISION, hook.stderr):
         problem = "The JSON decision went to stderr, and Claude Code parses only stdout."
         yield "JSON on stderr", _DECISION, problem, "Print it to stdout."
     elif hook.exit_code not in (0, 2, None) and not answer and hook.outcome != "cancelled":
         yield _wrong_exit_code(hook, source)
+
+
+def _printer_of(stdout: str, source: str) -> str:
+    """A pattern for the line that printed the stray text. Empty if that cannot be told."""
+    stray = re.sub(r"(?s)\{.*\}", "", stdout).split()
+    if stray and stray[0] in source:
+        return re.escape(stray[0])
+    printers = re.findall(r"(?m)^(?!.*(?:stderr|>&2|json)).*\b(?:echo|printf?)\b.*$", source)
+    return re.escape(printers[0]) if len(printers) == 1 else ""
 
 
 def _wrong_exit_code(hook: HookRun, source: str) -> tuple[str, str, str, str]:
@@ -77,12 +86,21 @@ def _wrong_exit_code(hook: HookRun, source: str) -> tuple[str, str, str, str]:
     explicit = rf"exit\W{{0,2}}{code}\b"
     if re.search(r": (line )?\d+: ", hook.stderr):
         return "exit code other than 2", "", problem, fix  # the shell has named the line itself
-    if re.search(r"^\s*set -\w*e", source, re.MULTILINE) and not re.search(explicit, source):
+    if re.search(explicit, source):
+        return "exit code other than 2", explicit, problem, fix
+    last_line = source.strip().rpartition("\n")[2]
+    if code == 1 and "&&" in last_line and "||" not in last_line and not hook.stderr.strip():
+        fix += (
+            " A script exits with the status of the last command that it ran, and a test that "
+            "does not match has status 1. Put the test in an `if`."
+        )
+        return "exit code of the last test", re.escape(last_line), problem, fix
+    if re.search(r"^\s*set -\w*e", source, re.MULTILINE):
         fix += (
             " `set -e` ends a script at the first command that fails, even a `grep` with no match."
         )
         return "set -e ended the script", r"set -\w*e", problem, fix
-    return "exit code other than 2", explicit, problem, fix
+    return "exit code other than 2", "", problem, fix
 
 
 def reason_faults(project: Project, hook: HookRun) -> Iterator[Finding]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from hookschool.diagnosis.finding import Finding, quote
 from hookschool.diagnosis.project import Handler, Project
-from hookschool.diagnosis.scripts import place_in_source, script_of, source_of, words_of
+from hookschool.diagnosis.scripts import code_of, place_in_source, script_of, source_of, words_of
 
 _SHELL_WORDS = re.compile(
     r"[\W]+|alias|break|builtin|case|cd|command|continue|declare|do|done|echo|elif|else|esac|eval"
@@ -42,7 +42,7 @@ def not_installed(project: Project, handler: Handler | None, program: str) -> Fi
 def missing_programs(project: Project, handler: Handler, *, silenced: bool) -> Iterator[Finding]:
     """What the files alone show. With `silenced`, also programs whose errors leave no trace."""
     source = source_of(project, handler)[1]
-    code = re.sub(r"(?m)^\s*#.*$", "", source)
+    code = code_of(project, handler)
     needed = [word for word in words_of(handler)[:1] if re.fullmatch(r"[\w.+-]+", word)]
     script = script_of(project, handler)
     shebang = re.match(r"#!\s*(?:/usr/bin/env\s+(?:-\S+\s+)*)?(\S+)", source)

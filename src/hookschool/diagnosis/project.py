@@ -9,6 +9,7 @@ from typing import Self
 
 from hookschool.diagnosis.finding import Place
 from hookschool.diagnosis.located import Located, objects_in, parse_located
+from hookschool.diagnosis.matching import covers
 from hookschool.diagnosis.shape import Flaw, flaws_in
 from hookschool.harness import HOME, PROJECT, Files, HookRun, Run
 from hookschool.harness.script import ROOT
@@ -97,6 +98,8 @@ class Project:
 
     def handler_of(self, hook: HookRun) -> Handler | None:
         candidates = [handler for handler in self.handlers if handler.event == hook.event]
+        # One command may be in several groups, and it ran for one whose matcher fits.
+        candidates.sort(key=lambda handler: not covers(handler.matcher, hook.subject))
         of_its_kind = [each for each in candidates if each.config.get("type") == hook.kind]
         if hook.kind != "command" and len(of_its_kind) == 1:
             return of_its_kind[0]

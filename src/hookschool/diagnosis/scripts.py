@@ -60,11 +60,20 @@ def source_of(project: Project, handler: Handler | None) -> tuple[str | None, st
     return None, handler.command if handler else ""
 
 
+def code_of(project: Project, handler: Handler | None) -> str:
+    """What a handler runs, with its comment lines left blank."""
+    return re.sub(r"(?m)^[ \t]*#.*$", "", source_of(project, handler)[1])
+
+
 def place_in_source(project: Project, handler: Handler | None, pattern: str = "") -> Place:
     """The first line of the handler's script that matches, or failing that the handler itself."""
     name, text = source_of(project, handler)
     if name is None:
         return handler.place() if handler else Place()
+    return place_in_text(name, text, pattern)
+
+
+def place_in_text(name: str, text: str, pattern: str) -> Place:
     for number, line in enumerate(text.split("\n"), 1):
         if pattern and not line.lstrip().startswith("#") and re.search(pattern, line):
             return Place(name, number)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from hookschool.diagnosis.filters import dead_matchers
 from hookschool.diagnosis.finding import Finding, Place, quote
-from hookschool.diagnosis.matching import dead_matchers
 from hookschool.diagnosis.merging import registered_twice
 from hookschool.diagnosis.programs import missing_programs
 from hookschool.diagnosis.project import LOCAL, SHARED, Handler, Project
