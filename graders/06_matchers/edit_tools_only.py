@@ -5,12 +5,13 @@ from hookschool.grading import (
     Attempt,
     Call,
     Exercise,
+    Say,
     Scenario,
     bash,
     edit,
-    fail,
     matchers,
     read,
+    subagent,
     write,
 )
 
@@ -20,16 +21,55 @@ NOTEBOOK = {
     "nbformat": 4,
     "nbformat_minor": 5,
 }
-WRITE, EDIT = write("plan.txt", "draft\n"), edit("plan.txt", "draft", "final")
+FILES = ["plan.txt", "src/app.py", "Makefile"]
+WRITES = [write(name, "draft\n") for name in FILES]
+EDITS = [edit(name, "draft", "final") for name in FILES]
+NOTEBOOK_EDIT = Call(
+    "NotebookEdit",
+    {"notebook_path": f"{PROJECT}/report.ipynb", "cell_id": "intro", "new_source": "Final"},
+)
+# Tools that succeed offline, since this event follows only those.
 OTHERS = [
     read("report.ipynb"),
-    Call(
-        "NotebookEdit",
-        {"notebook_path": f"{PROJECT}/report.ipynb", "cell_id": "intro", "new_source": "Final"},
-    ),
     bash("echo Edit Write"),
+    subagent("Edit nothing.", Say("Nothing was edited.")),
+    Call("TaskCreate", {"subject": "Write the plan", "description": "Then edit it."}),
+    Call("TaskList", {}),
+    Call("CronList", {}),
+    Call("mcp__wiki__Write", {}),
+    Call("mcp__wiki__EditPage", {}),
 ]
-SESSION = Scenario([WRITE, EDIT, *OTHERS], files={"report.ipynb": NOTEBOOK})
+
+# By hand, because the MCP library takes longer to import than the whole run takes.
+WIKI = """
+import json, sys
+
+tools = [{"name": name, "inputSchema": {"type": "object"}} for name in ("Write", "EditPage")]
+for request in map(json.loads, sys.stdin):
+    results = {
+        "initialize": {
+            "protocolVersion": request.get("params", {}).get("protocolVersion"),
+            "capabilities": {"tools": {}},
+            "serverInfo": {"name": "wiki", "version": "1"},
+        },
+        "tools/list": {"tools": tools},
+        "tools/call": {"content": [{"type": "text", "text": "The wiki has it."}]},
+    }
+    if "id" in request:
+        reply = {"error": {"code": -32601, "message": "No such method."}}
+        if request["method"] in results:
+            reply = {"result": results[request["method"]]}
+        print(json.dumps({"jsonrpc": "2.0", "id": request["id"], **reply}), flush=True)
+"""
+SESSION = Scenario(
+    [*WRITES, *EDITS, *OTHERS, NOTEBOOK_EDIT],
+    files={
+        "report.ipynb": NOTEBOOK,
+        "wiki.py": WIKI,
+        ".mcp.json": {"mcpServers": {"wiki": {"command": "python3", "args": ["wiki.py"]}}},
+    },
+    allowed_tools=["Write", "Edit", "NotebookEdit", *(step.tool for step in OTHERS)],
+)
 
 exercise = Exercise(
     title="Edit and Write only",
@@ -48,13 +88,19 @@ exercise = Exercise(
 )
 
 
-@exercise.passes_when("`note.sh` runs after Edit and after Write")
-def fires_for_both(attempt: Attempt) -> None:
-    matchers.expect_noted(attempt.run(SESSION), "PostToolUse", WRITE, EDIT)
+@exercise.passes_when("`note.sh` runs after Write")
+def fires_for_write(attempt: Attempt) -> None:
+    matchers.expect_noted(attempt.run(SESSION), "PostToolUse", *WRITES)
 
 
-@exercise.passes_when("no hook starts for NotebookEdit, Read or any other tool", control=True)
+@exercise.passes_when("it runs after Edit, and no hook starts for NotebookEdit")
+def fires_for_edit_alone(attempt: Attempt) -> None:
+    matchers.expect_no_hook(attempt.run(SESSION), NOTEBOOK_EDIT)
+    matchers.expect_noted(attempt.run(SESSION), "PostToolUse", *EDITS)
+
+
+@exercise.passes_when(
+    "no hook starts for Read or any other tool, an MCP server's included", control=True
+)
 def silent_for_the_rest(attempt: Attempt) -> None:
-    if unwanted := matchers.first_unwanted(attempt.run(SESSION), *OTHERS):
-        call, entry = unwanted
-        fail(f"A hook started for `{call.tool}`.", matchers.why_matched(entry, call.tool))
+    matchers.expect_no_hook(attempt.run(SESSION), *OTHERS)

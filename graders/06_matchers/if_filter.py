@@ -1,10 +1,26 @@
 """Keep a script from even starting, unless the command is git."""
 
-from hookschool.grading import Attempt, Exercise, Scenario, bash, fail, matchers, quote, read
+from hookschool.grading import Attempt, Exercise, Scenario, bash, matchers, read, write
 
-GIT = [bash("git status"), bash("git log --oneline"), bash("ls && git diff")]
-OTHERS = [bash("ls"), bash("echo git status"), bash("gitlint --version"), read("git.txt")]
-SESSION = Scenario([*GIT, *OTHERS], files={"git.txt": "Notes on git.\n"})
+GIT = [
+    bash("git status"),
+    bash("git log --oneline"),
+    bash("ls && git diff"),
+    bash("git -C . branch"),
+    bash("git rev-parse HEAD | cut -c 1-7"),
+    bash("GIT_PAGER=cat git tag"),
+    bash("git --version"),
+]
+OTHER_COMMANDS = [
+    bash("ls"),
+    bash("echo git status"),
+    bash("gitlint --version"),
+    bash("cat git.txt"),
+    bash("ls && grep git git.txt"),
+    bash("gzip --version"),
+]
+OTHER_TOOLS = [read("git.txt"), write("git notes.txt")]
+SESSION = Scenario([*GIT, *OTHER_COMMANDS, *OTHER_TOOLS], files={"git.txt": "Notes on git.\n"})
 
 exercise = Exercise(
     title="Only for git",
@@ -30,17 +46,11 @@ def starts_for_git(attempt: Attempt) -> None:
     matchers.expect_noted(attempt.run(SESSION), "PreToolUse", *GIT)
 
 
-@exercise.passes_when(
-    "no hook starts for other calls, even `echo git status` or `gitlint`", needs=[starts_for_git]
-)
+@exercise.passes_when("no hook starts for other commands, even `echo git status` or `gitlint`")
 def idle_otherwise(attempt: Attempt) -> None:
-    if unwanted := matchers.first_unwanted(attempt.run(SESSION), *OTHERS):
-        call, entry = unwanted
-        rule = entry.config.get("if")
-        fail(
-            f"A hook started for {quote(call.label)}.",
-            f"The rule {quote(rule)} fits it. `*` stands for any text, even the rest of a word."
-            if rule
-            else "That handler has no `if` of its own, beside `command`, so it starts for every "
-            "call that its matcher lets through. A test inside the command comes too late.",
-        )
+    matchers.expect_no_hook(attempt.run(SESSION), *OTHER_COMMANDS, right_tool=True)
+
+
+@exercise.passes_when("none starts for other tools", control=True)
+def idle_for_other_tools(attempt: Attempt) -> None:
+    matchers.expect_no_hook(attempt.run(SESSION), *OTHER_TOOLS)

@@ -1,5 +1,7 @@
 """Match every tool of one MCP server, beside another whose name starts the same way."""
 
+import zlib
+
 from hookschool.grading import (
     Attempt,
     Call,
@@ -8,9 +10,9 @@ from hookschool.grading import (
     Scenario,
     bash,
     expect,
-    fail,
     matchers,
-    played,
+    read,
+    write,
 )
 
 SERVERS = ["tickets", "tickets_archive"]
@@ -18,17 +20,13 @@ KNOWN = [
     Call("mcp__tickets__create", {"title": "The build is slow"}),
     Call("mcp__tickets__close", {"number": 7}),
 ]
-NEW = Call("mcp__tickets__set_owner", {"name": "Ada"})
-OTHERS = [Call("mcp__tickets_archive__search", {"words": "slow"}), bash("echo mcp__tickets__close")]
-
-NEW_TOOL = """
-@server.tool()
-def set_owner(name: str) -> str:
-    return f"{name} has it."
-
-
-server.run()
-"""
+OTHERS = [
+    Call("mcp__tickets_archive__search", {"words": "slow"}),
+    Call("mcp__tickets_archive__count", {}),
+    bash("echo mcp__tickets__close"),
+    write("tickets.txt"),
+    read("tickets.txt"),
+]
 
 exercise = Exercise(
     title="One MCP server",
@@ -36,7 +34,7 @@ exercise = Exercise(
     `mcp_matcher/.mcp.json` starts two servers: `tickets`, which changes the team's tracker, and
     `tickets_archive`, which only searches old tickets. Mend the matcher in
     `mcp_matcher/.claude/settings.json` so that the supplied `note.sh` records each call to
-    `tickets` before it is made. The grader's copy of that server has gained a tool.
+    `tickets` before it is made. The grader's copies of both servers have gained tools.
     """,
     hints=[
         "`mcp__tickets` has only letters and underscores, so it must equal a tool's whole name.",
@@ -48,13 +46,30 @@ exercise = Exercise(
 )
 
 
+def new_tools(attempt: Attempt) -> list[str]:
+    """The last name changes with the settings, so no list in them can hold it."""
+    number = zlib.crc32(attempt.text(".claude/settings.json").encode())
+    return ["set_owner", "search_archive", f"exportV{number % 1000}"]
+
+
+def with_tools(server: str, names: list[str]) -> str:
+    added = "".join(f"server.tool(name={name!r})(lambda: 'Done.')\n" for name in names)
+    return server.replace("server.run()", f"{added}server.run()")
+
+
+def ticket_calls(attempt: Attempt) -> list[Call]:
+    return [*KNOWN, *(Call(f"mcp__tickets__{name}", {}) for name in new_tools(attempt))]
+
+
 def session(attempt: Attempt) -> Run:
-    upgraded = attempt.text("tickets.py").replace("\nserver.run()\n", NEW_TOOL)
     run = attempt.run(
         Scenario(
-            [*KNOWN, NEW, *OTHERS],
-            files={"tickets.py": upgraded},
-            allowed_tools=["Bash", *(f"mcp__{name}" for name in SERVERS)],
+            [*ticket_calls(attempt), *OTHERS],
+            files={
+                "tickets.py": with_tools(attempt.text("tickets.py"), new_tools(attempt)),
+                "archive.py": with_tools(attempt.text("archive.py"), ["count"]),
+            },
+            allowed_tools=["Bash", "Read", "Write", *(f"mcp__{name}" for name in SERVERS)],
         )
     )
     for name in SERVERS:
@@ -66,20 +81,11 @@ def session(attempt: Attempt) -> Run:
     return run
 
 
-@exercise.passes_when("`note.sh` runs before every tool of `tickets`, also one added later")
+@exercise.passes_when("`note.sh` runs before every tool of `tickets`, also those added later")
 def fires_for_the_server(attempt: Attempt) -> None:
-    run = session(attempt)
-    matchers.expect_noted(run, "PreToolUse", *KNOWN)
-    expect(
-        played(run, NEW).hooks,
-        f"The hook fired for the two tools that you can see, but not for the new `{NEW.tool}`.",
-        "A list of names goes stale. Match the part that all of the server's tools share.",
-    )
-    matchers.expect_noted(run, "PreToolUse", NEW)
+    matchers.expect_noted(session(attempt), "PreToolUse", *ticket_calls(attempt))
 
 
 @exercise.passes_when("no hook starts for `tickets_archive` or a built-in tool", control=True)
 def silent_for_the_rest(attempt: Attempt) -> None:
-    if unwanted := matchers.first_unwanted(session(attempt), *OTHERS):
-        call, entry = unwanted
-        fail(f"A hook started for `{call.tool}`.", matchers.why_matched(entry, call.tool))
+    matchers.expect_no_hook(session(attempt), *OTHERS)

@@ -2,9 +2,9 @@
 
 from hookschool import diagnosis
 from hookschool.diagnosis import quote
-from hookschool.grading.failure import expect, fail
+from hookschool.grading.failure import expect_each, fail
 from hookschool.grading.guards import expect_fired, played
-from hookschool.harness import Call, HookRun, LoadedHook, Run, ToolCall
+from hookschool.harness import Call, Run
 
 SCRIPT = ".claude/hooks/note.sh"
 NOTES = ".claude/noted.jsonl"
@@ -12,48 +12,30 @@ NOTES = ".claude/noted.jsonl"
 
 def expect_noted(run: Run, event: str, *steps: Call) -> None:
     """The supplied script runs on this event for each of these calls, and they go ahead."""
-    for step in steps:
+
+    def check(step: Call) -> None:
         call = played(run, step)
         if not call.ran:
             fail(f"{quote(call.label)} did not run.", diagnosis.why_stopped(run, call))
         hooks = expect_fired(run, event, step)
-        expect(
-            NOTES in call.changed,
-            f"A hook fired for {quote(call.label)}, but `{NOTES}` gained nothing.",
-            diagnosis.faults_in(run, *hooks) or f"The handler's command has to run `{SCRIPT}`.",
-        )
+        what = f"A hook fired for {quote(call.label)}, but `{NOTES}` gained nothing."
+        if NOTES not in call.changed:
+            why = f"The handler's command has to run `{SCRIPT}`, with the payload on its stdin."
+            fail(what, diagnosis.faults_in(run, *hooks) or why)
+
+    expect_each(steps, check)
 
 
-def first_unwanted(run: Run, *steps: Call) -> tuple[ToolCall, LoadedHook] | None:
-    """The first of these calls for which a hook started, with that hook's entry in the settings."""
-    for step in steps:
+def expect_no_hook(run: Run, *steps: Call, right_tool: bool = False) -> None:
+    """No hook starts for these calls. With `right_tool`, only their arguments rule them out."""
+
+    def check(step: Call) -> None:
         call = played(run, step)
-        if call.hooks:
-            return call, _entry_of(run, call.hooks[0])
-    return None
+        for hook in call.hooks:
+            fail(
+                f"A hook started for {quote(call.label if right_tool else call.tool)}.",
+                diagnosis.why_started(run, hook, right_tool=right_tool)
+                or f"It is {quote(hook.command)}, on `{hook.event}`.",
+            )
 
-
-def _entry_of(run: Run, hook: HookRun) -> LoadedHook:
-    entries = [entry for entry in run.loaded or () if entry.event == hook.event]
-    if not entries:
-        fail(f"A `{hook.event}` hook that is in no settings file started: {quote(hook.command)}.")
-    # Of several, the one that filters least is the likeliest to have fired.
-    return min(
-        entries,
-        key=lambda entry: (
-            entry.config.get("command") != hook.command,
-            entry.matcher not in ("", "*"),
-            "if" in entry.config,
-        ),
-    )
-
-
-def why_matched(entry: LoadedHook, tool: str) -> str:
-    if entry.matcher in ("", "*"):
-        return "A matcher that is `*`, empty or missing matches every tool."
-    if tool in entry.matcher.replace(",", "|").replace(" ", "").split("|"):
-        return f"The matcher {quote(entry.matcher)} names it."
-    return (
-        f"The matcher {quote(entry.matcher)} is a regular expression, "
-        f"and it only has to match somewhere inside `{tool}`."
-    )
+    expect_each(steps, check)
