@@ -25,9 +25,18 @@ def project_with(source="", event="PreToolUse", **fields):
 
 def hook_run(line="ls", **fields):
     usual = {
-        **{"event": "PreToolUse", "subject": "Bash", "kind": "command", "command": COMMAND},
-        **{"exit_code": 0, "status": None, "stdout": "", "stderr": "", "outcome": "success"},
-        **{"background": False, "call_id": None, "output_known": True},
+        "event": "PreToolUse",
+        "subject": "Bash",
+        "kind": "command",
+        "command": COMMAND,
+        "exit_code": 0,
+        "status": None,
+        "stdout": "",
+        "stderr": "",
+        "outcome": "success",
+        "background": False,
+        "call_id": None,
+        "output_known": True,
     }
     return HookRun(stdin=json.dumps({"tool_input": {"command": line}}), **{**usual, **fields})
 
