@@ -144,6 +144,7 @@ def test_an_empty_submission_and_a_cell_that_never_ran_are_warned_of(workspace, 
     (cell,) = (c for c in notebook["cells"] if f"%%save no_push/{GUARD}" in "".join(c["source"]))
     cell["source"] = f"%%save no_push/{GUARD}\n{SOLVED[GUARD].text}"
     path.write_text(json.dumps(notebook))
+    write_tree(workspace.root, {"01_what_a_hook_is/demo/a": File(b"as the lesson saves it")})
     said = hookschool("submit", "--out", tmp_path / "a.zip", cwd=workspace.root).stdout
     assert "This submission is empty" in said
     assert f"`%%save no_push/{GUARD}` was edited and never run" in said

@@ -8,7 +8,7 @@ from hookschool.classroom.intake.members import ClassroomError, Unreadable, of_f
 from hookschool.classroom.intake.submission import read_submission
 from hookschool.classroom.packing import pack
 from hookschool.classroom.portability import cautions
-from hookschool.course import Entry
+from hookschool.course import Course, Entry
 from hookschool.course.editions import is_untouched
 from hookschool.grading import Report
 from hookschool.harness import Files, Runner, TreeRefused, walk
@@ -18,7 +18,8 @@ from hookschool.render.words import headline
 from hookschool.workspace import Workspace, unsaved_cells
 from hookschool.workspace.answer_files import Answer, read_answer
 from hookschool.workspace.checking import past_the_limits
-from hookschool.workspace.own_paths import grade_as_elsewhere, own_paths
+from hookschool.workspace.notebooks import read_notebook, target_of
+from hookschool.workspace.own_paths import HARD_CODED, grade_as_elsewhere, own_paths
 
 _MAX_NAMES_SHOWN = 8
 
@@ -28,13 +29,13 @@ class Packed:
     path: Path
     entries: Sequence[Entry]  # those with work in them
     left_out: Sequence[str]
-    warnings: Sequence[str]
 
 
 @dataclass(frozen=True)
 class Receipt:
     packed: Packed
     reports: Sequence[Report]
+    warnings: Sequence[str]
     out_of: int
     sandboxed: bool
 
@@ -44,7 +45,7 @@ class Receipt:
         sections = (
             [line for report in self.reports for line in _verdict(report)],
             self.packed.left_out,
-            [f"! {warning}" for warning in self.packed.warnings],
+            [f"! {warning}" for warning in self.warnings],
             list(self._summary()),
         )
         return "\n\n".join("\n".join(lines) for lines in sections if lines)
@@ -91,8 +92,7 @@ def pack_workspace(workspace: Workspace, path: Path, name: str = "") -> Packed:
     answers = {e: answer.files for e, answer in found.items() if not is_untouched(e, answer.files)}
     pack(workspace.course, answers, path, name, refused)
     entries = [e for e in workspace.course.entries if e in answers or e.id in refused]
-    left_out = list(_left_out(workspace, found))
-    return Packed(path, entries, left_out, list(_warnings(workspace, answers)))
+    return Packed(path, entries, list(_left_out(workspace, found)))
 
 
 def _left_out(workspace: Workspace, found: Mapping[Entry, Answer]) -> Iterator[str]:
@@ -109,7 +109,8 @@ def _left_out(workspace: Workspace, found: Mapping[Entry, Answer]) -> Iterator[s
 
 def _unknown_folders(workspace: Workspace) -> Iterator[str]:
     """Such as a renamed exercise, a copy of one, or one that the course has dropped."""
-    known = {"/".join(name.split("/")[:2]) for name in workspace.course.material}
+    names = (*workspace.course.material, *_saved_by_lessons(workspace.course))
+    known = {"/".join(name.split("/")[:depth]) for name in names for depth in (1, 2)}
     known |= {entry.folder for entry in workspace.course.entries}
     lessons = {lesson.id for lesson in workspace.course.lessons}
     for top in _folders_in(workspace.root):
@@ -119,23 +120,31 @@ def _unknown_folders(workspace: Workspace) -> Iterator[str]:
                 yield f"{name}/"
 
 
+def _saved_by_lessons(course: Course) -> Iterator[str]:
+    for lesson in course.lessons:
+        notebook = read_notebook(lesson.path / Path(lesson.notebook).name) or {"cells": []}
+        yield from (f"{lesson.id}/{name}" for name in map(target_of, notebook["cells"]) if name)
+
+
 def _folders_in(folder: Path) -> list[Path]:
     visible = (path for path in sorted(folder.iterdir()) if not path.name.startswith("."))
     return [path for path in visible if path.is_dir() and not is_clutter(path.name)]
 
 
-def _warnings(workspace: Workspace, answers: Mapping[Entry, Files]) -> Iterator[str]:
+def _warnings(
+    workspace: Workspace, answers: Mapping[str, Files], reports: Sequence[Report]
+) -> Iterator[str]:
     for target in unsaved_cells(workspace):
         yield (
             f"The cell `%%save {target}` was edited and never run, so the zip lacks that edit. "
             "Run the cell, and pack again."
         )
-    for entry, files in answers.items():
-        for caution in (
-            *own_paths(workspace, entry, files).values(),
-            *cautions(files, entry.starter),
-        ):
-            yield f"{entry.id}: {caution}"
+    for report in reports:
+        entry, files = workspace.course.find(report.id), answers.get(report.id, {})
+        causes = cautions(files, entry.starter)
+        if all(verdict.mistake != HARD_CODED for verdict in report.criteria):  # or it is said there
+            causes += own_paths(workspace, entry, files).values()
+        yield from (f"{entry.id}: {cause}" for cause in causes)
 
 
 def check_packed(
@@ -159,4 +168,5 @@ def check_packed(
     sandboxed = jail_problem() is None
     runner = Runner(jailed=sandboxed)
     reports = runner.map(check_one, packed.entries)
-    return Receipt(packed, reports, len(workspace.course.entries), sandboxed)
+    warnings = list(_warnings(workspace, submission.answers, reports))
+    return Receipt(packed, reports, warnings, len(workspace.course.entries), sandboxed)

@@ -4,9 +4,12 @@ from collections.abc import Callable
 from typing import Any
 
 from hookschool.classroom.intake.members import ClassroomError
+from hookschool.course import CourseError
 from hookschool.harness import HarnessError, TreeRefused
 from hookschool.render.html import prose
 from hookschool.workspace import WorkspaceError
+
+_EXPLAINED = (ClassroomError, CourseError, HarnessError, OSError, TreeRefused, WorkspaceError)
 
 
 def redraw_with(picture: Any, draw: Callable[[], str]) -> Callable[[object], None]:
@@ -16,7 +19,7 @@ def redraw_with(picture: Any, draw: Callable[[], str]) -> Callable[[object], Non
         picture.value = f'<div style="opacity:0.35">{picture.value or "Running…"}</div>'
         try:
             picture.value = draw()
-        except (ClassroomError, HarnessError, OSError, TreeRefused, WorkspaceError) as error:
+        except _EXPLAINED as error:
             picture.value = prose(str(error))  # raised here, it would only reach the log console
 
     return redraw

@@ -11,6 +11,7 @@ from hookschool.grading import Report
 from hookschool.harness import File, Files, Runner
 from hookschool.workspace.folder import Workspace
 
+HARD_CODED = "hard-coded path"
 # Put before a path, it leads nowhere, and not even root can create it.
 _NOWHERE = "/proc/another-machine"
 _ON_EVERY_MACHINE = ("/", "/tmp", "/usr", "/usr/local")
@@ -91,7 +92,7 @@ def _explained(report: Report, causes: dict[str, str]) -> Report:
     criteria = (replace(v, detail=v.detail.replace(_NOWHERE, "")) for v in report.criteria)
     why = "That path exists on no other machine, so the check treats it as missing."
     cause = "\n".join([*causes.values(), why])
-    return with_cause(replace(report, criteria=tuple(criteria)), cause, "hard-coded path")
+    return with_cause(replace(report, criteria=tuple(criteria)), cause, HARD_CODED)
 
 
 def with_cause(report: Report, cause: str, mistake: str) -> Report:
