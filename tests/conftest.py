@@ -1,5 +1,6 @@
 import pytest
 
+from hookschool.authoring import new_course
 from hookschool.workspace import lay_out
 from patients import clinic  # noqa: F401
 from support import COURSE
@@ -8,6 +9,13 @@ from support import COURSE
 @pytest.fixture
 def workspace(tmp_path):
     return lay_out(tmp_path / "mes leçons", COURSE)[0]
+
+
+@pytest.fixture
+def own_course(tmp_path):
+    """The folder that `course new` writes."""
+    new_course(tmp_path / "mine")
+    return tmp_path / "mine"
 
 
 @pytest.fixture(autouse=True)

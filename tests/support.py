@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from hookschool.authoring import prove
 from hookschool.course import load_course
 from hookschool.harness import Runner, Scenario, hook_settings, overlay, run, write_tree
 from hookschool.harness.system.jail import jail_problem
@@ -31,6 +32,24 @@ def need_program(name):
 def need_jail():
     if problem := jail_problem():
         _lacking(problem)
+
+
+def edit_file(path, old, new):
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new, 1), encoding="utf-8")
+
+
+def proof_id(proof):
+    return f"{proof.subject}-{proof.claim.replace(' ', '_')}"
+
+
+def expect_proved(proof):
+    (result,) = prove([proof])
+    if result.status == "skipped":
+        _lacking(result.detail)
+    if result.status != "passed":
+        pytest.fail(f"{proof.subject}: {proof.claim}\n{result.detail}", pytrace=False)
 
 
 def play(files, *script, **options):

@@ -8,7 +8,7 @@ import typer
 
 from hookschool import __version__
 from hookschool.classroom.intake.members import ClassroomError
-from hookschool.cli import check, doctor, grade, gradescope, learn, live, start, submit
+from hookschool.cli import check, course, doctor, grade, gradescope, learn, live, start, submit
 from hookschool.cli.common import complain
 from hookschool.course import CourseError, UnknownName
 from hookschool.doctor import CannotExamine
@@ -43,6 +43,7 @@ for command in (
     gradescope.gradescope,
 ):
     app.command()(command)
+app.add_typer(course.app, name="course")
 
 
 def _print_version(wanted: bool) -> None:

@@ -8,12 +8,15 @@ from functools import cached_property
 from pathlib import Path
 
 from hookschool import grading
-from hookschool.course.grader_file import load_exercise
+from hookschool.course.errors import fault_at
+from hookschool.course.grader_file import helper_files, load_exercise
+from hookschool.course.run_bits import course_files
 from hookschool.grading import judging
-from hookschool.harness import Files, Runner, overlay, read_tree, walk
+from hookschool.harness import Files, Runner, overlay, walk
 
 START_PAGE = "start.ipynb"
 LESSON_MANIFEST = "lesson.toml"
+_GENERIC_START_PAGE = Path(__file__).with_name(START_PAGE)
 
 
 class UnknownName(Exception):
@@ -29,6 +32,12 @@ class Entry:
     starter_path: Path
     solution_path: Path
     grader_path: Path
+    not_executable: frozenset[str] = frozenset()  # scripts whose missing run bit is the exercise
+
+    @property
+    def grader_files(self) -> list[Path]:
+        """The course's own code on which a verdict can depend."""
+        return [self.grader_path, *helper_files(self.grader_path)]
 
     @property
     def folder(self) -> str:
@@ -37,16 +46,16 @@ class Entry:
 
     @cached_property
     def exercise(self) -> grading.Exercise:
-        return load_exercise(self.grader_path)
+        return load_exercise(self.grader_path, self.starter)
 
     @cached_property
     def starter(self) -> Files:
-        return read_tree(self.starter_path)
+        return course_files(self.starter_path, self.not_executable)
 
     @cached_property
     def solution(self) -> Files:
         """Only the files that the solution lays over the starter."""
-        return read_tree(self.solution_path)
+        return course_files(self.solution_path)
 
     @property
     def solved(self) -> Files:
@@ -101,13 +110,21 @@ class Course:
     @cached_property
     def material(self) -> dict[str, Path]:
         """Each file that a workspace gets, by its name there."""
-        found = {START_PAGE: self.root / "lessons" / START_PAGE}
+        start_page = self.root / "lessons" / START_PAGE
+        found = {START_PAGE: start_page if start_page.is_file() else _GENERIC_START_PAGE}
         for lesson in self.lessons:
             folders = {lesson.id: lesson.path} | {e.folder: e.starter_path for e in lesson.entries}
             for place, folder in folders.items():
                 found |= {f"{place}/{p.relative_to(folder).as_posix()}": p for p in walk(folder)}
             del found[f"{lesson.id}/{LESSON_MANIFEST}"]
+            if lesson.notebook not in found:  # not sooner, since grading needs no notebooks
+                message = f"The lesson has no notebook. Save one as lessons/{lesson.notebook}."
+                raise fault_at(lesson.path / LESSON_MANIFEST, 1, message)
         return found
+
+    def owns(self, path: Path) -> bool:
+        """Whether a lesson's or a starter's path is this course's, and not a borrowed one."""
+        return path.is_relative_to(self.root / "lessons")
 
     def lesson_of(self, entry: Entry) -> Lesson:
         return next(lesson for lesson in self.lessons if lesson.id == entry.lesson_id)
@@ -122,6 +139,13 @@ class Course:
         advice = f"Did you mean {close[0]}?" if close else "`hookschool progress` lists them all."
         raise UnknownName(f"There is no exercise called {name!r}. {advice}")
 
+    def lessons_called(self, name: str) -> list[Lesson]:
+        """By id, by number, or by a range of numbers such as 1-5."""
+        key = Path(name).name
+        span = re.fullmatch(r"(\d+)(?:-(\d+))?", key)
+        numbers = range(int(span[1]), int(span[2] or span[1]) + 1) if span else range(0)
+        return [each for each in self.lessons if key == each.id or each.number in numbers]
+
     def select(self, names: Iterable[str]) -> tuple[Entry, ...]:
         """The exercises that these names stand for, in order; all of them if there are none.
 
@@ -129,9 +153,6 @@ class Course:
         """
         chosen: set[Entry] = set()
         for name in names:
-            key = Path(name).name
-            span = re.fullmatch(r"(\d+)(?:-(\d+))?", key)
-            numbers = range(int(span[1]), int(span[2] or span[1]) + 1) if span else range(0)
-            named = [each for each in self.lessons if key == each.id or each.number in numbers]
+            named = self.lessons_called(name)
             chosen.update([entry for each in named for entry in each.entries] or [self.find(name)])
         return tuple(entry for entry in self.entries if entry in chosen or not chosen)

@@ -1,18 +1,102 @@
 """Load the exercise that a grader's file defines."""
 
+import builtins
 import hashlib
+import re
 import sys
+from collections.abc import Collection
 from pathlib import Path
+from traceback import extract_tb
 from types import ModuleType
+from typing import Any
 
-from hookschool.grading import Exercise
+from hookschool import grading
+from hookschool.course.errors import CourseError, fault_at, suggestion
+from hookschool.grading.crashes import summary_of, traceback_of
 
 
-def load_exercise(path: Path) -> Exercise:
-    # Two courses may each have a grader of this name.
-    module = ModuleType(f"grader_{hashlib.sha256(bytes(path)).hexdigest()[:16]}")
-    module.__file__ = str(path)
-    sys.modules[module.__name__] = module  # where dataclasses look for it
-    exec(compile(path.read_bytes(), path, "exec", optimize=0), module.__dict__)
-    exercise: Exercise = module.exercise
+def helper_files(grader: Path) -> list[Path]:
+    """The modules that a course's graders share: those at the top of its graders/ folder."""
+    return sorted(grader.parents[1].glob("*.py"))
+
+
+def load_exercise(path: Path, starter: Collection[str]) -> grading.Exercise:
+    try:
+        module = _Importer(path).load(path)
+    except (Exception, SystemExit) as error:
+        raise _crash(path, error) from error
+    exercise = getattr(module, "exercise", None)
+    if not isinstance(exercise, grading.Exercise):
+        message = "The grader defines no `exercise`. Write `exercise = Exercise(...)`."
+        raise fault_at(path, _line_of(path, r"^exercise\b|\bExercise\("), message)
+    if all(criterion.control for criterion in exercise.criteria):
+        message = (
+            "The exercise has no criterion that takes any work to meet. "
+            "Add one with `@exercise.passes_when(...)`, without `control=True`."
+        )
+        raise fault_at(path, _line_of(path, r"^exercise\b"), message)
+    for name in exercise.supplied:
+        if name not in starter:
+            advice = suggestion(name, starter, "Add it there, or take it out of the list.")
+            message = f"`supplied` names `{name}`, which is not in the starter. {advice}"
+            raise fault_at(path, _line_of(path, r"\bsupplied\b"), message)
     return exercise
+
+
+class _Importer:
+    """Lets a grader import its own course's helpers, and never another's of the same name.
+
+    Sources are read afresh, so a running kernel sees an edit, and `python -O` drops no assert.
+    """
+
+    def __init__(self, grader: Path) -> None:
+        self._helpers = {path.stem: path for path in helper_files(grader)}
+        self._loaded: dict[Path, ModuleType] = {}
+
+    def load(self, path: Path) -> ModuleType:
+        if path not in self._loaded:
+            module = ModuleType(f"grader_{hashlib.sha256(bytes(path)).hexdigest()[:16]}")
+            vars(module).update(
+                __file__=str(path), __builtins__={**vars(builtins), "__import__": self._import}
+            )
+            self._loaded[path] = module
+            sys.modules[module.__name__] = module  # where dataclasses look for it
+            exec(compile(path.read_bytes(), path, "exec", optimize=0), vars(module))
+        return self._loaded[path]
+
+    def _import(self, name: str, *args: Any, **options: Any) -> ModuleType:
+        if name in self._helpers:
+            return self.load(self._helpers[name])
+        return __import__(name, *args, **options)
+
+
+def _crash(grader: Path, error: BaseException) -> CourseError:
+    folder = grader.parents[1]
+    places = [(frame.filename, frame.lineno) for frame in extract_tb(error.__traceback__)]
+    if isinstance(error, SyntaxError):
+        places.append((error.filename or "", error.lineno))
+    own = [(Path(name), line) for name, line in places if Path(name).is_relative_to(folder)]
+    path, line = own[-1] if own else (grader, 1)
+    message = f"The grader cannot be loaded: {summary_of(error)}. {_advice(error)}"
+    fault = fault_at(path, line or 1, message)
+    fault.traceback = traceback_of(error)
+    return fault
+
+
+def _advice(error: BaseException) -> str:
+    match error:
+        case SyntaxError():
+            return "Correct this line, or the one before it."
+        case NameError(name=str(name)) if name in grading.__all__:
+            return f"Import `{name}` from `hookschool.grading`."
+        case ImportError(name="hookschool.grading"):
+            wanted = re.findall(r"'(\w+)'", str(error)) or [""]
+            return suggestion(wanted[0], grading.__all__, "Its `__all__` lists what it has.")
+        case ImportError():
+            return "A helper goes at the top of graders/, and is imported by its plain name."
+    return "`hookschool course check` shows the traceback."
+
+
+def _line_of(path: Path, pattern: str) -> int:
+    lines = enumerate(path.read_text(encoding="utf-8-sig", errors="replace").split("\n"), 1)
+    return next((number for number, line in lines if re.search(pattern, line)), 1)

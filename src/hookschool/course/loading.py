@@ -1,44 +1,137 @@
-"""Read a course from its folder."""
+"""Read a course from its folder, and refuse a broken manifest. Graders are read when needed."""
 
-import tomllib
+import re
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from hookschool.course.contents import LESSON_MANIFEST, Course, Entry, Lesson, Part
+from hookschool.course.errors import CourseError, suggestion
+from hookschool.course.table import Table
 
 MANIFEST = "course.toml"
+FORMAT_VERSION = 1
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the course inside the package. In a checkout, the checkout is the course.
 BUILT_IN = _PACKAGE / "built_in" if (_PACKAGE / "built_in").is_dir() else _PACKAGE.parents[1]
 
+# Names become folders, members of zips and words in commands.
+_NAME = r"[A-Za-z][A-Za-z0-9_-]{0,63}"
+_NAME_RULE = "Start with a letter, and use up to 64 letters, digits, `_` and `-`."
+_LESSON_NAME = r"[0-9]{1,4}_[A-Za-z0-9_-]{1,64}"
+_LESSON_RULE = "Use a number, `_`, then letters, digits, `_` and `-`, as in `01_guards`."
+
 
 def load_course(folder: Path | None = None) -> Course:
     """By default, the built-in one."""
     root = (folder or BUILT_IN).resolve()
-    about = _read(root / MANIFEST)
-    parts = tuple(
-        Part(part["title"], tuple(_lesson(root, name) for name in part["lessons"]))
-        for part in about["part"]
-    )
-    return Course(about["id"], about["title"], root, parts)
-
-
-def _read(path: Path) -> dict[str, Any]:
-    return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-
-
-def _lesson(root: Path, name: str) -> Lesson:
-    path = root / "lessons" / name
-    about = _read(path / LESSON_MANIFEST)
-    entries = tuple(
-        Entry(
-            id=exercise,
-            lesson_id=name,
-            starter_path=path / exercise,
-            solution_path=root / "solutions" / name / exercise,
-            grader_path=root / "graders" / name / f"{exercise}.py",
+    if not (root / MANIFEST).is_file():
+        raise CourseError(
+            f"{root} is not a course: it has no {MANIFEST}. `hookschool course new DIR` makes one."
         )
-        for exercise in about["exercises"]
-    )
-    return Lesson(name, about["title"], about["summary"], about["minutes"], entries, path)
+    about = Table.read(root / MANIFEST)
+    version = about.values.get("format")
+    if isinstance(version, int) and version > FORMAT_VERSION:  # before its keys, which may be new
+        advice = f"This hookschool reads format {FORMAT_VERSION}. Upgrade it."
+        raise about.fault(f"The course has format {version}. {advice}", "format")
+    about.checked({"id": "text", "title": "text", "format": "count", "part": "tables"}, {})
+    name = about.values["id"]
+    if not re.fullmatch(_NAME, name):
+        raise about.fault(f"`{name}` cannot be a course's id. {_NAME_RULE}", "id")
+    reader = _Reader(root)
+    parts = tuple(map(reader.part, about.tables("part")))
+    course = Course(name, about.values["title"], root, parts)
+    if not course.entries:
+        raise about.fault("The course has no exercise. List one in a lesson's `exercises`.", "part")
+    return course
+
+
+class _Reader:
+    """A name for which a course has no files of its own is looked up in the built-in course."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._taken: set[str] = set()
+        self._lender: Course | None = None
+
+    def part(self, table: Table) -> Part:
+        table.checked({"title": "text", "lessons": "texts"}, {})
+        lessons = tuple(self._lesson(table, name) for name in table.values["lessons"])
+        return Part(table.values["title"], lessons)
+
+    def _lesson(self, part: Table, name: str) -> Lesson:
+        def fault(message: str) -> CourseError:
+            return part.fault(message, "lessons", name)
+
+        if not re.fullmatch(_LESSON_NAME, name):
+            raise fault(f"`{name}` cannot be a lesson's name. {_LESSON_RULE}")
+        if not self._take(name):
+            raise fault(f"The lesson `{name}` is listed twice. Remove one.")
+        path = self._root / "lessons" / name
+        if not path.exists():
+            lendable = {lesson.id: lesson for lesson in self._built_in().lessons}
+            if name not in lendable:
+                known = [*lendable, *(each.name for each in path.parent.glob("*/"))]
+                advice = suggestion(name, known, "Make it, or name a built-in lesson.")
+                raise fault(f"There is no folder lessons/{name}. {advice}")
+            for entry in lendable[name].entries:
+                if not self._take(entry.id):
+                    raise fault(f"`{name}` brings a second exercise `{entry.id}`. Rename yours.")
+            return lendable[name]
+        if not (path / LESSON_MANIFEST).is_file():
+            keys = "title, summary, minutes and exercises"
+            raise fault(f"lessons/{name} has no {LESSON_MANIFEST}. Write one, with {keys}.")
+        table = Table.read(path / LESSON_MANIFEST).checked(
+            {"title": "text", "summary": "text", "minutes": "count", "exercises": "texts"},
+            {"not_executable": "texts"},
+        )
+        about = table.values
+        for script in about.get("not_executable", []):
+            if script.partition("/")[0] not in about["exercises"] or not (path / script).is_file():
+                message = f"No starter has `{script}`. Write its path from the lesson's folder."
+                raise table.fault(message, "not_executable", script)
+        entries = tuple(self._entry(table, name, exercise) for exercise in about["exercises"])
+        return Lesson(name, about["title"], about["summary"], about["minutes"], entries, path)
+
+    def _entry(self, table: Table, lesson: str, name: str) -> Entry:
+        def fault(message: str) -> CourseError:
+            return table.fault(message, "exercises", name)
+
+        if not re.fullmatch(_NAME, name):
+            raise fault(f"`{name}` cannot be an exercise's name. {_NAME_RULE}")
+        if not self._take(name):
+            raise fault(f"The course already has an exercise `{name}`. Rename or remove one.")
+        scripts = (each.partition("/") for each in table.values.get("not_executable", []))
+        entry = Entry(
+            id=name,
+            lesson_id=lesson,
+            starter_path=self._root / "lessons" / lesson / name,
+            solution_path=self._root / "solutions" / lesson / name,
+            grader_path=self._root / "graders" / lesson / f"{name}.py",
+            not_executable=frozenset(path for owner, _, path in scripts if owner == name),
+        )
+        has_starter, has_grader = entry.starter_path.is_dir(), entry.grader_path.is_file()
+        if has_starter and has_grader:
+            return entry
+        if has_starter:
+            raise fault(f"`{name}` has no grader. Write graders/{lesson}/{name}.py.")
+        if has_grader:
+            raise fault(f"`{name}` has no starter. Put its files in lessons/{lesson}/{name}/.")
+        lendable = {each.id: each for each in self._built_in().entries}
+        if name not in lendable:
+            known = [*lendable, *(each.name for each in entry.starter_path.parent.glob("*/"))]
+            advice = suggestion(name, known, "Make it, or name a built-in exercise.")
+            raise fault(f"There is no folder lessons/{lesson}/{name}. {advice}")
+        return replace(lendable[name], lesson_id=lesson)
+
+    def _take(self, name: str) -> bool:
+        """Whether the name was free. Some file systems ignore letter case."""
+        was_free = name.lower() not in self._taken
+        self._taken.add(name.lower())
+        return was_free
+
+    def _built_in(self) -> Course:
+        if self._lender is None:
+            is_built_in = self._root == BUILT_IN
+            self._lender = Course("", "", BUILT_IN, ()) if is_built_in else load_course()
+        return self._lender

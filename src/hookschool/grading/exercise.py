@@ -31,6 +31,14 @@ class Exercise:
     live: Scenario | None = None
     criteria: list[Criterion] = field(default_factory=list, init=False)
 
+    def __post_init__(self) -> None:
+        if not (isinstance(self.title, str) and isinstance(self.task, str)):
+            raise TypeError("`title` and `task` have to be text")
+        for name, kind in {"hints": str, "supplied": str, "scenarios": Scenario}.items():
+            items = getattr(self, name)
+            if not isinstance(items, list | tuple) or not all(isinstance(i, kind) for i in items):
+                raise TypeError(f"`{name}` has to be a list of {kind.__name__}")
+
     def passes_when(
         self, text: str, *, control: bool = False, needs: Sequence[Check] = ()
     ) -> Callable[[Check], Check]:
@@ -39,6 +47,10 @@ class Exercise:
         A `control` is one that doing nothing would meet. It earns nothing, and failing it scales
         the score down. One that `needs` others is skipped until they pass.
         """
+        if not isinstance(text, str):
+            raise TypeError('a criterion needs its text, as in `@exercise.passes_when("...")`')
+        if not all(any(needed is each.check for each in self.criteria) for needed in needs):
+            raise ValueError("`needs` has to list the functions of earlier criteria")
 
         def add(check: Check) -> Check:
             self.criteria.append(Criterion(text, check, control, needs))

@@ -1,6 +1,7 @@
 """How a criterion says no: what happened, then why and where to look."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import NoReturn, TypeVar
 
 from hookschool.diagnosis import Finding
@@ -28,12 +29,24 @@ def expect(condition: object, what: str, why: Why = "") -> None:
         fail(what, why)
 
 
+@contextmanager
+def asserts_as_failures() -> Iterator[None]:
+    """An `assert` without a message stays a crash, since it has nothing to tell a learner."""
+    try:
+        yield
+    except AssertionError as error:
+        if not str(error):
+            raise
+        raise Failure(str(error)) from error
+
+
 def expect_each(items: Iterable[_Item], check: Callable[[_Item], object]) -> None:
     """Check every item. The first failure is the one shown, and the others earn their share."""
     failures, shares = [], []
     for item in items:
         try:
-            check(item)
+            with asserts_as_failures():
+                check(item)
             shares.append(1.0)
         except Failure as failure:
             failures.append(failure)

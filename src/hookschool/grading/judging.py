@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from hookschool.grading.attempt import Attempt, Trouble
+from hookschool.grading.crashes import summary_of, traceback_of
 from hookschool.grading.exercise import Check, Criterion, Exercise
-from hookschool.grading.failure import Failure
+from hookschool.grading.failure import Failure, asserts_as_failures
 from hookschool.grading.report import Report, Status, Verdict
 from hookschool.harness import Files, HarnessError, Runner, overlay
 
@@ -13,9 +14,6 @@ def grade(name: str, exercise: Exercise, files: Files, starter: Files, runner: R
     originals = {name: starter[name] for name in exercise.supplied}
     attempt = Attempt(overlay(files, originals), starter, runner)
     verdicts: dict[Check, Verdict] = {}
-    if all(criterion.control for criterion in exercise.criteria):
-        cause = "The grader has no criterion that takes any work to meet."
-        return Report(name, exercise.title, "error", _skipped(exercise), error=cause)
     try:
         attempt.run_all(exercise.scenarios)
         for criterion in exercise.criteria:
@@ -23,9 +21,12 @@ def grade(name: str, exercise: Exercise, files: Files, starter: Files, runner: R
     except Trouble as trouble:
         report = refused(name, exercise, str(trouble), "hung, flooded or left a process behind")
         return replace(report, runs=tuple(attempt.runs))
-    except Exception as error:  # a grader's crash is not the learner's failure
-        cause = str(error) if isinstance(error, HarnessError) else f"The grader crashed: {error!r}"
-        return Report(name, exercise.title, "error", _skipped(exercise), error=cause)
+    except HarnessError as error:
+        return Report(name, exercise.title, "error", _skipped(exercise), error=str(error))
+    except (Exception, SystemExit) as error:  # a grader's crash is not the learner's failure
+        cause = f"The grader crashed: {summary_of(error)}."
+        report = Report(name, exercise.title, "error", _skipped(exercise), error=cause)
+        return replace(report, traceback=traceback_of(error))
     status: Status = "failed" if files != starter else "not_started"
     if all(verdict.passed for verdict in verdicts.values()):
         status = "passed"
@@ -53,7 +54,13 @@ def _judge(criterion: Criterion, attempt: Attempt, earlier: dict[Check, Verdict]
     if not all(earlier[needed].passed for needed in criterion.needs):
         return replace(verdict, skipped=True)
     try:
-        note = criterion.check(attempt)
+        with asserts_as_failures():
+            note = criterion.check(attempt)
     except Failure as failure:
         return replace(verdict, detail=failure.detail, mistake=failure.mistake, share=failure.share)
+    if not isinstance(note, str | None):  # or `return False` would pass
+        raise TypeError(
+            f"the criterion `{criterion.text}` returned a {type(note).__name__}. "
+            "It fails by `assert` or `fail`, and may return only a note"
+        )
     return replace(verdict, passed=True, detail=note or "")

@@ -8,6 +8,8 @@ from hookschool.harness import Run
 
 # `error` is the course's own fault, never the learner's.
 Status = Literal["passed", "failed", "not_started", "error"]
+# The form of a report in a notebook's outputs that programs read.
+REPORT_TYPE = "application/vnd.hookschool.report+json"
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,7 @@ class Report:
     criteria: tuple[Verdict, ...]
     error: str = ""
     runs: tuple[Run, ...] = field(default=(), repr=False, compare=False)
+    traceback: str = field(default="", repr=False, compare=False)  # for the grader's author alone
 
     @property
     def score(self) -> float:

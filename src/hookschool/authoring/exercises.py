@@ -1,0 +1,122 @@
+"""Prove a grader against its starter, its solution and its test answers."""
+
+import shutil
+from functools import partial
+from pathlib import Path
+
+from hookschool.authoring.answers import answers_root, files_of, folders_in, read_case
+from hookschool.authoring.notebooks import is_set
+from hookschool.authoring.proof import Proof, Tools, Unproved
+from hookschool.course import Course, Entry
+from hookschool.course.table import Table
+from hookschool.grading import Report
+from hookschool.harness import Files, overlay
+from hookschool.render.text import report_text
+
+
+def exercise_proofs(course: Course, entry: Entry) -> list[Proof]:
+    """What is borrowed from the built-in course has been proved there."""
+    proofs = []
+    if course.owns(course.lesson_of(entry).path):
+        proofs.append(Proof(entry.id, "is set in its notebook", lambda _: is_set(course, entry)))
+    if course.owns(entry.starter_path):
+        answers = folders_in(answers_root(course) / entry.id)
+        proofs += [
+            Proof(entry.id, "comes complete", lambda _: _is_complete(entry, answers)),
+            Proof(entry.id, "the starter fails and earns nothing", partial(_starter, entry)),
+            Proof(entry.id, "the solution passes", partial(_solution, entry)),
+            *(
+                Proof(f"{entry.id}/{each.name}", "gets its verdict", partial(_answer, entry, each))
+                for each in answers
+            ),
+        ]
+    return proofs
+
+
+def layout_proof(course: Course) -> Proof:
+    return Proof(course.id, "has no file that its manifests leave out", lambda _: _strays(course))
+
+
+def _strays(course: Course) -> None:
+    listed = {answers_root(course) / entry.id for entry in course.entries}
+    listed |= {path for e in course.entries for path in (e.grader_path, e.solution_path)}
+    listed |= {lesson.path for lesson in course.lessons}
+    found = [
+        *(manifest.parent for manifest in course.root.glob("lessons/*/lesson.toml")),
+        *course.root.glob("graders/*/[!.]*.py"),
+        *(each for lesson in course.root.glob("solutions/*/") for each in folders_in(lesson)),
+        *folders_in(answers_root(course)),
+    ]
+    if strays := sorted(str(path.relative_to(course.root)) for path in set(found) - listed):
+        raise Unproved(
+            f"Nothing uses {', '.join(strays)}.\nList a lesson in course.toml and an exercise in "
+            "its lesson.toml. A helper module goes at the top of graders/."
+        )
+
+
+def _is_complete(entry: Entry, answers: list[Path]) -> None:
+    near_misses = sum("fails" in read_case(folder).values for folder in answers)
+    place = f"tests/answers/{entry.id}/"
+    wanted = {
+        f"a solution in solutions/{entry.folder}/": bool(entry.solution),
+        "a hint": bool(entry.exercise.hints),
+        f"another right answer in {place}": len(answers) > near_misses,
+        f"two near misses in {place}": near_misses >= 2,
+    }
+    if missing := [what for what, is_there in wanted.items() if not is_there]:
+        raise Unproved(f"It needs {', and '.join(missing)}.")
+
+
+def _graded(entry: Entry, files: Files, tools: Tools) -> Report:
+    report = entry.grade(files, tools.runner, run_starter=True)
+    if report.status == "error":
+        raise Unproved(f"{report.error}\n{report.traceback}".rstrip(), "error")
+    return report
+
+
+def _expect(condition: bool, what: str, report: Report) -> None:
+    if not condition:
+        raise Unproved(f"{what}\n{report_text(report)}")
+
+
+def _starter(entry: Entry, tools: Tools) -> None:
+    # With a new file, or it would count as not started and earn nothing for that reason alone.
+    files = overlay(entry.starter, {"notes.txt": "Nothing else has changed.\n"})
+    report = _graded(entry, files, tools)
+    what = f"It scores {report.score:.2f}. Mark a criterion that it meets as `control=True`."
+    _expect((report.status, report.score) == ("failed", 0), what, report)
+
+
+def _solution(entry: Entry, tools: Tools) -> None:
+    report = _graded(entry, entry.solved, tools)
+    _expect((report.status, report.score) == ("passed", 1), "It does not pass.", report)
+
+
+def _answer(entry: Entry, folder: Path, tools: Tools) -> None:
+    case = read_case(folder)
+    for program in case.values.get("needs", []):
+        if not shutil.which(program):
+            raise Unproved(f"{program} is not installed.", "skipped")
+    report = _graded(entry, files_of(entry, case), tools)
+    if "fails" in case.values:
+        said = _explanation(case, report)
+    else:
+        _expect(report.status == "passed", "It should pass, as its case has no `fails`.", report)
+        said = report_text(report)
+    for words in case.values.get("says", []):
+        _expect(words in said, f"The feedback does not say {words!r}.", report)
+    least, most = case.values.get("least", 0), case.values.get("most", 1)
+    what = f"It scores {report.score:.3f}, and should score from {least} to {most}."
+    _expect(least <= round(report.score, 9) <= most, what, report)
+
+
+def _explanation(case: Table, report: Report) -> str:
+    """Of the criterion that a near miss has to fail."""
+    named = [verdict for verdict in report.criteria if case.values["fails"] in verdict.text]
+    if len(named) != 1:
+        texts = "".join(f"\n  {verdict.text}" for verdict in report.criteria)
+        raise case.fault(f"`fails` has to be part of exactly one of these:{texts}", "fails")
+    failed = report.status == "failed" and not named[0].passed
+    _expect(failed, f"It should fail the criterion {named[0].text!r}.", report)
+    _expect(report.score < 1, "It fails, and still earns the full score.", report)
+    return named[0].detail

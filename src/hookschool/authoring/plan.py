@@ -1,0 +1,27 @@
+"""Which proofs `course check` makes."""
+
+from collections.abc import Sequence
+
+from hookschool.authoring.exercises import exercise_proofs, layout_proof
+from hookschool.authoring.notebooks import notebook_proofs
+from hookschool.authoring.proof import Proof
+from hookschool.course import START_PAGE, Course
+
+
+def plan(course: Course, names: Sequence[str] = (), store_outputs: bool = False) -> list[Proof]:
+    """Notebooks are slow, so naming an exercise runs its notebook only to store the outputs."""
+    lessons = {lesson for name in names for lesson in course.lessons_called(name)}
+    entries = {course.find(name) for name in names if not course.lessons_called(name)}
+    if store_outputs:
+        lessons |= {course.lesson_of(entry) for entry in entries}
+    proofs = [] if names else [layout_proof(course)]
+    notebooks = [] if names else [START_PAGE]
+    for lesson in course.lessons:
+        is_whole = lesson in lessons or not names
+        if is_whole:
+            notebooks.append(lesson.notebook)
+        for entry in lesson.entries:
+            if is_whole or entry in entries:
+                proofs += exercise_proofs(course, entry)
+    # The slow ones first, so that no core is left with one at the end.
+    return [p for name in notebooks for p in notebook_proofs(course, name, store_outputs)] + proofs

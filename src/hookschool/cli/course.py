@@ -1,0 +1,76 @@
+"""`hookschool course new` and `course check`."""
+
+import shlex
+from collections import Counter
+from pathlib import Path
+from textwrap import indent
+from typing import Annotated
+
+import typer
+
+from hookschool.cli.common import complain, progress_bar, say
+from hookschool.course import Course, CourseError, load_course
+
+app = typer.Typer(no_args_is_help=True, help="Write a course of your own, and prove it.")
+
+_MARKS = {"passed": "✓", "failed": "✗", "error": "!", "skipped": "·"}
+_WORDS = {"passed": "hold", "failed": "failed", "error": "could not be tried", "skipped": "skipped"}
+
+
+@app.command()
+def new(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
+    """Write a small working course into a new folder."""
+    from hookschool.authoring import new_course
+
+    new_course(folder)
+    name = shlex.quote(str(folder))
+    say(f"{folder} holds a course with one lesson and one exercise.")
+    say(f"Prove it:  hookschool course check {name}")
+    say(f"Take it:   hookschool start NEW_FOLDER --course {name}")
+
+
+@app.command()
+def check(
+    folder: Annotated[Path, typer.Argument(metavar="DIR")],
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[EXERCISE_OR_LESSON]...", help="By default, the whole course."),
+    ] = None,
+    store_outputs: Annotated[
+        bool, typer.Option("--store-outputs", help="Write each notebook's outputs into it.")
+    ] = False,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, help="Proofs at once. By default, the cores.")
+    ] = None,
+) -> None:
+    """Prove a course. Exits 0 if all holds, 1 if not, and 2 if something could not be tried."""
+    from hookschool.authoring import plan, prove
+
+    course = load_course(folder)
+    proofs = plan(course, names or [], store_outputs)
+    _insist_on_graders(course, {proof.subject for proof in proofs})
+    with progress_bar("Proving", len(proofs)) as advance:
+        results = prove(proofs, jobs, advance)
+    shown: set[str] = set()
+    for result in results:
+        say(f"{_MARKS[result.status]} {result.proof.subject}: {result.proof.claim}")
+        if result.detail:
+            say(indent("The same as above." if result.detail in shown else result.detail, "    "))
+            shown.add(result.detail)
+    count: Counter[str] = Counter(result.status for result in results)
+    summary = ", ".join(f"{count[key]} {word}" for key, word in _WORDS.items() if count[key])
+    say(f"\nProofs: {summary}." if results else "That is borrowed, so there is nothing to prove.")
+    raise typer.Exit(2 if count["error"] else 1 if count["failed"] else 0)
+
+
+def _insist_on_graders(course: Course, subjects: set[str]) -> None:
+    """One that cannot be loaded would fail all its proofs, each in other words."""
+    faults = {}
+    for entry in (entry for entry in course.entries if entry.id in subjects):
+        try:
+            _ = entry.exercise
+        except CourseError as error:
+            faults[str(error)] = f"{error}\n{indent(error.traceback, '    ')}".rstrip()
+    if faults:
+        complain("\n".join(faults.values()))
+        raise typer.Exit(2)
