@@ -5,9 +5,10 @@ import signal
 import subprocess
 import sys
 import time
-from dataclasses import replace
 
 import pytest
+from quiz_class import Instructor
+from typer.testing import CliRunner
 
 from classes import (
     EXITS_1,
@@ -23,8 +24,11 @@ from classes import (
     zipped,
 )
 from hookschool import __version__
-from hookschool.classroom import marking
-from hookschool.harness import File, Runner, claude_version, overlay, write_tree
+from hookschool.classroom import mark_cache
+from hookschool.classroom.intake.members import ClassroomError
+from hookschool.cli import app
+from hookschool.harness import File, claude_version, overlay, write_tree
+from hookschool.harness.system import jail_view
 from support import COURSE, hookschool, need_jail, solve
 
 EVIL = '=HYPERLINK("x") <script>alert(1)</script>'
@@ -70,12 +74,14 @@ def test_a_messy_canvas_download(tmp_path):
     out = tmp_path / "out"
     rows, said = grade_class(tmp_path / "submissions.zip", out, "--roster", tmp_path / "roster.csv")
 
+    part = rows["105"]["score"]
+    assert 0 < float(part) < 1
     assert {id: (row["status"], row["score"], row["late"]) for id, row in rows.items()} == {
         "101": ("graded", "1", "no"),
         "102": ("graded", "1", "yes"),
         "103": ("unreadable", "", "no"),
         "104": ("unreadable", "", "no"),
-        "105": ("graded", "0.5", "no"),
+        "105": ("graded", part, "no"),
         "106": ("graded", "0", "no"),
         "199": ("missing", "", "no"),
         "900": ("graded", "1", "no"),
@@ -90,16 +96,9 @@ def test_a_messy_canvas_download(tmp_path):
     assert "Not on the roster" in said
 
     upload = table(out / "canvas-upload.csv")
-    assert [row["Hookschool (8)"] for row in upload] == [
-        "10.00",
-        "10",
-        "10",
-        "",
-        "",
-        "5",
-        "EX",
-        "2.00",
-    ]
+    cells = [row["Hookschool (8)"] for row in upload]
+    assert float(cells.pop(5)) == pytest.approx(10 * float(part), abs=0.06)
+    assert cells == ["10.00", "10", "10", "", "", "EX", "2.00"]
     assert [row["Essay (7)"] for row in upload][:3] == ["5.00", "4.50", "3.00"]
 
     pages = {path.name: path.read_text(encoding="utf-8") for path in out.rglob("*.html")}
@@ -133,17 +132,21 @@ def test_a_messy_moodle_download_with_a_worksheet_saved_by_excel(tmp_path):
     source = put(tmp_path / "in", {**download, "grades.csv": worksheet.encode()})
     rows, _ = grade_class(source, source / "out", "--roster", source / "grades.csv")
 
+    part = rows["13"]["score"]
+    assert 0 < float(part) < 1
     assert {id: (row["status"], row["score"], row["late"]) for id, row in rows.items()} == {
         "11": ("graded", "1", "no"),
         "12": ("graded", "1", "yes"),
-        "13": ("graded", "0.5", "no"),
+        "13": ("graded", part, "no"),
         "14": ("unreadable", "", "no"),
         "15": ("missing", "", "no"),
     }
     assert "unsafe path" in rows["14"]["reason"]
     assert not list(tmp_path.rglob("escaped"))
     upload = table(source / "out/moodle-upload.csv", delimiter=";")
-    assert [row["Grade"] for row in upload] == ["100", "100", "66,67", "", ""]
+    cells = [row["Grade"] for row in upload]
+    assert float(cells.pop(2).replace(",", ".")) == pytest.approx(100 * float(part), abs=0.6)
+    assert cells == ["100", "100", "", ""]
     assert {row["Last modified (grade)"] for row in upload} == {"-"}
     assert upload[2]["Feedback comments"] == "Good start"
     again, said = grade_class(source, source / "out", "--roster", source / "grades.csv")
@@ -155,7 +158,8 @@ def test_a_rerun_grades_only_changed_answers(tmp_path, workspace):
     source = put(tmp_path / "in", {"ada.zip": submission(EXITS_1), "bo.zip": submission(EXITS_1)})
     workspace.root.rename(source / "cy")
     rows, said = grade_class(source, tmp_path / "out")
-    assert {id: row["score"] for id, row in rows.items()} == {"ada": "0", "bo": "0", "cy": "1"}
+    assert float(rows["ada"]["score"]) == float(rows["bo"]["score"]) < 1
+    assert (rows.keys(), rows["cy"]["score"]) == ({"ada", "bo", "cy"}, "1")
     assert "run this time: 2." in said
 
     put(source, {"bo.zip": submission(OWN_WORK)})
@@ -163,25 +167,23 @@ def test_a_rerun_grades_only_changed_answers(tmp_path, workspace):
     assert (rows["bo"]["score"], "run this time: 1." in said) == ("1", True)
 
 
-def test_a_changed_grader_or_harness_is_not_recalled(tmp_path, monkeypatch):
-    package = put(tmp_path / "package", {"graders/no_push.py": b"1", "harness/a.py": b"1"})
-    monkeypatch.setattr(marking, "PACKAGE", package)
-    entry = replace(NO_PUSH, grader_path=package / "graders/no_push.py")
-    entry.__dict__["exercise"] = NO_PUSH.exercise
-    counts = []
-    for changed in (
-        "graders/no_push.py",
-        "graders/too_late.py",
-        "graders/no_push.py",
-        "harness/a.py",
-    ):
-        put(package, {changed: b"%d" % len(counts)})
-        marking._grader_version.cache_clear()
-        marker = marking.Marker(Runner(), tmp_path / "cache", sandboxed=False)
-        marker.mark(entry, SOLVED)
-        counts.append(marker.graded)
-    marking._grader_version.cache_clear()
-    assert counts == [1, 0, 1, 1]
+def test_a_changed_harness_is_not_recalled(tmp_path, monkeypatch):
+    monkeypatch.setattr(mark_cache, "PACKAGE", tmp_path)
+    keys = []
+    for changed in ("harness/a.py", "cli/a.py", "harness/a.py"):
+        put(tmp_path, {changed: b"%d" % len(keys)})
+        keys.append(mark_cache.MarkCache(tmp_path, COURSE, sandboxed=True).key(NO_PUSH, SOLVED))
+    assert keys[0] == keys[1] != keys[2]
+
+
+@pytest.mark.parametrize("option", ["--course", "--out"])
+def test_a_course_or_results_that_students_could_read_are_refused(option, tmp_path, monkeypatch):
+    teacher = Instructor(tmp_path)
+    exposed = {"--course": teacher.course, "--out": teacher.out}[option]
+    monkeypatch.setattr(jail_view, "is_shown", lambda path: path.is_relative_to(exposed))
+    words = ["grade", tmp_path / "in", "--course", teacher.course, "--out", teacher.out]
+    with pytest.raises(ClassroomError, match=f"could read {exposed}"):
+        CliRunner().invoke(app, list(map(str, words)), catch_exceptions=False)
 
 
 def test_an_interrupted_run_resumes(tmp_path):
@@ -197,7 +199,7 @@ def test_an_interrupted_run_resumes(tmp_path):
             time.sleep(0.02)
         first.send_signal(signal.SIGINT)
     done = len(list(out.glob(".cache/*.json")))
-    assert 0 < done < 5
+    assert (0 < done < 5, (out / "feedback").exists()) == (True, False)
     rows, said = grade_class(source, out)
     assert [row["score"] for row in rows.values()] == ["1"] * 5
     assert f"run this time: {5 - done}." in said

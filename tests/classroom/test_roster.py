@@ -1,25 +1,27 @@
 """Rosters as the LMS exports them and as spreadsheets save them."""
 
+import csv
+
 import pytest
 
-from classes import table
-from hookschool.classroom.intake.download import Student
 from hookschool.classroom.intake.members import ClassroomError
+from hookschool.classroom.intake.sender import Sender
+from hookschool.classroom.lms.columns import choose_column
+from hookschool.classroom.lms.filling import fill
 from hookschool.classroom.lms.roster_file import read_roster
-from hookschool.classroom.marking import Mark
-from hookschool.classroom.results import Row
-from hookschool.grading import Report, Verdict
+from hookschool.classroom.results import Mark, StudentResult
 
 CANVAS = "Student,ID,Section,Essay (7)\n  Points Possible,,,5\nAda Lovelace,101,A,4\n"
 GERMAN = "ID,Vollständiger Name,Bewertung,Bestwertung\nTeilnehmer/in101,Ada Lovelace,,20\n"
-HALF = Mark(Report("a", "", "failed", (Verdict("", True), Verdict("", False))))
+HALF = StudentResult("101", "", "graded", marks={"a": Mark("failed", 0.5)})
 
 
 def filled(tmp_path, text, column=None, encoding="utf-8"):
     (tmp_path / "in.csv").write_bytes(text.encode(encoding))
-    roster = read_roster(tmp_path / "in.csv", column, 1)
-    roster.write_filled(tmp_path / "out.csv", [Row("101", "", "graded", marks={"a": HALF})])
-    return table(tmp_path / "out.csv", delimiter=roster.delimiter)
+    roster = read_roster(tmp_path / "in.csv", column=column)
+    chosen = choose_column(roster, column, [], ["a"], roster.seats)
+    upload = fill(roster, chosen, [HALF], ["a"]).data.decode("utf-8-sig")
+    return list(csv.DictReader(upload.splitlines(), delimiter=";" if ";" in text else ","))
 
 
 @pytest.mark.parametrize(
@@ -38,7 +40,7 @@ def test_another_assignments_grades_are_never_overwritten(text, tmp_path):
 
 
 def test_a_named_column_is_filled_and_scaled(tmp_path):
-    assert filled(tmp_path, CANVAS, column="essay")[1]["Essay (7)"] == "2.5"
+    assert filled(tmp_path, CANVAS.replace(",4", ","), column="essay")[1]["Essay (7)"] == "2.5"
 
 
 def test_a_localised_worksheet_needs_its_column_named(tmp_path):
@@ -64,9 +66,13 @@ def test_a_roster_that_cannot_be_used_names_the_cause(text, encoding, words, tmp
 
 def test_a_file_named_after_a_student_finds_their_row_and_another_lms_is_refused(tmp_path):
     (tmp_path / "in.csv").write_text(CANVAS)
-    roster = read_roster(tmp_path / "in.csv", None, 1)
-    assert roster.seats_of([Student("lovelace_ada"), Student("bo")]) == {
-        "lovelace_ada": roster.seats[0]
-    }
+    roster = read_roster(tmp_path / "in.csv")
+    assert roster.seats_of(Sender("lovelace_ada")) == roster.seats
+    assert roster.seats_of(Sender("bo")) == []
     with pytest.raises(ClassroomError, match="from Moodle"):
-        roster.seats_of([Student("101", system="Moodle")])
+        roster.insist_on_same_system([Sender("101", system="Moodle")])
+
+
+def test_a_grade_has_the_rosters_decimal_mark(tmp_path):
+    sheet = "Identifier;Grade;Maximum Grade\nParticipant 101;;5,00\n"
+    assert filled(tmp_path, sheet)[0]["Grade"] == "2,5"

@@ -1,6 +1,5 @@
 """`hookschool grade`."""
 
-from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
@@ -16,6 +15,11 @@ _HOW_TO_GET_A_SANDBOX = (
     "AppArmor profile for it: see docs/grading.md. On macOS, grade in a Linux virtual machine. "
     "Only on a machine that you can throw away, add --no-sandbox."
 )
+_ANONYMOUS = (
+    "! The download is anonymous, and Canvas imports no grades for anonymous work until they are "
+    "posted. So the roster is not filled in. Enter the grades in SpeedGrader, or post the "
+    "assignment's grades and download it again."
+)
 
 
 def grade(
@@ -28,6 +32,16 @@ def grade(
         typer.Option("--roster", metavar="FILE", help="Your Canvas or Moodle export, to fill in."),
     ] = None,
     column: Annotated[str | None, typer.Option(help="The roster's column for the grades.")] = None,
+    groups_file: Annotated[
+        Path | None,
+        typer.Option("--groups", metavar="FILE", help="Canvas's list of groups, for group work."),
+    ] = None,
+    replace_grades: Annotated[
+        bool, typer.Option("--replace-grades", help="Replace grades that are in the roster.")
+    ] = False,
+    forget_earlier: Annotated[
+        bool, typer.Option("--forget-earlier", help="Drop the results of earlier runs in --out.")
+    ] = False,
     jobs: Annotated[
         int | None, typer.Option(min=1, help="Runs at once. By default, the cores.")
     ] = None,
@@ -38,60 +52,52 @@ def grade(
     """Grade a class. Run again, it grades only what has changed."""
     from hookschool.classroom.intake.download import students_in
     from hookschool.classroom.lms.roster_file import read_roster
-    from hookschool.classroom.reports.gradebook import write_gradebook
-    from hookschool.classroom.reports.pages import write_class_page
-    from hookschool.classroom.whole_class import NOT_ON_THE_ROSTER, grade_class
+    from hookschool.classroom.reports.summary import summary
+    from hookschool.classroom.results_folder import ResultsFolder
+    from hookschool.classroom.whole_class import Request, grade_class
 
     course = load_course(course_folder)
     entries = course.select(only or [])
-    roster = read_roster(roster_file, column, len(entries)) if roster_file else None
-    upload = out / f"{roster.system.lower()}-upload.csv" if roster else None
+    if not roster_file and (groups_file or replace_grades):
+        raise ClassroomError("--groups and --replace-grades need --roster.")
+    roster = read_roster(roster_file, groups_file, column) if roster_file else None
+    lms_files = [path for path in (roster_file, groups_file) if path]
     if not unsafe:
-        _insist_on_a_sandbox(source, out, roster_file, course.root)
+        secrets = (path for entry in entries for path in (entry.grader_path, entry.solution_path))
+        _insist_on_a_sandbox([source, out, *lms_files, course.root, *secrets])
     if out.resolve() == source.resolve():
         raise ClassroomError("--out is the folder of submissions. Give the results their own.")
-    with students_in(source, course, leave_out=[out, *filter(None, [roster_file])]) as students:
+    with students_in(source, course, leave_out=[out, *lms_files]) as students:
         if not students:
             raise ClassroomError(f"{source} holds no submissions.")
+        if roster:
+            roster.insist_on_same_system(student.sender for student in students)
+            if all(student.sender.is_anonymous for student in students):
+                say(_ANONYMOUS)
+                roster = None
+        request = Request(
+            course, entries, roster, column, replace_grades, forget_earlier, jobs, not unsafe
+        )
         with progress_bar("Grading", len(students)) as advance:
-            graded = grade_class(
-                students,
-                course,
-                entries,
-                out,
-                roster=roster,
-                jobs=jobs,
-                sandboxed=not unsafe,
-                on_done=advance,
-            )
-    write_gradebook(out / "grades.csv", graded.rows, entries)
-    write_class_page(out / "class.html", graded.rows, course, entries)
-
-    for row in graded.rows:
-        for remark in filter(None, (row.reason, *row.notes)):
-            mark = "!" if remark in (row.reason, NOT_ON_THE_ROSTER) else "·"
-            say(f"{mark} {' '.join(filter(None, (row.id, row.name)))}: {remark}")
-    counts = ", ".join(
-        f"{n} {status}" for status, n in Counter(r.status for r in graded.rows).items()
-    )
-    say(f"Students: {counts}. Answers run this time: {graded.fresh}.")
-    say(f"Open {out / 'class.html'}. The grades are in {out / 'grades.csv'}.")
-    if roster and upload:
-        roster.write_filled(upload, graded.rows)
-        title, out_of = roster.table[0][roster.column], roster.maximum or len(entries)
-        say(f"Upload {upload} to {roster.system}. It fills `{title}`, out of {out_of:g}.")
-    if any(row.status == "error" for row in graded.rows):
-        complain("Some work could not be graded. Run the same command again to retry it.")
+            folder = ResultsFolder(out, [source, *lms_files])
+            graded = grade_class(students, request, folder, advance)
+    for line in summary(graded, out):
+        say(line)
+    if graded.has_errors:
+        complain("Some work could not be graded. Run `grade` on it again to retry it.")
         raise typer.Exit(1)
 
 
-def _insist_on_a_sandbox(*private: Path | None) -> None:
+def _insist_on_a_sandbox(private: list[Path]) -> None:
     from hookschool.harness.system.jail_view import is_shown
 
     if problem := jail_problem():
         raise ClassroomError(
             f"Students' code needs a sandbox, and {problem}.\n{_HOW_TO_GET_A_SANDBOX}"
         )
-    for path in filter(None, private):
+    for path in private:
         if is_shown(path.resolve()):
-            raise ClassroomError(f"Students' code could read {path}, a system folder. Move it.")
+            raise ClassroomError(
+                f"Students' code could read {path}, which lies among the system's or Python's "
+                "files. Move it."
+            )

@@ -1,13 +1,11 @@
 """Sort a folder, or a Canvas or Moodle download, into students and what each handed in."""
 
-import re
 import zipfile
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, field, replace
-from pathlib import Path, PurePosixPath
-from typing import Literal
+from dataclasses import replace
+from pathlib import Path
 
 from hookschool.classroom.intake.members import (
     ClassroomError,
@@ -17,66 +15,15 @@ from hookschool.classroom.intake.members import (
     in_zip,
     inside,
     of_file,
-    unpack,
 )
-from hookschool.classroom.intake.submission import MANIFEST, Submission, read_submission
+from hookschool.classroom.intake.sender import MOODLE, Sender, copy_of, lms_name
+from hookschool.classroom.intake.submission import MANIFEST
+from hookschool.classroom.intake.uploads import Student, Upload
 from hookschool.course import START_PAGE, Course
 from hookschool.workspace.folder import MARKER
 
-System = Literal["Canvas", "Moodle"]
-
-_MOODLE = re.compile(r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_[a-z]+(_.*)?")
-_CANVAS = re.compile(
-    r"(?P<name>[^\W]*?)(?P<late>_LATE)?_(?P<id>\d+)_(?:(?P<order>\d+)_.+|(text|link)\.html)"
-)
-_ANONYMOUS = re.compile(r"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[^\W_]+)_(?:(?P<order>\d+)_)?.+")
-_A_DATE = re.compile(r"_(20\d\d_\d\d?_\d\d?|\d\d?_\d\d?_20\d\d)(\D|$)")
-_NEVER_A_SUBMISSION = (".pdf", ".docx", ".odt", ".pptx", ".xlsx", ".html", ".png", ".jpg", ".ipynb")
-
-
-@dataclass(frozen=True)
-class Upload:
-    """One file, or the files of one folder."""
-
-    label: str
-    members: Sequence[Member]
-    is_folder: bool
-    order: int = 0  # Canvas's attachment id, which grows with time
-    late: bool = False
-
-    def read(self, course: Course) -> Submission:
-        return read_submission(self.members if self.is_folder else unpack(self.members[0]), course)
-
-
-@dataclass
-class Student:
-    id: str
-    name: str = ""
-    system: System | None = None
-    uploads: list[Upload] = field(default_factory=list)
-
-    def latest(self, course: Course) -> Upload:
-        """A report handed in beside the zip is not a later submission."""
-        likely = [u for u in self.uploads if not u.label.lower().endswith(_NEVER_A_SUBMISSION)]
-        if len(likely) > 1:
-            likely = [u for u in likely if _could_be_work(u, course)] or likely
-        return _newest(likely, course) if len(likely) > 1 else (likely or self.uploads)[0]
-
-
-def _could_be_work(upload: Upload, course: Course) -> bool:
-    with suppress(Unreadable):
-        return upload.label.lower().endswith(".zip") or upload.read(course) is not None
-    return False
-
-
-def _newest(uploads: Sequence[Upload], course: Course) -> Upload:
-    """`submit`'s own dates count only if all have one, or a damaged zip would always be oldest."""
-    dates = [max(member.modified for member in upload.members) for upload in uploads]
-    with suppress(Unreadable):
-        created = ["" if upload.order else upload.read(course).created for upload in uploads]
-        dates = created if all(created) else dates
-    dated = zip(uploads, dates, strict=True)
-    return max(dated, key=lambda pair: (pair[0].order, pair[1], pair[0].label))[0]
+# Everybody's file has these names, so `submission (1).zip` is as likely somebody else's.
+_DEFAULT_NAMES = ("submission", "hookschool-work", "archive")
 
 
 @contextmanager
@@ -93,7 +40,7 @@ def students_in(
                 for member in in_folder(source)
                 if not any((root / member.name).is_relative_to(path) for path in ours)
             ]
-            lone = members[0].name if len(members) == 1 and not _student_of(members[0].name) else ""
+            lone = members[0].name if len(members) == 1 and not lms_name(members[0].name) else ""
             if lone and _is_a_download(source / lone):
                 members = in_zip(stack.enter_context(zipfile.ZipFile(source / lone)))
         elif zipfile.is_zipfile(source):
@@ -105,14 +52,14 @@ def students_in(
             upload = Upload(source.name, members, is_folder=True)
             if not source.is_dir():
                 upload = Upload(source.name, [of_file(source.resolve(), source.name)], False)
-            yield [Student(source.resolve().stem, uploads=[upload])]
+            yield [Student(Sender(source.resolve().stem), [upload])]
         else:
-            yield _sorted_out(_unwrapped(members, course))
+            yield _sorted_out(_unwrapped(members, course), course)
 
 
 def _is_a_download(path: Path) -> bool:
     with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
-        return any(_student_of(member.parts[0]) for member in in_zip(archive))
+        return any(lms_name(member.parts[0]) for member in in_zip(archive))
     return False
 
 
@@ -126,28 +73,20 @@ def _is_one_students_work(members: Sequence[Member], course: Course) -> bool:
 def _unwrapped(members: list[Member], course: Course) -> list[Member]:
     """Without a folder that only holds the download."""
     tops = {member.parts[0] for member in members}
-    if len(tops) != 1 or _student_of(min(tops)):
+    if len(tops) != 1 or lms_name(min(tops)):
         return members
     within = inside(members, f"{min(tops)}/")
     children = {member.parts[0] for member in within}
     holds_several = len(children) > 1 and not _is_one_students_work(within, course)
-    return (
-        _unwrapped(within, course) if holds_several or any(map(_student_of, children)) else members
-    )
+    return _unwrapped(within, course) if holds_several or any(map(lms_name, children)) else members
 
 
-def _student_of(top: str) -> re.Match[str] | None:
-    canvas = _CANVAS.fullmatch(top)
-    dated = canvas and _A_DATE.match(top, canvas.start("id") - 1) and top.count("_") <= 3
-    return _MOODLE.fullmatch(top) or _ANONYMOUS.fullmatch(top) or (None if dated else canvas)
-
-
-def _sorted_out(members: Sequence[Member]) -> list[Student]:
+def _sorted_out(members: Sequence[Member], course: Course) -> list[Student]:
     by_top = defaultdict(list)
     for member in members:
         if not member.name.startswith(".") or member.name.startswith("../"):
             by_top[member.parts[0]].append(member)
-    matches = {top: _student_of(top) for top in by_top}
+    matches = {top: lms_name(top) for top in by_top}
     names_of = defaultdict(set)
     for match in filter(None, matches.values()):
         names_of[match["id"]].add(match["name"])
@@ -157,16 +96,17 @@ def _sorted_out(members: Sequence[Member]) -> list[Student]:
         found = matches[top]
         is_folder = any(member.name != top for member in own)
         upload = Upload(top, inside(own, f"{top}/") if is_folder else own, is_folder)
-        if found and found.re is _MOODLE:
-            student, uploads = Student(found["id"], found["name"], "Moodle"), _split(upload)
+        if found and found.re is MOODLE:
+            name, number = found["name"], found["id"] or ""
+            unique = number if len(names_of[number]) == 1 else f"{name} {number}".strip()
+            sender, uploads = Sender(unique, name, "Moodle", number), _split(upload)
         elif found and len(names_of[found["id"]]) == 1:  # or the number is not anyone's id
-            student = Student(found["id"], found["name"], "Canvas")
+            sender = Sender(found["id"], found["name"], "Canvas", found["id"])
             uploads = [replace(upload, order=int(found["order"] or 0), late=bool(found["late"]))]
         else:
-            student = Student(top if is_folder else PurePosixPath(top).stem)
-            uploads = _split(upload)
-        students.setdefault(student.id, student).uploads += uploads
-    return list(students.values())
+            sender, uploads = Sender(upload.stem), _split(upload)
+        students.setdefault(sender.id, Student(sender)).uploads += uploads
+    return _with_copies_joined(list(students.values()), course)
 
 
 def _split(upload: Upload) -> list[Upload]:
@@ -174,3 +114,32 @@ def _split(upload: Upload) -> list[Upload]:
     if not upload.is_folder or any("/" in member.name for member in upload.members):
         return [upload]
     return [Upload(member.name, [member], is_folder=False) for member in upload.members]
+
+
+def _with_copies_joined(students: Sequence[Student], course: Course) -> list[Student]:
+    """A browser saves a second `Ada.zip` as `Ada (1).zip`."""
+    by_original = defaultdict(list)
+    for student in students:
+        by_original[student.id if student.sender.system else copy_of(student.id)[0]].append(student)
+    joined = []
+    for original, copies in by_original.items():
+        if len(copies) > 1 and _are_one_student(original, copies, course):
+            uploads = [upload for each in copies for upload in each.uploads]
+            joined.append(Student(Sender(original), uploads))
+        else:
+            joined += copies
+    return joined
+
+
+def _are_one_student(original: str, copies: Sequence[Student], course: Course) -> bool:
+    names = {_name_given(each, course) for each in copies}
+    if len(names - {""}) > 1 or any(each.sender.system for each in copies):
+        return False
+    has_the_original = any(each.id == original for each in copies)
+    return "" not in names or (has_the_original and original.lower() not in _DEFAULT_NAMES)
+
+
+def _name_given(student: Student, course: Course) -> str:
+    with suppress(Unreadable):
+        return student.latest(course).read(course).name.casefold()
+    return ""

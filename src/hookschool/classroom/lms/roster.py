@@ -1,85 +1,98 @@
-"""The instructor's own Canvas or Moodle export: who is in the class, and where grades go."""
+"""Who is in the class, by the instructor's own export, and whose a sender's work is."""
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
-from hookschool.classroom.intake.download import Student, System
 from hookschool.classroom.intake.members import ClassroomError
-from hookschool.classroom.reports.gradebook import write_csv
-from hookschool.classroom.results import Row, points
-
-Table = list[list[str]]
+from hookschool.classroom.intake.sender import Sender, System, copy_of
+from hookschool.classroom.lms.table import Table, plain
 
 
 @dataclass(frozen=True)
 class Seat:
     id: str
     name: str
-    line: int
-    late: bool
-    aliases: frozenset[str]
+    line: int  # among the table's lines
+    late: bool = False
+    aliases: frozenset[str] = frozenset()  # keys of its name, login, email address and other ids
+    groups: frozenset[str] = frozenset()
+    blind_name: str = ""  # what Moodle calls everybody in blind marking
+
+    def could_be_called(self, name: str) -> bool:
+        """Moodle up to 4.0 puts `Group-` before a member's name."""
+        given, own = set(_words(name)), set(_words(self.name))
+        if not own:
+            return not self.groups or _squashed(name) == _squashed(self.blind_name)
+        if _squashed(name).endswith((_squashed(self.name), _squashed(self.blind_name))):
+            return True
+        return own <= given or (len(given) > 1 and given <= own)
+
+    def could_be_in(self, squashed_name: str) -> bool:
+        """Whether Canvas's `lovelaceada` has any part of this name."""
+        return any(word in _squashed(squashed_name) for word in _words(self.name))
 
 
-@dataclass(frozen=True)
 class Roster:
-    system: System
-    table: Table  # its header first
-    seats: list[Seat]
-    column: int
-    maximum: float | None
-    delimiter: str
-    encoding: str
+    def __init__(self, system: System, table: Table, seats: Sequence[Seat]) -> None:
+        self.system, self.table, self.seats = system, table, seats
+        self._by_id = {seat.id: seat for seat in seats}
+        self._groups: dict[str, list[Seat]] = {}
+        for seat in seats:
+            for group in seat.groups:
+                self._groups.setdefault(group, []).append(seat)
 
-    def seats_of(self, students: Sequence[Student]) -> dict[str, Seat]:
-        """By the LMS's id. A file from elsewhere needs the name, login or id of one student."""
-        if other := {student.system for student in students} - {None, self.system}:
+    def insist_on_same_system(self, senders: Iterable[Sender]) -> None:
+        if other := {sender.system for sender in senders} - {None, self.system}:
             raise ClassroomError(
                 f"The roster is from {self.system}, and the download from {other.pop()}."
             )
-        by_id = {seat.id: seat for seat in self.seats}
-        seats = {student.id: by_id[student.id] for student in students if student.id in by_id}
-        for student in (each for each in students if not each.system):
-            key = name_key(student.id)
-            fitting = [seat for seat in self.seats if key in seat.aliases]
-            if len(fitting) == 1 and fitting[0] not in seats.values():
-                seats.setdefault(student.id, fitting[0])
-        return seats
 
-    def write_filled(self, path: Path, rows: Sequence[Row]) -> None:
-        """Only graded students' cells change, and never one that is excused."""
-        table, by_id = [list(line) for line in self.table], {row.id: row for row in rows}
-        comments = column_of(table[0], "feedback comments")
-        cells = (cell.strip() for line in table for cell in line)
-        decimal = "," if any(re.fullmatch(r"\d+,\d\d?", cell) for cell in cells) else "."
-        for seat in self.seats:
-            row, line = by_id[seat.id], table[seat.line]
-            if row.score is not None and line[self.column].strip().upper() != "EX":
-                scale = self.maximum / len(row.marks) if self.maximum else 1
-                line[self.column] = points(row.score * scale).replace(".", decimal)
-            if comments is not None and row.status != "missing" and not line[comments].strip():
-                line[comments] = _comment(row)
-        write_csv(path, table, self.delimiter, self.encoding)
+    def seats_of(self, sender: Sender) -> list[Seat]:
+        """Everybody whose work this is."""
+        own = self.own_seat(sender)
+        if not own:
+            return [] if sender.system == "Canvas" else self._members(sender)
+        if self.system == "Canvas" and own.groups:  # it gives one member's files for the group
+            return [seat for group in own.groups for seat in self._groups[group]]
+        return [own]
 
+    def own_seat(self, sender: Sender) -> Seat | None:
+        """By the LMS's id. A file from elsewhere needs the name, login or id of one student."""
+        if sender.system not in (None, self.system) or sender.is_anonymous:
+            return None
+        seat = self._by_id.get(sender.number or sender.id)
+        if sender.system == "Moodle":
+            # A team's folder has the group's number, which may be some participant's as well.
+            is_theirs = seat and not self._members(sender) and seat.could_be_called(sender.name)
+            return seat if is_theirs else None
+        if seat or sender.system:
+            return seat
+        key = name_key(copy_of(sender.id)[0])
+        fitting = [seat for seat in self.seats if key in seat.aliases]
+        return fitting[0] if len(fitting) == 1 else None
 
-def _comment(row: Row) -> str:
-    if row.score is None:
-        return "Your submission could not be graded. Your feedback page says why."
-    passed = sum(mark.report.status == "passed" for mark in row.marks.values())
-    return f"{passed} of {len(row.marks)} exercises passed."
+    def _members(self, sender: Sender) -> list[Seat]:
+        """Of the group that it is named after. Moodle drops punctuation from a folder's name."""
+        name = sender.name if sender.system else copy_of(sender.id)[0]
+        for key in (plain, _squashed):
+            fitting = [group for group in self._groups if key(group) == key(name) != ""]
+            if len(fitting) == 1:
+                return self._groups[fitting[0]]
+        return []
 
 
 def name_key(text: str) -> str:
     """`Lovelace, Ada` and `ada_lovelace` are one name."""
-    return " ".join(sorted(re.findall(r"[^\W_]+", text.casefold())))
+    return " ".join(sorted(_words(text)))
 
 
-def plain(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+def _words(text: str) -> list[str]:
+    """Without apostrophes, which file names lose, or the accents that Latin letters may."""
+    bare = re.sub("['\u2019\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
+    return "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in bare).split()
 
 
-def column_of(header: Sequence[str], title: str) -> int | None:
-    titles = list(map(plain, header))
-    return titles.index(plain(title)) if plain(title) in titles else None
+def _squashed(text: str) -> str:
+    return "".join(_words(text))

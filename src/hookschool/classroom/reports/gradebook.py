@@ -1,41 +1,84 @@
-"""grades.csv, and how any text is kept from becoming a spreadsheet formula."""
+"""grades.csv: write it, and read an earlier one back."""
 
 import csv
-import re
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+import io
+from collections.abc import Sequence
+from typing import cast, get_args
 
 from hookschool import __version__
-from hookschool.classroom.results import Row, points
-from hookschool.course import Entry
+from hookschool.classroom.results import Mark, ResultStatus, StudentResult, points
+from hookschool.classroom.spreadsheet import as_text, csv_text, from_text
 from hookschool.harness import claude_version
 from hookschool.render.words import visible
 
-_FORMULA = re.compile(r"\s*[=+\-@]")
-_HARMLESS = re.compile(r"-|[+-]?[\d.,]+")
+GRADEBOOK = "grades.csv"
+_FIRST = ["id", "name", "status", "late", "score", "max_score"]
+_LAST = ["reason", "notes", "course_version", "claude_code_version"]
+_MOST_CRITERIA = 16
 
 
-def write_csv(
-    path: Path, table: Iterable[Sequence[str]], delimiter: str = ",", encoding: str = "utf-8"
-) -> None:
-    with path.open("w", encoding=encoding, newline="") as file:
-        csv.writer(file, delimiter=delimiter).writerows(map(_as_text, row) for row in table)
+def gradebook(results: Sequence[StudentResult], exercises: Sequence[str]) -> bytes:
+    table = [[*_FIRST, *exercises, *_LAST]]
+    for result in results:
+        marks = (result.marks.get(id) for id in exercises)
+        line = [
+            result.id,
+            result.name,
+            result.status,
+            "yes" if result.late else "no",
+            points(result.score),
+            str(len(exercises)),
+            *(points(mark.score if mark and mark.status != "error" else None) for mark in marks),
+            result.reason,
+            " ".join([*result.notes, *result.warnings]),
+            *(result.versions or (__version__, claude_version())),
+        ]
+        table.append([as_text(visible(cell)) for cell in line])
+    return csv_text(table).encode()
 
 
-def _as_text(cell: str) -> str:
-    return f"'{cell}" if _FORMULA.match(cell) and not _HARMLESS.fullmatch(cell) else cell
+def read_gradebook(data: bytes) -> list[StudentResult]:
+    """Nothing, if the file is not one that `gradebook` wrote."""
+    try:
+        header, *lines = csv.reader(io.StringIO(data.decode("utf-8-sig"), newline=""))
+        if header[: len(_FIRST)] != _FIRST or header[-len(_LAST) :] != _LAST:
+            return []
+        exercises = header[len(_FIRST) : -len(_LAST)]
+        return [_result(list(map(from_text, line)), exercises) for line in lines if line]
+    except (ValueError, csv.Error):
+        return []
 
 
-def write_gradebook(path: Path, rows: Sequence[Row], entries: Sequence[Entry]) -> None:
-    names, versions = [entry.id for entry in entries], [__version__, claude_version()]
-    header = ["id", "name", "status", "late", "score", "max_score", *names]
-    table = [[*header, "reason", "notes", "course_version", "claude_code_version"]]
-    for row in rows:
-        reports = (row.marks[name].report if name in row.marks else None for name in names)
-        scores = [points(r.score if r and r.status != "error" else None) for r in reports]
-        about = [row.id, row.name, row.status, "yes" if row.late else "no", points(row.score)]
-        remarks = [row.reason, " ".join(row.notes)]
-        table.append(
-            [*map(visible, about), str(len(names)), *scores, *map(visible, remarks), *versions]
-        )
-    write_csv(path, table)
+def loses_scores(earlier: bytes, results: Sequence[StudentResult]) -> bool:
+    """Whether an earlier grades.csv holds a score that these results change or lack."""
+    return not _scores(read_gradebook(earlier)) <= _scores(results)
+
+
+def _scores(results: Sequence[StudentResult]) -> set[tuple[str, str, str]]:
+    graded = (result for result in results if result.status == "graded")
+    return {(r.id, id, points(mark.score)) for r in graded for id, mark in r.marks.items()}
+
+
+def _result(line: list[str], exercises: Sequence[str]) -> StudentResult:
+    id, name, status, late, _, _, *scores, reason, notes, hookschool, claude_code = line
+    if status not in get_args(ResultStatus):
+        raise ValueError(f"{status} is not a status")
+    marks = dict(zip(exercises, map(_mark, scores), strict=True)) if status == "graded" else {}
+    return StudentResult(
+        id,
+        name,
+        cast(ResultStatus, status),
+        late == "yes",
+        marks,
+        reason,
+        notes=[notes] if notes else [],
+        versions=(hookschool, claude_code),
+    )
+
+
+def _mark(cell: str) -> Mark:
+    """0.67 stands for two criteria of three, and has to scale to 66.67 as it did before."""
+    score = float(cell)
+    shares = (round(score * n) / n for n in range(1, _MOST_CRITERIA + 1))
+    exact = next((share for share in shares if points(share) == cell), score)
+    return Mark("passed" if score == 1 else "failed", exact)

@@ -1,59 +1,65 @@
 """The feedback page of each student, and the class page."""
 
+import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from statistics import median
 
 from markupsafe import Markup
 
 from hookschool import __version__
-from hookschool.classroom.results import Row, points
+from hookschool.classroom.lms.filling import Filling
+from hookschool.classroom.results import StudentResult, points
 from hookschool.course import Course, Entry, Lesson
 from hookschool.harness import claude_version
 from hookschool.render.html import render
 
+CLASS_PAGE = "class.html"
 MISTAKES_SHOWN = 10
+_OUR_FOOTER = re.compile(rb"<footer>hookschool [^<]*</footer>\s*</html>\s*\Z")
 
 
 @dataclass(frozen=True)
-class Mistake:
+class CommonMistake:
     title: str
-    students: list[Row]
+    students: list[StudentResult]
     entries: list[Entry]
     example: str
 
 
-def _write(path: Path, template: str, **values: object) -> None:
-    versions = f"hookschool {__version__}, Claude Code {claude_version()}"
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(render(template, points=points, versions=versions, **values), encoding="utf-8")
+def is_our_page(data: bytes) -> bool:
+    return _OUR_FOOTER.search(data) is not None
 
 
-def write_feedback(
-    out: Path, row: Row, course: Course, entries: Sequence[Entry], reports: Sequence[str]
-) -> None:
-    """`reports` has the HTML of each entry's report, which this package rendered."""
+def _page(template: str, versions: Sequence[str], **values: object) -> bytes:
+    footer = "hookschool {}, Claude Code {}".format(*(versions or (__version__, claude_version())))
+    return render(template, points=points, versions=footer, **values).encode()
+
+
+def feedback_page(
+    result: StudentResult, course: Course, entries: Sequence[Entry], reports: Mapping[str, str]
+) -> bytes:
+    """`reports` has the HTML of each exercise's report, which this package rendered."""
     lessons: dict[Lesson, list[tuple[Entry, Markup]]] = defaultdict(list)
-    for entry, html in zip(entries, reports, strict=False):
-        lessons[course.lesson_of(entry)].append((entry, Markup(html)))
-    _write(out / row.page, "feedback.html", row=row, lessons=lessons, max_score=len(entries))
+    for entry in entries:
+        if entry.id in reports:
+            lessons[course.lesson_of(entry)].append((entry, Markup(reports[entry.id])))
+    return _page("feedback.html", result.versions, result=result, lessons=lessons)
 
 
-def common_mistakes(rows: Sequence[Row], entries: Sequence[Entry]) -> list[Mistake]:
-    """By the diagnosis's name for the cause or, failing that, by the criterion."""
+def common_mistakes(
+    marked: Sequence[StudentResult], entries: Sequence[Entry]
+) -> list[CommonMistake]:
     cases = defaultdict(list)
-    for row in rows:
+    for result in marked:
         for entry in entries:
-            verdicts = row.marks[entry.id].report.criteria if row.marks else ()
-            for verdict in (each for each in verdicts if not each.passed and not each.skipped):
-                title = verdict.mistake or f"missed “{verdict.text}”"
-                cases[title].append((row, entry, verdict.detail))
+            for title, detail in result.marks[entry.id].mistakes.items():
+                cases[title].append((result, entry, detail))
     mistakes = [
-        Mistake(
+        CommonMistake(
             title,
-            list({row.id: row for row, _, _ in found}.values()),
+            list({result.id: result for result, _, _ in found}.values()),
             list(dict.fromkeys(entry for _, entry, _ in found)),
             example=found[0][2],
         )
@@ -62,21 +68,23 @@ def common_mistakes(rows: Sequence[Row], entries: Sequence[Entry]) -> list[Mista
     return sorted(mistakes, key=lambda mistake: -len(mistake.students))[:MISTAKES_SHOWN]
 
 
-def write_class_page(
-    path: Path, rows: Sequence[Row], course: Course, entries: Sequence[Entry]
-) -> None:
-    scores = [row.score for row in rows if row.score is not None]
-    marked = [row for row in rows if row.marks]
-    _write(
-        path,
+def class_page(
+    results: Sequence[StudentResult],
+    course: Course,
+    entries: Sequence[Entry],
+    filling: Filling | None,
+) -> bytes:
+    scores = [result.score for result in results if result.score is not None]
+    marked = [result for result in results if result.marks]
+    return _page(
         "class.html",
-        rows=rows,
+        versions=(),
+        results=results,
         entries=entries,
         graded=len(scores),
         median=median(scores) if scores else None,
-        passes={
-            e.id: sum(r.marks[e.id].report.status == "passed" for r in marked) for e in entries
-        },
-        mistakes=common_mistakes(rows, entries),
+        passes={e.id: sum(r.marks[e.id].status == "passed" for r in marked) for e in entries},
+        mistakes=common_mistakes(marked, entries),
         lesson_of=course.lesson_of,
+        filling=filling,
     )

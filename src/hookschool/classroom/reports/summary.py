@@ -1,0 +1,48 @@
+"""What `grade` says when it is done."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from hookschool.classroom.lms.filling import Filling
+from hookschool.classroom.reports.gradebook import GRADEBOOK
+from hookschool.classroom.reports.pages import CLASS_PAGE
+from hookschool.classroom.results import StudentResult, points
+from hookschool.classroom.whole_class import Graded
+
+
+def summary(graded: Graded, out: Path) -> Iterator[str]:
+    for result in graded.results:
+        for warning in filter(None, (result.reason, *result.warnings)):
+            yield f"! {_who(result)}: {warning}"
+        for note in result.notes:
+            yield f"· {_who(result)}: {note}"
+    for work in graded.joined.outdated:
+        yield f"! {_who(work.result)}: An earlier run had a later upload, which still counts."
+    for work in graded.joined.withdrawn:
+        yield f"! {_who(work.result)}: In neither the download nor the roster now, so removed."
+
+    statuses = Counter(result.status for result in graded.results)
+    counts = ", ".join(f"{count} {status}" for status, count in statuses.items())
+    yield f"Students: {counts}. Answers run this time: {graded.fresh}."
+    if graded.kept:
+        yield f"Results kept from earlier runs: {graded.kept}. --forget-earlier would drop them."
+    if graded.set_aside:
+        yield f"Earlier results have changed. A copy of them is in {graded.set_aside}."
+    yield f"Open {out / CLASS_PAGE}. The grades are in {out / GRADEBOOK}."
+    if graded.filling:
+        yield from _about_the_upload(graded.filling, out)
+
+
+def _about_the_upload(filling: Filling, out: Path) -> Iterator[str]:
+    fate = "Replaced." if filling.replaced else "Kept: --replace-grades would replace it."
+    for each in filling.differences:
+        yield f"! {_who(each.result)}: The roster has {each.theirs}, not {each.ours}. {fate}"
+    yield (
+        f"Upload {out / filling.file_name} to {filling.system}. "
+        f"It fills `{filling.filled.title}`, out of {points(filling.out_of)}."
+    )
+
+
+def _who(result: StudentResult) -> str:
+    return result.id if result.name in result.id else f"{result.id} {result.name}"

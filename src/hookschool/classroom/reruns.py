@@ -1,0 +1,51 @@
+"""Join what this run graded to what earlier runs did, so that no grade is lost."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from hookschool.classroom.lms.roster import Roster
+from hookschool.classroom.results import Work
+
+
+@dataclass(frozen=True)
+class Joined:
+    works: list[Work]  # each sender's latest and, if that has no score, the last that had one
+    outdated: list[Work]  # in this download, and older than what an earlier one held
+    withdrawn: list[Work]  # in neither this download nor the roster any more
+
+
+def join(
+    earlier: Sequence[Work], current: Sequence[Work], roster: Roster | None, run: int
+) -> Joined:
+    before = defaultdict(list)
+    for work in earlier:
+        before[work.sender.id].append(work)
+    joined = Joined([], [], [])
+    for work in current:
+        own = before.pop(work.sender.id, [])
+        if own and own[0].is_later_than(work):
+            joined.outdated.append(work)
+            latest, *rest = own
+        else:
+            latest, rest = _replacing(own, work)
+        off_the_roster = roster is not None and not roster.seats_of(latest.sender)
+        joined.works.extend([replace(latest, seen=run, off_the_roster=off_the_roster), *rest])
+    for own in before.values():
+        if roster and not own[0].off_the_roster and not roster.seats_of(own[0].sender):
+            joined.withdrawn.append(own[0])
+        else:
+            joined.works.extend(own)
+    return joined
+
+
+def _replacing(earlier: Sequence[Work], work: Work) -> tuple[Work, list[Work]]:
+    """The new work, and the earlier one that has to stay beside it."""
+    graded = [each for each in earlier if each.result.status == "graded"]
+    if work.result.status != "graded":
+        return work, graded
+    # The marks for exercises that this run left out still hold if the answers are the same.
+    for same in (each for each in graded if each.fingerprint == work.fingerprint):
+        marks = {**same.result.marks, **work.result.marks}
+        work = replace(work, result=replace(work.result, marks=marks))
+    return work, []
