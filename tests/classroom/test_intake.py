@@ -6,6 +6,7 @@ import pytest
 from quiz_class import Instructor, answer
 
 from classes import zipped
+from hookschool.classroom.intake import uploads
 
 
 @pytest.fixture
@@ -25,11 +26,12 @@ def test_canvas_names_keep_their_combining_marks(teacher):
         zipped({"a.png": b"x" * 500}),
         zipped({"one/a.png": b"x" * 500}),
         zipped({f"{n}.png": b"x" for n in range(9)})[:-60],
-        b"PK" + bytes(21 * 2**20),
+        b"PK" + bytes(6000),
     ],
     ids=["plain", "by exercise", "cut off", "huge"],
 )
-def test_a_second_attachment_does_not_hide_the_work(screenshots, teacher):
+def test_a_second_attachment_does_not_hide_the_work(screenshots, teacher, monkeypatch):
+    monkeypatch.setattr(uploads, "MAX_ZIP_BYTES", 5000)
     teacher.grade({"ada_1_11_s.zip": answer("abcd"), "ada_1_12_screenshots.zip": screenshots})
     assert teacher.scores() == {"1": "1"}
 
@@ -67,10 +69,8 @@ def test_another_version_is_noted_and_another_course_has_no_score(teacher):
     )
     assert teacher.scores() == {"ada": "1", "bo": "other_course", "cy": "1"}
     assert all("course version 0.0.9" in text for text in (said, teacher.page("ada")))
-    assert ("`poetry`" in teacher.rows()["bo"]["reason"], teacher.rows()["cy"]["notes"]) == (
-        True,
-        "",
-    )
+    assert "`poetry`" in teacher.rows()["bo"]["reason"]
+    assert not teacher.rows()["cy"]["notes"]
 
 
 def test_an_exercise_past_a_limit_fails_alone(teacher):

@@ -1,5 +1,6 @@
 """The files that one sender handed in, and which of them to grade."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -11,7 +12,7 @@ from hookschool.classroom.intake.submission import MANIFEST, Submission, read_su
 from hookschool.course import Course
 
 _NEVER_A_SUBMISSION = (".pdf", ".docx", ".odt", ".pptx", ".xlsx", ".html", ".png", ".jpg", ".ipynb")
-_OUR_NAMES = ("submission", "hookschool")
+_OUR_NAME = re.compile(r"(?<!assign)submission|hookschool", re.IGNORECASE)
 _TOO_SHORT_TO_TELL = 100  # bytes
 
 
@@ -68,7 +69,7 @@ def _could_be_damaged_work(upload: Upload, course: Course) -> bool:
     if upload.is_folder:
         names = "\n".join(member.name for member in upload.members).encode()
     elif upload.members[0].size > MAX_ZIP_BYTES:
-        return any(name in upload.label.lower() for name in _OUR_NAMES)
+        return _OUR_NAME.search(upload.label) is not None
     elif upload.members[0].size < _TOO_SHORT_TO_TELL:
         return upload.label.lower().endswith(".zip")
     else:
@@ -76,7 +77,7 @@ def _could_be_damaged_work(upload: Upload, course: Course) -> bool:
             names = upload.members[0].read()
         except Unreadable:
             return upload.label.lower().endswith(".zip")
-    signs = [MANIFEST, ".claude", *(entry.folder for entry in course.entries)]
+    signs = [MANIFEST, "submission.zip", ".claude", *(entry.folder for entry in course.entries)]
     return any(sign.encode() in names for sign in signs)
 
 
