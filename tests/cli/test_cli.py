@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pexpect
+from own_course import release
 
 from support import COURSE, hookschool, solve
 
@@ -80,3 +81,17 @@ def test_several_checks_show_a_progress_bar_on_a_terminal(workspace):
     shown = terminal.read().decode()
     assert "Checking" in shown
     assert "0 of 4 passed" in shown
+
+
+def test_a_workspace_remembers_its_course(tmp_path, workspace):
+    release(tmp_path / "course", {"hook.sh": "starter"}, ["# One"])
+    assert hookschool("init", "work", "--course", "course", cwd=tmp_path).returncode == 0
+    assert "(0 files added)" in hookschool("init", tmp_path / "work").stdout
+    another = hookschool("start", workspace.root, "--course", tmp_path / "course")
+    assert (another.returncode, "belongs to the course hookschool" in another.stderr) == (2, True)
+
+    (tmp_path / "course").rename(tmp_path / "moved")
+    gone = hookschool("progress", cwd=tmp_path / "work")
+    assert (gone.returncode, f"is no longer in {tmp_path}/course" in gone.stderr) == (2, True)
+    hookschool("init", "work", "--course", "moved", cwd=tmp_path)
+    assert "Next: guard" in hookschool("progress", cwd=tmp_path / "work").stdout

@@ -12,9 +12,18 @@ from hookschool.cli.common import CourseOption, complain, say
 from hookschool.course import START_PAGE, load_course
 from hookschool.diagnosis.machine import machine_problem
 from hookschool.workspace import DEFAULT_NAME, Workspace
+from hookschool.workspace.plan import Action, Update
 
 # Hooks live in .claude/, which Lab hides unless both the server and the file browser allow it.
 LAB_CONFIG = Path(__file__).with_name("lab_config")
+
+HEADINGS: dict[Action, str] = {
+    "updated": "Brought up to date:",
+    "carried_over": "Brought up to date, with your cells carried over:",
+    "answer_kept": "The starter has changed, and your answer is kept. Check it again, or reset it:",
+    "moved": "Moved to another lesson, with your work:",
+    "mended": "Cut off or unreadable, and written afresh:",
+}
 
 
 def init(
@@ -22,13 +31,21 @@ def init(
     course: CourseOption = None,
 ) -> None:
     """Lay out a workspace, or bring one up to date. Your work is kept."""
-    say(f"{_lay_out(folder, course).root} is ready.")
+    here, update = _lay_out(folder, course)
+    say(f"{here.root} is ready ({update.added} files added).")
 
 
-def _lay_out(folder: Path, course_folder: Path | None) -> Workspace:
+def _lay_out(folder: Path, course_folder: Path | None) -> tuple[Workspace, Update]:
     course = load_course(course_folder) if course_folder else workspace.remembered_course(folder)
-    here, _ = workspace.lay_out(folder, course)
-    return here
+    here, update = workspace.lay_out(folder, course)
+    for action, heading in HEADINGS.items():
+        if names := [name for name, done in update.actions.items() if done == action]:
+            say("\n  ".join([heading, *names]))
+    if update.backup:
+        say(f"What was replaced is in {update.backup}")
+    if any(name.endswith(".ipynb") for name in update.actions):
+        say("If one of these notebooks is open, choose File > Reload Notebook from Disk.")
+    return here, update
 
 
 def start(
@@ -45,7 +62,7 @@ def start(
     lab_args = list(words or [])
     named = lab_args and not lab_args[0].startswith("-")
     folder = Path(lab_args.pop(0)) if named else Workspace.around(Path.cwd())
-    here = _lay_out(folder or Path(DEFAULT_NAME), course)
+    here, _ = _lay_out(folder or Path(DEFAULT_NAME), course)
     if problem := machine_problem():
         complain(f"{problem}\nThe lessons will open, but checks will fail until this is fixed.")
     say(f"Your work is kept in {here.root}")

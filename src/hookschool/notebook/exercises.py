@@ -6,6 +6,7 @@ from textwrap import dedent
 from hookschool import catalog, workspace
 from hookschool.grading import Report
 from hookschool.notebook.display import Shown
+from hookschool.notebook.insisting import decline, is_insisted_on
 from hookschool.notebook.runs import show
 from hookschool.render.html import render
 from hookschool.workspace import Workspace
@@ -33,10 +34,18 @@ def solution(name: str) -> Shown:
 def reset(name: str) -> Shown:
     """Put an exercise back to its starter, keeping a backup."""
     here = Workspace.find()
-    backup = workspace.reset(here, here.course.find(name)).relative_to(here.root)
+    entry = here.course.find(name)
+    request = ("reset", entry.id)
+    backup = workspace.reset_from_cell(here, entry, insist=is_insisted_on(request))
+    if backup is None:
+        decline(request)
+        return Shown(
+            f"Nothing was reset: a cell has reset {entry.id} before, and you may have worked on it "
+            "since.\nTo reset it once more, run this cell again now. If not, delete the cell."
+        )
     return Shown(
-        f"{name} is back at its start, and your work is in {backup}.\n"
-        "To see the restored cells, choose File > Reload Notebook from Disk."
+        f"{entry.id} is back at its start, and your work is in {backup.relative_to(here.root)}.\n"
+        "Run its %%save cells, and they show the starter again."
     )
 
 

@@ -10,6 +10,7 @@ from IPython.core.getipython import get_ipython
 from hookschool.course import CourseError, UnknownName
 from hookschool.grading import Report
 from hookschool.harness import HarnessError, Run, TreeRefused
+from hookschool.notebook.insisting import decline, is_insisted_on
 from hookschool.render.html import report_html, timeline_html
 from hookschool.render.text import report_text, timeline_text
 from hookschool.workspace import Workspace, WorkspaceError, save_cell
@@ -21,7 +22,14 @@ def _save(line: str, cell: str) -> None:
     """Write the rest of the cell to the file named on its first line."""
     if not line.strip():
         raise WorkspaceError("Name the file on the first line: %%save folder/file")
-    print(save_cell(Workspace.find(), Path(line.strip()), cell))
+    request = ("save", line, cell)
+    saving = save_cell(Workspace.find(), Path(line.strip()), cell, insist=is_insisted_on(request))
+    if saving.kind != "saved":
+        decline(request)
+    if saving.kind == "restarted":
+        shell: Any = get_ipython()
+        shell.set_next_input(f"%%save {line}\n{saving.starter}", replace=True)
+    print(saving.message)
 
 
 def _run_forms(run: Run) -> dict[str, Any]:

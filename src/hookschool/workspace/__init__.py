@@ -4,10 +4,12 @@ from hookschool.workspace.cells import save_cell, unsaved_cells
 from hookschool.workspace.checking import check
 from hookschool.workspace.errors import WorkspaceError
 from hookschool.workspace.folder import DEFAULT_NAME, Workspace
-from hookschool.workspace.layout import lay_out, reset
+from hookschool.workspace.given import is_unstarted
+from hookschool.workspace.layout import lay_out
 from hookschool.workspace.marker import FORMAT_VERSION, remembered_course
 from hookschool.workspace.notebooks import fill_save_cells, learners_notebook
 from hookschool.workspace.progress import Standing, next_entry, next_hint, record_hint, standings
+from hookschool.workspace.resetting import reset, reset_from_cell
 
 __all__ = [
     "DEFAULT_NAME",
@@ -17,6 +19,7 @@ __all__ = [
     "WorkspaceError",
     "check",
     "fill_save_cells",
+    "is_unstarted",
     "lay_out",
     "learners_notebook",
     "next_entry",
@@ -24,6 +27,7 @@ __all__ = [
     "record_hint",
     "remembered_course",
     "reset",
+    "reset_from_cell",
     "save_cell",
     "standings",
     "unsaved_cells",

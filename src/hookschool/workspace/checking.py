@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from hookschool.course import Entry
 from hookschool.grading import Report
@@ -10,6 +11,7 @@ from hookschool.grading.judging import refused
 from hookschool.harness import Runner, TreeRefused
 from hookschool.workspace.answer_files import Answer, read_answer
 from hookschool.workspace.folder import Workspace
+from hookschool.workspace.given import is_unstarted
 from hookschool.workspace.own_paths import grade_as_elsewhere, with_cause
 from hookschool.workspace.progress import record
 
@@ -35,12 +37,11 @@ def _check(workspace: Workspace, entry: Entry, runner: Runner, run_starter: bool
         answer = read_answer(workspace.root / entry.folder, entry.starter)
     except TreeRefused as refusal:
         return past_the_limits(entry, str(refusal))
-    tracked = answer.files
-    with suppress(TreeRefused):
-        tracked = workspace.files(entry)  # what progress compares with
     report = grade_as_elsewhere(workspace, entry, answer.files, runner, run_starter=run_starter)
+    if report.status == "failed" and is_unstarted(workspace, entry, answer.files):
+        report = replace(report, status="not_started")  # the starter of an earlier release
     with suppress(OSError):  # a read-only workspace can still be checked
-        record(workspace, tracked, report)
+        record(workspace, answer.files, report)
     return _with_missed_files(report, answer)
 
 

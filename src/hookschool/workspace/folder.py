@@ -1,7 +1,7 @@
 """Where a workspace is, and what the course remembers inside it."""
 
+import os
 import shutil
-import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +9,8 @@ from typing import Self
 from urllib.parse import quote
 
 from hookschool.course import Course, Entry
-from hookschool.harness import Files, read_tree, write_whole
+from hookschool.harness import Files, write_whole
+from hookschool.workspace.answer_files import read_answer
 from hookschool.workspace.errors import WorkspaceError
 from hookschool.workspace.marker import MARKER, remembered_course
 
@@ -42,7 +43,7 @@ class Workspace:
         return next((folder for folder in folders if (folder / MARKER).is_file()), None)
 
     def files(self, entry: Entry) -> Files:
-        return read_tree(self.root / entry.folder)
+        return read_answer(self.root / entry.folder, entry.starter).files
 
     # One small file a note, so that notebooks and terminals never overwrite each other's.
     def recall(self, topic: str, key: str) -> str | None:
@@ -53,24 +54,34 @@ class Workspace:
         if self.recall(topic, key) != value:
             write_whole(self._note(topic, key), value.encode())
 
-    def forget(self, topic: str, key_prefix: str) -> None:
-        pattern = self._note(topic, key_prefix)
-        for note in pattern.parent.glob(f"{pattern.name}*"):
-            note.unlink()
+    @property
+    def backups(self) -> Path:
+        return self.root / ".hookschool" / "backups"
 
     def back_up(self, *paths: Path) -> Path:
         """Copy files and folders to a new backup folder, and return it."""
-        backups = self.root / ".hookschool" / "backups"
-        backups.mkdir(parents=True, exist_ok=True)
-        backup = Path(tempfile.mkdtemp(prefix=time.strftime("%Y-%m-%d_%H.%M.%S_"), dir=backups))
-        for path in filter(Path.exists, paths):
-            copy = backup / path.relative_to(self.root)
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            if path.is_dir():
-                shutil.copytree(path, copy, symlinks=True)
-            else:
-                shutil.copy2(path, copy)
+        backup = self._new_backup()
+        unfinished = backup.with_name(f".{backup.name}-unfinished")
+        unfinished.mkdir(parents=True)
+        try:
+            for path in filter(Path.exists, paths):
+                copy = unfinished / path.relative_to(self.root)
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                if path.is_dir():
+                    shutil.copytree(path, copy, symlinks=True)
+                else:
+                    shutil.copy2(path, copy)
+            return unfinished.rename(backup)
+        finally:
+            shutil.rmtree(unfinished, ignore_errors=True)
+
+    def back_up_text(self, name: str, text: str) -> Path:
+        backup = self._new_backup()
+        write_whole(backup / name, text.encode())
         return backup
+
+    def _new_backup(self) -> Path:
+        return self.backups / (time.strftime("%Y-%m-%d_%H.%M.%S_") + os.urandom(4).hex())
 
     def _note(self, topic: str, key: str) -> Path:
         return self.root / ".hookschool" / topic / quote(key, safe="")

@@ -23,7 +23,8 @@ def read_notebook(path: Path) -> Notebook | None:
 
 
 def serialized(notebook: Notebook) -> bytes:
-    return json.dumps(notebook, indent=1, ensure_ascii=False).encode() + b"\n"
+    text = json.dumps(notebook, indent=1, ensure_ascii=False)
+    return f"{text}\n".encode(errors="backslashreplace")  # an output may hold half a character
 
 
 def plain(text: str) -> str:

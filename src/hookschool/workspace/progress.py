@@ -1,13 +1,14 @@
 """How far a learner has got, from the last check of each exercise."""
 
 import hashlib
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Literal
 
 from hookschool.course import Entry
 from hookschool.grading import Report
-from hookschool.harness import Files, TreeRefused
-from hookschool.workspace import journal
+from hookschool.harness import Files, TreeRefused, read_tree
+from hookschool.workspace import given, journal
 from hookschool.workspace.folder import Workspace
 
 # `unchecked`: edited since its last check.
@@ -42,24 +43,34 @@ def _standing(workspace: Workspace, entry: Entry) -> Standing:
         files = workspace.files(entry)
     except TreeRefused:
         return "failed"
-    if not files or files == entry.starter:
+    if given.is_unstarted(workspace, entry, files):
         return "not_started"
     status, _, checked = (workspace.recall("progress", entry.id) or "").partition(" ")
-    if checked != fingerprint(files):
+    if not checked or checked not in _fingerprints(workspace, entry, files):
         return "unchecked"
     return "passed" if status == "passed" else "failed"
 
 
+def _fingerprints(workspace: Workspace, entry: Entry, files: Files) -> Iterator[str]:
+    yield fingerprint(files)
+    with suppress(TreeRefused):  # format 1 counted logs and the like too
+        yield fingerprint(read_tree(workspace.root / entry.folder))
+
+
+def has_passed(workspace: Workspace, entry: Entry) -> bool:
+    return _standing(workspace, entry) == "passed"
+
+
 def next_entry(workspace: Workspace) -> Entry | None:
     """The first exercise that has not passed."""
-    return next((e for e in workspace.course.entries if _standing(workspace, e) != "passed"), None)
+    return next((e for e in workspace.course.entries if not has_passed(workspace, e)), None)
 
 
 def next_hint(workspace: Workspace, entry: Entry) -> list[str]:
     """The hints given so far, and one more."""
     hints = entry.exercise.hints
-    given = workspace.recall("hints", entry.id) or ""
-    count = min(int(given) + 1 if given.isdigit() else 1, len(hints))
+    so_far = workspace.recall("hints", entry.id) or ""
+    count = min(int(so_far) + 1 if so_far.isdigit() else 1, len(hints))
     workspace.remember("hints", entry.id, str(count))
     record_hint(workspace, entry, count)
     return list(hints[:count])
