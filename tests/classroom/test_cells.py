@@ -83,6 +83,8 @@ def test_a_canvas_group_shares_its_latest_upload(teacher, tmp_path):
     groups.write_text("name,canvas_user_id,user_id,group_name\nA,1,3,Red\nB,2,1,Red\nC,3,2,\n")
     teacher.grade({"teamred_2_12_s.zip": answer("ab")}, "--groups", groups, roster=roster)
     assert teacher.cells("Quiz (8)") == ["4", "4", ""]
+    with pytest.raises(ClassroomError, match="this roster has no groups"):
+        teacher.grade({"roecy_3_13_s.zip": answer("a")}, roster=roster)
 
 
 def test_a_group_column_added_to_a_canvas_roster_is_used_and_not_uploaded(teacher):

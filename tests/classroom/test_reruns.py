@@ -10,6 +10,7 @@ from quiz_class import Instructor, answer
 from classes import NO_PUSH, grade_class, submission, table, zipped
 from hookschool.classroom import results_folder
 from hookschool.classroom.intake.members import ClassroomError
+from hookschool.classroom.ledger import Ledger
 from hookschool.harness import File, write_tree
 
 ROSTER = """\
@@ -53,6 +54,19 @@ def test_a_withdrawn_students_page_and_an_old_upload_go(teacher):
     teacher.grade(ADA)
     left = {"class.html", "grades.csv", "feedback/1.html", "feedback/mine.html"}
     assert teacher.files().keys() == left
+
+
+def test_a_browsers_copy_that_arrives_alone_is_the_same_student(teacher):
+    teacher.grade({"Ada.zip": answer("a"), "hw.zip": answer("a", name="Cy")})
+    teacher.grade({"Ada (1).zip": answer("ab"), "hw (1).zip": answer("abc", name="Di")})
+    assert teacher.scores() == {"Ada": "0.5", "hw": "0.25", "hw (1)": "0.75"}
+
+
+def test_a_run_does_not_undo_one_that_finished_meanwhile(teacher):
+    slower = results_folder.ResultsFolder(teacher.out, [])
+    teacher.grade(ADA)
+    with pytest.raises(ClassroomError, match="Another `grade`"):
+        slower.publish({}, Ledger(), Ledger())
 
 
 def test_earlier_results_are_dropped_when_asked(teacher):

@@ -76,3 +76,14 @@ def test_a_file_named_after_a_student_finds_their_row_and_another_lms_is_refused
 def test_a_grade_has_the_rosters_decimal_mark(tmp_path):
     sheet = "Identifier;Grade;Maximum Grade\nParticipant 101;;5,00\n"
     assert filled(tmp_path, sheet)[0]["Grade"] == "2,5"
+
+
+def test_the_maximum_is_found_under_another_label(tmp_path):
+    text = CANVAS.replace("Points Possible", "Mögliche Punkte").replace(",4", ",")
+    assert filled(tmp_path, text)[1]["Essay (7)"] == "2.5"
+
+
+def test_a_list_of_groups_may_have_its_titles_retyped(tmp_path):
+    (tmp_path / "in.csv").write_text(CANVAS)
+    (tmp_path / "groups.csv").write_text("Canvas User Id;Group Name\n101.0;Red\n")
+    assert read_roster(tmp_path / "in.csv", tmp_path / "groups.csv").seats[0].groups == {"red"}

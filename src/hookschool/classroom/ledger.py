@@ -19,6 +19,7 @@ class Ledger:
     runs: int = 0
     works: Sequence[Work] = ()
     columns: Sequence[FilledColumn] = ()  # the one filled last comes first
+    by_group: bool = False  # whether a roster's groups gave out grades
     # The digest of each file that was written. While it is being replaced, it has two.
     files: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
@@ -36,6 +37,7 @@ def parse_ledger(data: bytes, shown_as: object) -> Ledger:
             stored["runs"],
             [_work(work) for work in stored["works"]],
             [FilledColumn(**column) for column in stored["columns"]],
+            stored["by_group"],
             dict(stored["files"]),
         )
     except (ValueError, LookupError, TypeError, AttributeError) as error:

@@ -1,9 +1,10 @@
 """Join what this run graded to what earlier runs did, so that no grade is lost."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from hookschool.classroom.intake.sender import Sender, are_one_student, copy_of
 from hookschool.classroom.lms.roster import Roster
 from hookschool.classroom.results import Work
 
@@ -22,7 +23,10 @@ def join(
     for work in earlier:
         before[work.sender.id].append(work)
     joined = Joined([], [], [])
+    present = {work.sender.id for work in current}
     for work in current:
+        if copy_of(work.sender.id)[0] not in present:
+            work = _as_its_original(work, before)
         own = before.pop(work.sender.id, [])
         if own and own[0].is_later_than(work):
             joined.outdated.append(work)
@@ -37,6 +41,18 @@ def join(
         else:
             joined.works.extend(own)
     return joined
+
+
+def _as_its_original(work: Work, earlier: Mapping[str, Sequence[Work]]) -> Work:
+    """`Ada (1).zip` may arrive alone, after `Ada.zip` was graded."""
+    id, (original, _) = work.sender.id, copy_of(work.sender.id)
+    if work.sender.system or id in earlier or original not in earlier:
+        return work
+    if not are_one_student(
+        original, {id: work.result.name, original: earlier[original][0].result.name}
+    ):
+        return work
+    return replace(work, sender=Sender(original), result=replace(work.result, id=original))
 
 
 def _replacing(earlier: Sequence[Work], work: Work) -> tuple[Work, list[Work]]:

@@ -83,8 +83,12 @@ def grade_class(
         set_aside = folder.set_aside(before.files)
     elif loses_scores(folder.read(GRADEBOOK) or b"", results):
         set_aside = folder.set_aside([GRADEBOOK])
-    folder.publish(files, before, Ledger(request.course.id, run, joined.works, columns))
-    kept = {work.sender.id for work in joined.works} - {student.id for student in students}
+    by_group = (
+        any(len(roster.seats_of(w.sender)) > 1 for w in joined.works) if roster else before.by_group
+    )
+    folder.publish(files, before, Ledger(request.course.id, run, joined.works, columns, by_group))
+    present = {work.sender.id for work in joined.works if work.seen == run}
+    kept = {work.sender.id for work in joined.works} - present
     statuses = {result.status for result in (*results, *(work.result for work in current))}
     return Graded(results, joined, filling, fresh, len(kept), set_aside, "error" in statuses)
 
@@ -97,6 +101,11 @@ def _earlier_work(ledger: Ledger, request: Request) -> Sequence[Work]:
         raise ClassroomError(
             f"--out holds grades for the course `{ledger.course}`. Give this run its own --out, "
             "or add --forget-earlier."
+        )
+    if ledger.by_group and request.roster and not request.roster.has_groups:
+        raise ClassroomError(
+            "--out holds grades that groups share, and this roster has no groups. Give them "
+            "again, as --groups or a Group column, or add --forget-earlier."
         )
     return ledger.works
 

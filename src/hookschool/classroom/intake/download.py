@@ -16,14 +16,11 @@ from hookschool.classroom.intake.members import (
     inside,
     of_file,
 )
-from hookschool.classroom.intake.sender import MOODLE, Sender, copy_of, lms_name
+from hookschool.classroom.intake.sender import MOODLE, Sender, are_one_student, copy_of, lms_name
 from hookschool.classroom.intake.submission import MANIFEST
 from hookschool.classroom.intake.uploads import Student, Upload
 from hookschool.course import START_PAGE, Course
 from hookschool.workspace.folder import MARKER
-
-# Everybody's file has these names, so `submission (1).zip` is as likely somebody else's.
-_DEFAULT_NAMES = ("submission", "hookschool-work", "archive")
 
 
 @contextmanager
@@ -120,10 +117,13 @@ def _with_copies_joined(students: Sequence[Student], course: Course) -> list[Stu
     """A browser saves a second `Ada.zip` as `Ada (1).zip`."""
     by_original = defaultdict(list)
     for student in students:
-        by_original[student.id if student.sender.system else copy_of(student.id)[0]].append(student)
-    joined = []
+        if not student.sender.system:
+            by_original[copy_of(student.id)[0]].append(student)
+    joined = [student for student in students if student.sender.system]
     for original, copies in by_original.items():
-        if len(copies) > 1 and _are_one_student(original, copies, course):
+        names = ((each.id, _name_given(each, course)) for each in copies)
+        is_free = all(student.id != original for student in joined)
+        if len(copies) > 1 and is_free and are_one_student(original, dict(names)):
             uploads = [upload for each in copies for upload in each.uploads]
             joined.append(Student(Sender(original), uploads))
         else:
@@ -131,15 +131,7 @@ def _with_copies_joined(students: Sequence[Student], course: Course) -> list[Stu
     return joined
 
 
-def _are_one_student(original: str, copies: Sequence[Student], course: Course) -> bool:
-    names = {_name_given(each, course) for each in copies}
-    if len(names - {""}) > 1 or any(each.sender.system for each in copies):
-        return False
-    has_the_original = any(each.id == original for each in copies)
-    return "" not in names or (has_the_original and original.lower() not in _DEFAULT_NAMES)
-
-
 def _name_given(student: Student, course: Course) -> str:
     with suppress(Unreadable):
-        return student.latest(course).read(course).name.casefold()
+        return student.latest(course).read(course).name
     return ""

@@ -1,6 +1,7 @@
 """Who handed a file in, as far as its name says."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -16,6 +17,9 @@ _CANVAS = re.compile(
 _ANONYMOUS = re.compile(r"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[^\W_]+)_(?:(?P<order>\d+)_)?.+")
 _A_DATE = re.compile(r"_(20\d\d_\d\d?_\d\d?|\d\d?_\d\d?_20\d\d)(\D|$)")
 _A_COPY = re.compile(r"(.+?)(?: ?\((\d{1,2})\)|(?: -)? copy(?: \(?(\d{1,2})\)?)?)", re.IGNORECASE)
+
+# Everybody's file has these names, so `submission (1).zip` is as likely somebody else's.
+_DEFAULT_NAMES = ("submission", "hookschool-work", "archive")
 
 
 @dataclass(frozen=True)
@@ -44,3 +48,11 @@ def copy_of(stem: str) -> tuple[str, int]:
     """`Ada (2)` is copy 2 of `Ada`, and `Ada` is copy 0."""
     found = _A_COPY.fullmatch(stem)
     return (found[1], int(found[2] or found[3] or 1)) if found else (stem, 0)
+
+
+def are_one_student(original: str, names: Mapping[str, str]) -> bool:
+    """Whether copies of a file name are one person's. `names` has the name given inside each."""
+    given = {name.casefold() for name in names.values()}
+    if len(given - {""}) > 1:
+        return False
+    return "" not in given or (original in names and original.lower() not in _DEFAULT_NAMES)

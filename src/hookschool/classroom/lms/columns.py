@@ -66,9 +66,12 @@ def assignments(roster: Roster) -> dict[int, str]:
 
 
 def points_possible(roster: Roster) -> int | None:
-    """The line of a Canvas gradebook that has the maximums."""
-    lines = enumerate(roster.table.lines)
-    return next((at for at, line in lines if "points possible" in plain(" ".join(line))), None)
+    """The line of a Canvas gradebook that has the maximums, even if its label has been changed."""
+    lines, columns = roster.table.lines, assignments(roster)
+    labelled = [at for at, line in enumerate(lines) if "points possible" in plain(" ".join(line))]
+    above_the_students = enumerate(lines[: roster.seats[0].line])
+    numbered = [at for at, line in above_the_students if any(number(line[c]) for c in columns)]
+    return next(iter(labelled or numbered), None)
 
 
 def is_blank(cell: str) -> bool:

@@ -43,6 +43,10 @@ class Roster:
             for group in seat.groups:
                 self._groups.setdefault(group, []).append(seat)
 
+    @property
+    def has_groups(self) -> bool:
+        return bool(self._groups)
+
     def insist_on_same_system(self, senders: Iterable[Sender]) -> None:
         if other := {sender.system for sender in senders} - {None, self.system}:
             raise ClassroomError(

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from hookschool.classroom.intake.members import ClassroomError
@@ -23,8 +24,12 @@ class Table:
 
     def column_of(self, *titles: str) -> int | None:
         """Of the first of these titles that it has."""
-        header = list(map(plain, self.header))
-        return next((header.index(t) for t in map(plain, titles) if t in header), None)
+        wanted = map(_title_key, titles)
+        return next((self._titles.index(key) for key in wanted if key in self._titles), None)
+
+    @cached_property
+    def _titles(self) -> list[str]:
+        return list(map(_title_key, self.header))
 
     def cell(self, line: Sequence[str], *titles: str) -> str:
         at = self.column_of(*titles)
@@ -56,6 +61,11 @@ def readings(path: Path) -> Iterator[Table]:
 
 def plain(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def _title_key(title: str) -> str:
+    """`LastName`, `Last name` and `last_name` are one title."""
+    return re.sub(r"[ _]", "", plain(title))
 
 
 def number(cell: str) -> float | None:
