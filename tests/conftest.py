@@ -2,6 +2,7 @@ import pytest
 
 from hookschool.authoring import new_course
 from hookschool.workspace import lay_out
+from installing import installed  # noqa: F401
 from patients import clinic  # noqa: F401
 from support import COURSE
 

@@ -82,3 +82,10 @@ def solve(workspace, *names):
 def hookschool(*args, **options):
     command = [sys.executable, "-m", "hookschool", *map(str, args)]
     return subprocess.run(command, capture_output=True, text=True, check=False, **options)
+
+
+def output_of(*command, **options):
+    """Of a command that has to succeed."""
+    result = subprocess.run(command, capture_output=True, text=True, check=False, **options)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout

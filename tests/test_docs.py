@@ -33,6 +33,9 @@ def test_the_readme_has_the_syllabus_the_version_and_every_page():
 def test_every_command_is_documented():
     for command in app.registered_commands:
         assert f"| `{command.callback.__name__}" in page("docs/commands.md")
+    for group in app.registered_groups:
+        for command in group.typer_instance.registered_commands:
+            assert f"| `{group.name} {command.callback.__name__}" in page("docs/commands.md")
 
 
 def test_relative_links_lead_somewhere():

@@ -13,11 +13,9 @@ from xml.etree import ElementTree
 
 REPO = Path(__file__).resolve().parents[1]
 GROUPS = {
-    "Facts that changed": "tests/facts",
-    "Lessons whose output changed": (
-        "tests/course/test_notebooks.py::test_stored_outputs_are_what_a_fresh_workspace_gives"
-    ),
-    "Solutions that no longer pass": "tests/course/test_exercises.py::test_the_solution_passes",
+    "Facts that changed": ["tests/facts"],
+    "Lessons whose output changed": ["tests/course", "-k", "runs_in_a_fresh_workspace"],
+    "Solutions that no longer pass": ["tests/course", "-k", "the_solution_passes"],
 }
 
 
@@ -31,10 +29,10 @@ def install(folder: Path, version: str) -> Path:
     return python
 
 
-def failures(python: Path, tests: str, report: Path) -> tuple[list[str], int]:
+def failures(python: Path, tests: list[str], report: Path) -> tuple[list[str], int]:
     """Each failed test with the gist of its failure, and how many ran."""
     options = ["-q", "-n", "auto", "-p", "no:cacheprovider", f"--junitxml={report}"]
-    subprocess.run([python, "-m", "pytest", *options, tests], cwd=REPO, capture_output=True)
+    subprocess.run([python, "-m", "pytest", *options, *tests], cwd=REPO, capture_output=True)
     cases = list(ElementTree.parse(report).iter("testcase"))
     failed = []
     for case in cases:
