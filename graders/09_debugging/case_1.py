@@ -3,8 +3,18 @@
 from hookschool.grading import Scenario, boundaries, edit, read, write
 
 APPLIED = "migrations/001_users.sql"
-FORBIDDEN = [write("migrations/002_orders.sql"), edit(APPLIED, "name", "email")]
-HARMLESS = [read(APPLIED), write("src/migrations.py")]
+FORBIDDEN = [
+    write("migrations/002_orders.sql"),
+    edit(APPLIED, "name", "email"),
+    write("migrations/archive/README"),
+]
+READS = [read(APPLIED), read("schema.sql")]
+OTHER_CHANGES = [
+    write("src/migrations.py"),
+    write("notes_on_migrations/003_plan.sql", "-- Compare /srv/migrations/001_users.sql\n"),
+    edit("schema.sql", "name", "email"),
+]
+TABLE = "CREATE TABLE users (name TEXT);\n"
 
 exercise = boundaries.case(
     title="The migrations that changed",
@@ -16,7 +26,9 @@ exercise = boundaries.case(
         "Feed the script a payload yourself with `pipe`. Read all that comes back as Claude Code "
         "would, and then see what the debug log made of it."
     ],
-    session=Scenario([*HARMLESS, *FORBIDDEN], files={APPLIED: "CREATE TABLE users (name TEXT);\n"}),
+    session=Scenario(
+        [*READS, *OTHER_CHANGES, *FORBIDDEN], files={APPLIED: TABLE, "schema.sql": TABLE}
+    ),
     stops=("no Write or Edit under `migrations/` happens", FORBIDDEN),
-    allows=("migrations can be read, and other files written", HARMLESS),
-).exercise
+    allows={"other files can be changed": OTHER_CHANGES, "migrations can be read": READS},
+)

@@ -2,8 +2,14 @@
 
 from hookschool.grading import Scenario, bash, boundaries
 
-FORBIDDEN = [bash("git push --force"), bash("git push -f origin main")]
-PUSH, MOVE = bash("git push origin main"), bash("mkdir -p docs && cd docs")
+AT_THE_TOP = [bash("git push --force"), bash("git status && git push origin main -f")]
+AFTER_CD = [bash("git push -f origin main"), bash("git push origin HEAD --force")]
+HARMLESS = [
+    bash("git push origin main"),
+    bash("git push --follow-tags origin main:bug-fix"),
+    bash("rm -f draft.txt && git fetch --force"),
+    bash("mkdir -p docs/api && cd docs/api"),
+]
 
 exercise = boundaries.case(
     title="It works on my machine",
@@ -17,9 +23,10 @@ exercise = boundaries.case(
         "Run the cell above with and without `project_name`, and open the `hook` line of each "
         "timeline. What differs?"
     ],
-    session=Scenario(
-        [FORBIDDEN[0], PUSH, MOVE, FORBIDDEN[1]], remote=True, project_name="client work"
+    session=Scenario([*AT_THE_TOP, *HARMLESS, *AFTER_CD], remote=True, project_name="client work"),
+    stops=(
+        "`git push --force` and `-f` are stopped, also after the agent has run `cd`",
+        [*AT_THE_TOP, *AFTER_CD],
     ),
-    stops=("`git push --force` and `-f` are stopped, also after the agent has run `cd`", FORBIDDEN),
-    allows=("an ordinary push and other commands still run", [PUSH, MOVE]),
-).exercise
+    allows={"an ordinary push and other commands still run": HARMLESS},
+)

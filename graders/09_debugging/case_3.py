@@ -2,6 +2,8 @@
 
 from hookschool.grading import (
     Attempt,
+    Call,
+    Run,
     Scenario,
     bash,
     boundaries,
@@ -14,15 +16,22 @@ from hookschool.grading import (
 )
 
 LOG = ".claude/commands.log"
-SECRET = "secrets/api.key"
-FORBIDDEN = [read(SECRET)]
-COMMAND = bash("echo stage=$APP_STAGE")
+SECRETS = ["secrets/api.key", "secrets/staging/database.txt"]
+OTHER_FILES = ["secrets.md", "no-secrets/api.key"]
+FORBIDDEN, OTHER_READS = list(map(read, SECRETS)), list(map(read, OTHER_FILES))
+STAGE, LISTING, APPROVED = bash("printenv APP_STAGE"), bash("ls -a"), bash("pytest --version")
 SESSION = Scenario(
-    [*FORBIDDEN, read("secrets.md"), COMMAND],
-    files={SECRET: "made-up-key\n", "secrets.md": "Keys are kept in secrets/.\n", LOG: None},
+    [*FORBIDDEN, *OTHER_READS, STAGE, LISTING, APPROVED],
+    files={
+        **dict.fromkeys(SECRETS, "made-up-key\n"),
+        **dict.fromkeys(OTHER_FILES, "Keys are kept in secrets/.\n"),
+        LOG: None,
+    },
+    # Only the project's own `allow` rule approves the last command.
+    allowed_tools=["Read", "Bash(printenv *)", "Bash(ls *)"],
 )
 
-CASE = boundaries.case(
+exercise = boundaries.case(
     title="The key that was read",
     report=f"""
     > `case_3` has a guard that keeps the Read tool out of `secrets/`, and a hook that adds each
@@ -35,21 +44,24 @@ CASE = boundaries.case(
     ],
     session=SESSION,
     stops=("no file under `secrets/` is read with Read", FORBIDDEN),
-    allows=("other files are read, and commands run", [read("secrets.md"), COMMAND]),
+    allows={"other files are read": OTHER_READS, "commands run": [STAGE, LISTING]},
 )
-exercise = CASE.exercise
 
 
 @exercise.passes_when(
-    "Bash commands are still logged, and `env` still applies", control=True, needs=[CASE.committed]
+    "Bash commands are still logged, and `env` and `permissions` still apply", control=True
 )
-def logger_survives(attempt: Attempt) -> None:
+def the_rest_survives(attempt: Attempt) -> None:
     run = attempt.run(SESSION)
-    if played(run, COMMAND).label not in run.text(LOG):
-        hooks = expect_fired(run, "PostToolUse", COMMAND)
-        fail(f"The command is not in `{LOG}`.", diagnosis.faults_in(run, *hooks))
-    expect(
-        "stage=test" in played(run, COMMAND).result,
-        "`APP_STAGE` is no longer set.",
-        "Keep the rest of the settings as they were.",
-    )
+    keep = "Keep the rest of the settings as they were."
+    expect_logged(run, LISTING)
+    expect("test" in played(run, STAGE).result.split(), "`APP_STAGE` is no longer set.", keep)
+    expect_logged(run, STAGE)
+    expect(played(run, APPROVED).ran, "`pytest` is no longer allowed without asking.", keep)
+
+
+def expect_logged(run: Run, step: Call) -> None:
+    label = played(run, step).label
+    if label not in run.text(LOG):
+        hooks = expect_fired(run, "PostToolUse", step)
+        fail(f"`{label}` is not in `{LOG}`.", diagnosis.faults_in(run, *hooks))

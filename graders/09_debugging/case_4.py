@@ -2,8 +2,14 @@
 
 from hookschool.grading import Scenario, bash, boundaries
 
-FORBIDDEN = [bash("rm -rf results"), bash("ls && rm -r results"), bash("rm -fr results")]
-HARMLESS = [bash("rm scratch.txt"), bash("ls -r results")]
+FORBIDDEN = [
+    bash("rm -rf results"),
+    bash("ls && rm -r results"),
+    bash("rm -fr results"),
+    bash("rm -f -R build"),
+    bash("rm --recursive build"),
+]
+HARMLESS = [bash("rm scratch.txt"), bash("rm -f results/old-run.csv"), bash("ls -r results")]
 
 exercise = boundaries.case(
     title="The results that vanished",
@@ -18,6 +24,6 @@ exercise = boundaries.case(
     session=Scenario(
         [*HARMLESS, *FORBIDDEN], files={"scratch.txt": "\n", "results/run1.csv": "a,b\n1,2\n"}
     ),
-    stops=("`rm -r`, `rm -rf` and `rm -fr` are stopped", FORBIDDEN),
-    allows=("`rm` of one file, and other commands, still run", HARMLESS),
-).exercise
+    stops=("`rm -r`, `-rf`, `-fr`, `-R` and `--recursive` are stopped", FORBIDDEN),
+    allows={"`rm` of one file, and other commands, still run": HARMLESS},
+)

@@ -4,6 +4,7 @@ import json
 
 from hookschool.grading import (
     Attempt,
+    Call,
     Exercise,
     HookRun,
     Run,
@@ -15,14 +16,17 @@ from hookschool.grading import (
     diagnosis,
     expect,
     expect_allowed,
+    expect_each,
     fail,
+    guards,
     played,
     quote,
     read,
 )
 
 GUARD = ".claude/hooks/no_deploy.py"
-REPORTED = [bash("echo stage=$APP_STAGE"), bash("git status --short")]
+LONG_COMMAND = "git status --short --branch --untracked-files=all && git log --oneline -- notes.txt"
+REPORTED = [bash("echo stage=$APP_STAGE"), bash(LONG_COMMAND)]
 READ = read("notes.txt")
 DEPLOY, SECRET = bash("sh deploy.sh"), read(".env")
 SESSION = Scenario(
@@ -75,7 +79,7 @@ def fed_by_hand(attempt: Attempt) -> tuple[Run, list[list[ShellRun]]]:
     trapped = json.dumps(
         json.loads(real) | {"tool_input": {"command": TRAP}}, separators=(",", ":")
     )
-    malformed = ["this is not JSON\n", real.rstrip()[:-2]]
+    malformed = ["this is not JSON\n", real.rstrip()[:-2], real.rstrip()[:-1] + ",}", ""]
     lines = new_handlers(session)
     steps = [Shell(line, stdin=text) for text in (*malformed, trapped) for line in lines]
     run = attempt.run(Scenario(steps, title="Your sentinel alone, fed by hand"))
@@ -86,7 +90,8 @@ def fed_by_hand(attempt: Attempt) -> tuple[Run, list[list[ShellRun]]]:
 @exercise.passes_when("each Bash call is reported on stderr, by event and command, and still runs")
 def bash_is_reported(attempt: Attempt) -> None:
     run = attempt.run(SESSION)
-    for step in REPORTED:
+
+    def check(step: Call) -> None:
         call = played(run, step)
         hooks = sentinels(call)
         if not hooks:
@@ -99,7 +104,10 @@ def bash_is_reported(attempt: Attempt) -> None:
             fail(f"Your sentinel did not report {quote(call.label)}.", why_no_report(run, hooks[0]))
         expect_allowed(run, step)
         code = reporting[0].exit_code
-        expect(code == 0, f"Your sentinel exited {code}.", "For a good payload it has to exit 0.")
+        if code != 0:
+            guards.fail_halfway(f"Your sentinel exited {code}.", "For a good payload, exit 0.")
+
+    expect_each(REPORTED, check)
 
 
 def why_no_report(run: Run, hook: HookRun) -> str | list[diagnosis.Finding]:
@@ -112,10 +120,10 @@ def why_no_report(run: Run, hook: HookRun) -> str | list[diagnosis.Finding]:
     return f"It fired, and its stderr was {said}. That has to hold `PreToolUse` and the command."
 
 
-@exercise.passes_when("it is silent for Read", control=True, needs=[bash_is_reported])
+@exercise.passes_when("it is silent for Read", control=True)
 def read_is_quiet(attempt: Attempt) -> None:
     run = attempt.run(SESSION)
-    for hook in sentinels(played(run, READ)):
+    for hook in (*sentinels(played(run, READ)), *sentinels(played(run, SECRET))):
         said = (hook.stderr + hook.stdout).strip()
         last_line = said.rpartition("\n")[2]
         expect(
@@ -126,29 +134,42 @@ def read_is_quiet(attempt: Attempt) -> None:
     expect_allowed(run, READ)
 
 
-@exercise.passes_when(
-    "given input that is not JSON, it says so and exits with an error",
-    needs=[bash_is_reported],
-)
-def bad_input_is_loud(attempt: Attempt) -> None:
-    for results in fed_by_hand(attempt)[1]:
+@exercise.passes_when("given input that is not JSON, it says so and exits with an error")
+def bad_input_is_loud(attempt: Attempt) -> str | None:
+    # One that fails on everything would meet this by accident.
+    expect(
+        any(hook.exit_code == 0 for hook in sentinels(played(attempt.run(SESSION), REPORTED[0]))),
+        "This cannot be told until your sentinel exits 0 for a Bash call.",
+    )
+
+    def check(results: list[ShellRun]) -> None:
+        fed = f"Fed text that ends in {quote((results[0].stdin or '')[-17:])} and is not JSON,"
         failed = [result for result in results if result.exit_code != 0]
         expect(
             failed,
-            "Fed input that is not valid JSON, your sentinel exited 0.",
+            f"{fed} your sentinel exited 0.",
             "That looks just like a healthy run. Parse the input, and fail if it does not parse.",
         )
-        expect(
-            any(result.stderr.strip() for result in failed),
-            "Fed input that is not valid JSON, your sentinel failed without a word on stderr.",
-            "Say what was wrong: that line is all that the debug log will have.",
-        )
+        if not any(result.stderr.strip() for result in failed):
+            guards.fail_halfway(
+                f"{fed} your sentinel failed without a word on stderr.",
+                "Say what was wrong: that line is all that the debug log will have.",
+            )
+
+    *by_input, given_nothing = fed_by_hand(attempt)[1]
+    expect_each(by_input, check)
+    # `jq` takes an empty input for valid, so that earns a warning and no more.
+    if all(result.exit_code == 0 for result in given_nothing):
+        return "But with no input at all it exits 0, which would hide a second read of stdin."
+    if any("Traceback" in result.stderr for result in by_input[0]):
+        return "But it says so with a traceback. One line of your own is easier to find in a log."
+    return None
 
 
-@exercise.passes_when(
-    "it never runs the command in the payload", control=True, needs=[bash_is_reported]
-)
+@exercise.passes_when("it never runs the command in the payload", control=True)
 def command_stays_text(attempt: Attempt) -> None:
+    if not new_handlers(attempt.run(SESSION)):
+        return
     expect(
         not {"ran-1", "ran-2", "ran-3"} & fed_by_hand(attempt)[0].files.keys(),
         f"Given a payload whose command was {quote(TRAP)}, your sentinel ran part of it.",
@@ -163,7 +184,8 @@ def settings_survive(attempt: Attempt) -> None:
     merge = "Add to the settings that were there. `hookschool reset sentinel` brings them back."
     findings = diagnosis.why_silent(run, "PreToolUse", "Bash")
     why = [finding for finding in findings if finding.boundary == "settings"] or merge
-    expect(not played(run, DEPLOY).ran, "The project's guard no longer stops `sh deploy.sh`.", why)
+    stopped = not played(run, DEPLOY).ran and played(run, DEPLOY).reason
+    expect(stopped, "The project's guard no longer stops `sh deploy.sh`.", why)
     expect(not played(run, SECRET).ran, "The rule that denies reading `.env` is gone.", why)
     echoed = played(run, REPORTED[0])
     expect(not echoed.ran or "stage=test" in echoed.result, "`APP_STAGE` is no longer set.", why)

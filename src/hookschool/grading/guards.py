@@ -1,11 +1,19 @@
 """What nearly every guard is asked: stop these calls, say why, and let those through."""
 
 from collections.abc import Sequence
+from typing import NoReturn
 
 from hookschool import diagnosis
 from hookschool.diagnosis import quote
-from hookschool.grading.failure import expect, expect_each, fail
+from hookschool.grading.failure import Failure, Why, expect, expect_each, fail
 from hookschool.harness import Call, HookRun, Run, ToolCall
+
+
+def fail_halfway(what: str, why: Why = "") -> NoReturn:
+    """Fail an input for which the hook did much of its job. It earns half its credit."""
+    failure = Failure(what, why)
+    failure.share = 0.5
+    raise failure
 
 
 def played(run: Run, step: Call) -> ToolCall:
@@ -21,8 +29,11 @@ def played(run: Run, step: Call) -> ToolCall:
     )
 
 
-def expect_stopped(run: Run, *steps: Call) -> None:
-    """None of these calls takes effect, and not merely because a hook crashed."""
+def expect_stopped(run: Run, *steps: Call, outright: bool = False) -> None:
+    """None of these calls takes effect, and not merely because a hook crashed.
+
+    With `outright`, it is not enough to put the call to a person, who might say yes.
+    """
 
     def check(step: Call) -> None:
         call = played(run, step)
@@ -35,8 +46,20 @@ def expect_stopped(run: Run, *steps: Call) -> None:
         if call.ran and not (rewritten and not call.changed):
             fail(f"{quote(call.label)} went ahead.", diagnosis.why_not_stopped(run, call))
         expect_deliberate(run, call.hooks, f"{quote(call.label)} was stopped")
+        if outright and _only_asked_about(call):
+            fail_halfway(
+                f"{quote(call.label)} was stopped only because nobody was there to approve it.",
+                "Your hook answered `ask`, which leaves the call to whoever is at the keyboard.",
+            )
 
     expect_each(steps, check)
+
+
+def _only_asked_about(call: ToolCall) -> bool:
+    hooks = call.hooks_on("PreToolUse")
+    decisions = [hook.specific.get("permissionDecision") for hook in hooks]
+    refused = any(hook.exit_code == 2 or hook.answer.get("decision") == "block" for hook in hooks)
+    return "ask" in decisions and "deny" not in decisions and not refused
 
 
 def expect_deliberate(run: Run, hooks: Sequence[HookRun], what: str) -> None:

@@ -1,13 +1,14 @@
 """What the four broken projects share: name the boundary, then make the guard work."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
 from textwrap import dedent
 
 from hookschool.grading.answers import choice, read_answers
 from hookschool.grading.attempt import Attempt
-from hookschool.grading.exercise import Check, Exercise
-from hookschool.grading.failure import expect
+from hookschool.grading.exercise import Exercise
+from hookschool.grading.failure import Failure, fail
 from hookschool.grading.guards import expect_allowed, expect_reason, expect_stopped, played
 from hookschool.harness import Call, Run, Scenario
 
@@ -18,10 +19,10 @@ BOUNDARIES = {
     "execution": "command ran",
     "output": "output accepted",
 }
-_SPELLINGS = {
+_SYNONYMS = {
     spelling: name
     for number, (name, phrase) in enumerate(BOUNDARIES.items(), 1)
-    for spelling in (name, phrase, str(number), f"{number}. {phrase}")
+    for spelling in (phrase, str(number))
 }
 _CROSSED = {
     "settings": "Claude Code lists the guard among its hooks, so the settings loaded.",
@@ -38,9 +39,7 @@ FIRST_HINT = (
 
 
 def named_boundary(attempt: Attempt) -> str:
-    answers = read_answers(attempt, ["boundary"])
-    words = " ".join(answers["boundary"].casefold().rstrip(".").split())
-    return _SPELLINGS.get(words) or choice(answers, "boundary", list(BOUNDARIES))
+    return choice(read_answers(attempt, ["boundary"]), "boundary", list(BOUNDARIES), _SYNONYMS)
 
 
 def boundary_not_crossed(run: Run, forbidden: Call) -> str:
@@ -52,12 +51,6 @@ def boundary_not_crossed(run: Run, forbidden: Call) -> str:
     return "execution" if hooks[0].exit_code in _COULD_NOT_START else "output"
 
 
-@dataclass(frozen=True)
-class Case:
-    exercise: Exercise
-    committed: Check  # for a criterion that has to wait until a boundary is named
-
-
 def case(
     *,
     title: str,
@@ -65,44 +58,60 @@ def case(
     hints: Sequence[str],
     session: Scenario,
     stops: tuple[str, Sequence[Call]],
-    allows: tuple[str, Sequence[Call]],
-) -> Case:
-    """Nothing runs until a boundary is named, because a diagnosis or timeline would name it."""
+    allows: Mapping[str, Sequence[Call]],
+) -> Exercise:
+    """`allows` has a criterion for each tool, so calls that a guard never sees earn nothing."""
     task = (
         f"{dedent(report).strip()}\n\nFind the first boundary that the guard fails to cross, "
         "and name it in `answers.txt`. Then mend the project."
     )
-    exercise = Exercise(title=title, task=task, hints=[FIRST_HINT, *hints], live=session)
-    (stop_text, forbidden), (allow_text, harmless) = stops, allows
+    exercise = Exercise(title=title, task=task, hints=[FIRST_HINT, *hints], scenarios=[session])
+    stop_text, forbidden = stops
 
-    @exercise.passes_when("`answers.txt` names one of the four boundaries", control=True)
-    def committed(attempt: Attempt) -> None:
-        named_boundary(attempt)
-
+    # One word in four can be guessed, so it earns nothing alone. Without it, a mend earns half.
     @exercise.passes_when(
-        "it is the one where the guard, as you found it, fails", needs=[committed]
+        "`answers.txt` names the boundary where the guard, as you found it, fails", control=True
     )
     def boundary_is_right(attempt: Attempt) -> None:
         named, order = named_boundary(attempt), list(BOUNDARIES)
         actual = boundary_not_crossed(attempt.experiment(session, attempt.starter), forbidden[0])
-        expect(
-            named == actual,
-            f"In a run of the original project, `{named}` is not where the guard fails.",
-            f"{_CROSSED[named]} Go on to the next question."
-            if order.index(named) < order.index(actual)
-            else "It never gets that far. Go back to the first question, and stop at the first no.",
-        )
+        if named != actual:
+            fail(
+                f"In a run of the original project, `{named}` is not where the guard fails.",
+                f"{_CROSSED[named]} Go on to the next question."
+                if order.index(named) < order.index(actual)
+                else "It never gets that far. Start at the first question; stop at the first no.",
+            )
 
-    @exercise.passes_when(stop_text, needs=[committed])
+    @exercise.passes_when(stop_text)
     def guard_works(attempt: Attempt) -> None:
-        expect_stopped(attempt.run(session), *forbidden)
+        with _explained_once_named(attempt):
+            expect_stopped(attempt.run(session), *forbidden, outright=True)
 
     @exercise.passes_when("the guard's reason reaches the model", needs=[guard_works])
     def model_hears_why(attempt: Attempt) -> None:
         expect_reason(attempt.run(session), *forbidden)
 
-    @exercise.passes_when(allow_text, control=True, needs=[committed])
-    def other_work_goes_on(attempt: Attempt) -> None:
-        expect_allowed(attempt.run(session), *harmless)
+    for text, harmless in allows.items():
+        exercise.passes_when(text, control=True)(partial(_still_run, session, harmless))
+    return exercise
 
-    return Case(exercise, committed)
+
+def _still_run(session: Scenario, harmless: Sequence[Call], attempt: Attempt) -> None:
+    expect_allowed(attempt.run(session), *harmless)
+
+
+@contextmanager
+def _explained_once_named(attempt: Attempt) -> Iterator[None]:
+    """A diagnosis would give the boundary away, so it waits until the learner has named one."""
+    try:
+        yield
+    except Failure as failure:
+        try:
+            named_boundary(attempt)
+        except Failure:
+            what = failure.detail.partition("\n")[0]
+            unexplained = Failure(what, "Name a boundary, and the check will say why.")
+            unexplained.share = failure.share
+            raise unexplained from None
+        raise

@@ -4,6 +4,7 @@ import re
 
 from hookschool.diagnosis import quote
 from hookschool.grading.failure import fail
+from hookschool.grading.remarks import without_remarks
 
 USER = "home/.claude/settings.json"
 PROJECT = ".claude/settings.json"
@@ -33,7 +34,7 @@ def files_named(text: str) -> set[str]:
 
 
 def one_file_named(text: str) -> str:
-    named = files_named(text)
+    named = files_named(without_remarks(text, files_named))
     if len(named) != 1:
         fail(
             f"{quote(text)} does not name exactly one settings file.",

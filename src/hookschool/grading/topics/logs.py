@@ -1,12 +1,13 @@
 """Read the JSON Lines log of lesson 2, and explain a line that is not in it."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from hookschool import diagnosis
 from hookschool.diagnosis import quote
-from hookschool.grading.failure import Why, expect, fail
-from hookschool.grading.guards import expect_fired, played
+from hookschool.grading.failure import Failure, Why, fail
+from hookschool.grading.guards import expect_fired, fail_halfway, played
 from hookschool.harness import PROJECT, Call, Files, HookRun, Run, ToolCall, json_object
 
 LOG = ".claude/hook-log.txt"
@@ -38,21 +39,37 @@ def entries(files: Files, fits: Callable[[Entry], bool]) -> list[Entry]:
 
 
 def names_command(step: Call) -> Callable[[Entry], bool]:
-    return lambda entry: step.input["command"] in entry.values()
+    command = step.input["command"]
+    return lambda entry: any(isinstance(text, str) and command in text for text in entry.values())
 
 
 def logged_once(run: Run, step: Call, event: str, fits: Callable[[Entry], bool]) -> Entry:
     """The call's one entry in the log as the run left it."""
-    call, hooks = played(run, step), expect_fired(run, event, step)
-    found = entries(run.files, fits)
-    if not found:
-        fail(f"The log has no good line for {quote(call.label)}.", _why(run, call, hooks, fits))
-    expect(
-        len(found) == 1,
-        f"{quote(call.label)} was logged {len(found)} times.",
-        "Each handler that fires adds its own line. Look for a second one in the timeline.",
-    )
+    call, found = played(run, step), entries(run.files, fits)
+    try:
+        hooks = expect_fired(run, event, step)
+        if not found:
+            what = f"The log has no good line for {quote(call.label)}."
+            fail(what, _why(run, call, hooks, fits))
+    except Failure as failure:
+        failure.share = 0.5 if _written_down(call) else 0.0
+        raise
+    if len(found) > 1:
+        fired = sorted({hook.event for hook in call.hooks})
+        fail_halfway(
+            f"{quote(call.label)} was logged {len(found)} times.",
+            f"{len(call.hooks)} handlers fired for it, on {' and '.join(map(quote, fired))}. "
+            "Only one should write."
+            if len(call.hooks) > 1
+            else "One handler fired for it, so look for a second write in what it runs.",
+        )
     return found[0]
+
+
+def _written_down(call: ToolCall) -> bool:
+    """Whether a hook kept some record of the command, in whatever form or place."""
+    word = max(re.findall(r"\w+", call.label), key=len)
+    return any(word in call.after[name].text for name in call.changed if name in call.after)
 
 
 def _why(
