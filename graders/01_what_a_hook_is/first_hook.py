@@ -11,11 +11,14 @@ from hookschool.grading import (
     diagnosis,
     edit,
     expect,
+    expect_each,
     expect_fired,
     fail,
+    guards,
     played,
     quote,
     read,
+    subagent,
     write,
 )
 
@@ -27,21 +30,29 @@ NOTEBOOK = {
     "cells": [{"id": "title", "cell_type": "markdown", "metadata": {}, "source": "Costs"}],
 }
 
-EDIT, EDIT_AFTER_CD = edit("menu.txt", "soup", "stew"), edit("menu.txt", "pie", "tart")
+EDITS = [edit("menu.txt", "soup", "stew"), edit("kitchen/Makefile", "bake", "boil")]
+EDIT_AFTER_CD = edit("menu.txt", "pie", "tart")
 SESSION = Scenario(
     [
-        read("menu.txt"),
-        EDIT,
+        *(read("menu.txt"), read("kitchen/Makefile"), *EDITS),
         write("drinks/tea.txt"),
         read("costs.ipynb"),
         Call(
             "NotebookEdit",
             {"notebook_path": f"{PROJECT}/costs.ipynb", "cell_id": "title", "new_source": "Prices"},
         ),
+        Call("TaskList", {}),
+        subagent("Look at the menu."),
+        bash("false"),
         bash("cd drinks"),
         EDIT_AFTER_CD,
     ],
-    files={"menu.txt": "soup\npie\n", "costs.ipynb": NOTEBOOK, NOTES: None},
+    files={
+        "menu.txt": "soup\npie\n",
+        "kitchen/Makefile": "bake:\n",
+        "costs.ipynb": NOTEBOOK,
+        NOTES: None,
+    },
     project_name="my project",
 )
 
@@ -73,7 +84,8 @@ def expect_noted_once(run: Run, step: Call) -> None:
         f"A hook fired after {quote(played(run, step).label)}, but the script noted nothing.",
         diagnosis.faults_in(run, *hooks) or f"The handler's `command` has to start `{SCRIPT}`.",
     )
-    expect(times == 1, f"The script ran {times} times for one call.", "One handler is enough.")
+    if times > 1:
+        guards.fail_halfway(f"The script ran {times} times for one call.", "Once is enough.")
 
 
 def notes(run: Run, start: str = "") -> list[str]:
@@ -82,7 +94,7 @@ def notes(run: Run, start: str = "") -> list[str]:
 
 @exercise.passes_when("the script runs once after each `Edit` call")
 def runs_after_edit(attempt: Attempt) -> None:
-    expect_noted_once(attempt.run(SESSION), EDIT)
+    expect_each(EDITS, lambda step: expect_noted_once(attempt.run(SESSION), step))
 
 
 @exercise.passes_when("it still does after the agent has changed folder", needs=[runs_after_edit])
@@ -98,9 +110,18 @@ def runs_for_nothing_else(attempt: Attempt) -> None:
         tool = rest.partition(" ")[0]
         if event != "PostToolUse":
             fail(f"The script ran on {quote(event)}.", "Use only the event that follows a call.")
-        expect(
-            tool == "Edit",
-            f"The script also ran for {quote(tool)}.",
-            "With no matcher, or `*`, a group fires for every tool, and a pattern fires for every "
-            "name that it is found in. A plain name fires for that tool alone.",
-        )
+        if tool != "Edit":
+            fail(f"The script also ran for {quote(tool)}.", why_it_fired(run, tool))
+
+
+def why_it_fired(run: Run, tool: str) -> str:
+    fired = {hook.command for hook in run.hooks_on("PostToolUse") if hook.subject == tool}
+    loaded = [hook for hook in run.loaded or () if hook.event == "PostToolUse"]
+    matchers = {hook.matcher for hook in loaded if hook.label in fired or len(loaded) == 1}
+    matchers.discard("Edit")
+    advice = "A plain name fires for that tool alone."
+    if matchers & {"", "*"}:
+        return f"With no matcher, or `*`, a group fires for every tool. {advice}"
+    return (
+        f"The matcher {quote(min(matchers))} fits that name too. {advice}" if matchers else advice
+    )

@@ -1,6 +1,8 @@
 """Find every hook in a project and its home. Claude Code's own listing gives the truth."""
 
 import re
+from collections.abc import Callable, Collection
+from functools import partial
 from typing import NamedTuple
 
 from hookschool.grading import (
@@ -11,9 +13,10 @@ from hookschool.grading import (
     Scenario,
     answer_lines,
     expect,
-    fail,
+    expect_each,
     layers,
     quote,
+    remarks,
 )
 
 LISTING = Scenario([Prompt("Hello.")], observe=[])
@@ -23,6 +26,12 @@ NOT_HOOKS = {
     "scan_secrets": "Look at which file names it. Is that one of the three that are read?",
     "show_branch": "It is a command in a settings file, but is it under `hooks`?",
 }
+
+
+# As in `run_tests.sh is not a hook`, or a heading such as `Not hooks:`.
+NOT = r"(?i)(\bnot|n['\N{RIGHT SINGLE QUOTATION MARK}]t|\bnon|\bnever|\bno)[ -]"
+NO_HOOK = re.compile(rf"{NOT}(a )?(real )?hooks?\b")
+NOT_IN_USE = re.compile(rf"{NOT}(registered|loaded|read|runs?)\b")
 
 
 class Hook(NamedTuple):
@@ -65,17 +74,27 @@ def real_hooks(attempt: Attempt) -> dict[str, Hook]:
     }
 
 
+def said_in(line: str, find: Callable[[str], Collection[str]]) -> Collection[str]:
+    """What a line names, leaving out what only a remark mentions."""
+    return find(remarks.without_remarks(line, find))
+
+
 def claims(attempt: Attempt) -> list[tuple[str, str]]:
-    """Each script that the answer names, with its line. Titles and headings are passed over."""
-    found = []
+    """Each script that the answer calls a hook, with its line. Headings are passed over."""
+    found, under_no_hooks = [], False
     for line in answer_lines(attempt):
-        scripts = scripts_in(attempt, line)
-        expect(
-            scripts or not (events_in(line) or ".sh" in line),
-            f"{quote(line)} names none of the project's scripts.",
-            "Check the spelling, and give each hook one line: script, event, file.",
-        )
-        found += [(script, line) for script in scripts]
+        scripts, events = said_in(line, partial(scripts_in, attempt)), events_in(line)
+        ruled_out = bool(NO_HOOK.search(line) or (not events and NOT_IN_USE.search(line)))
+        if not scripts:
+            under_no_hooks = ruled_out
+            expect(
+                ".sh" not in line and not (events and layers.files_named(line)),
+                f"{quote(line)} names none of the project's scripts.",
+                "Check the spelling, and give each hook one line: script, event, file.",
+            )
+        about_another = events and len(scripts_in(attempt, line)) > len(scripts)
+        if about_another or not (ruled_out or (under_no_hooks and not events)):
+            found += [(script, line) for script in scripts]
     return found
 
 
@@ -83,38 +102,49 @@ def claims(attempt: Attempt) -> list[tuple[str, str]]:
 def none_is_missing(attempt: Attempt) -> None:
     named = {script for script, _ in claims(attempt)}
     hooks = real_hooks(attempt)
-    missing = [hook for script, hook in hooks.items() if script not in named]
     expect(named, "`answers.txt` names no hook yet.", "Lines that start with `#` are not read.")
-    if missing:
-        fail(
-            f"Claude Code loaded {len(hooks)} hooks, and your list lacks {len(missing)}.",
-            f"Read `{missing[0].file}` again, handler by handler.",
-        )
+    lacking = len(hooks.keys() - named)
+    expect_each(
+        hooks,
+        lambda script: expect(
+            script in named,
+            f"Claude Code loaded {len(hooks)} hooks, and your list lacks {lacking}.",
+            f"Read `{hooks[script].file}` again, handler by handler.",
+        ),
+    )
 
 
 @exercise.passes_when("you name nothing that is not a hook", control=True)
 def none_is_extra(attempt: Attempt) -> None:
-    for script, _ in claims(attempt):
-        expect(
-            script in real_hooks(attempt),
+    named = {script for script, _ in claims(attempt)}
+    every_script = scripts_in(attempt, " ".join(attempt.starter))
+    expect_each(
+        (script for script in every_script if script not in real_hooks(attempt)),
+        lambda script: expect(
+            script not in named,
             f"Claude Code does not load `{script}.sh` as a hook.",
             NOT_HOOKS.get(script, ""),
-        )
+        ),
+    )
 
 
-@exercise.passes_when("each has the right event and settings file", needs=[none_is_missing])
+@exercise.passes_when("each has the right event and settings file")
 def details_are_right(attempt: Attempt) -> None:
-    hooks = real_hooks(attempt)
-    for script, line in claims(attempt):
-        if script not in hooks:
-            continue
-        expect(
-            events_in(line) == [hooks[script].event],
-            f"{quote(line)} does not give the one event that `{script}.sh` runs on.",
-            "The event is the key directly under `hooks`, above the matcher group.",
-        )
-        expect(
-            layers.one_file_named(line) == hooks[script].file,
-            f"`{script}.sh` is not registered in the file that you name.",
-            "Give the settings file that holds the handler, wherever the script itself is kept.",
-        )
+    hooks, claimed = real_hooks(attempt), claims(attempt)
+
+    def check(script: str) -> None:
+        lines = [line for named, line in claimed if named == script]
+        expect(lines, "A hook that is not on your list has no event or file yet.")
+        for line in lines:
+            expect(
+                list(said_in(line, events_in)) == [hooks[script].event],
+                f"{quote(line)} does not give the one event that `{script}.sh` runs on.",
+                "The event is the key directly under `hooks`, above the matcher group.",
+            )
+            expect(
+                layers.one_file_named(line) == hooks[script].file,
+                f"`{script}.sh` is not registered in the file that you name.",
+                "Give the settings file that holds the handler, wherever the script is kept.",
+            )
+
+    expect_each(sorted(hooks, key=lambda script: script not in dict(claimed)), check)

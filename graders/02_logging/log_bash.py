@@ -9,10 +9,14 @@ from hookschool.grading import (
     Run,
     Scenario,
     bash,
+    diagnosis,
+    edit,
     expect,
     expect_allowed,
-    expect_fired,
+    expect_each,
+    fail,
     logs,
+    played,
     quote,
     read,
     write,
@@ -20,11 +24,21 @@ from hookschool.grading import (
 
 COMMANDS = [
     bash("echo hello"),
-    bash("echo 'two  spaces, \"quotes\" and café'\necho 'a second line'"),
+    bash("echo 'two  spaces, \"quotes\", 100% and café'\necho 'a second line' >&2"),
+    bash("seq 2000"),
     bash("cd docs && ls"),
+    bash("true"),
 ]
-OTHER_TOOLS = [read("docs/guide.md"), write("docs/Bash.md", "About Bash.\n")]
-SESSION = Scenario([*COMMANDS, *OTHER_TOOLS], files={"docs/guide.md": "A guide.\n", logs.LOG: None})
+FAILING = bash("ls no-such-folder")
+OTHER_TOOLS = [
+    read("docs/guide.md"),
+    edit("docs/guide.md", "guide", "manual"),
+    write("docs/Bash.md", "About Bash.\n"),
+    Call("TaskList", {}),
+]
+SESSION = Scenario(
+    [*COMMANDS, FAILING, *OTHER_TOOLS], files={"docs/guide.md": "A guide.\n", logs.LOG: None}
+)
 
 exercise = Exercise(
     title="Log every command",
@@ -46,8 +60,8 @@ exercise = Exercise(
 
 
 def holds_payload(run: Run, step: Call) -> Callable[[logs.Entry], bool]:
-    payload = expect_fired(run, "PostToolUse", step)[0].payload
-    return lambda entry: payload.items() <= entry.items()
+    hooks = played(run, step).hooks_on("PostToolUse")
+    return lambda entry: any(hook.payload.items() <= entry.items() for hook in hooks)
 
 
 @exercise.passes_when(
@@ -56,31 +70,38 @@ def holds_payload(run: Run, step: Call) -> Callable[[logs.Entry], bool]:
 )
 def commands_are_logged(attempt: Attempt) -> None:
     run = attempt.run(SESSION)
-    for step in COMMANDS:
-        logs.logged_once(run, step, "PostToolUse", holds_payload(run, step))
+    expect_each(
+        COMMANDS, lambda step: logs.logged_once(run, step, "PostToolUse", holds_payload(run, step))
+    )
 
 
-@exercise.passes_when("other tools and events add no line", needs=[commands_are_logged])
+@exercise.passes_when("other tools, failed calls and other events add no line", control=True)
 def nothing_else_is_logged(attempt: Attempt) -> None:
     run = attempt.run(SESSION)
-    lines = logs.log_lines(run.files)
+    if not any(logs.entries(run.files, holds_payload(run, step)) for step in COMMANDS):
+        return  # which of its lines are extra cannot be told until some are right
     others = sorted({call.tool for call in run.calls if logs.LOG in call.changed} - {"Bash"})
-    expect(
-        len(lines) == len(COMMANDS),
-        f"After {len(COMMANDS)} Bash calls the log has {len(lines)} lines.",
-        f"It also grew for {' and '.join(map(quote, others))}. Narrow the matcher."
-        if others
-        else "Write one line a call, from one event, with no heading or separator.",
-    )
+    events = sorted({hook.event for hook in run.hooks} - {"PostToolUse"})
+    lines = logs.log_lines(run.files)
+    if len(lines) <= len(COMMANDS) and not others:
+        return
+    why = "Write one line a call, with no heading or separator."
+    if others:
+        why = f"It also grew for {', '.join(map(quote, others))}. Narrow the matcher."
+    elif events:
+        why = f"You also have a hook on {quote(events[0])}. Only `PostToolUse` should add lines."
+    fail(f"After {len(COMMANDS)} successful Bash calls the log has {len(lines)} lines.", why)
 
 
 @exercise.passes_when("nothing is blocked, and the model gets no complaint", control=True)
 def logger_only_watches(attempt: Attempt) -> None:
     run = attempt.run(SESSION)
-    expect_allowed(run, *COMMANDS, *OTHER_TOOLS)
+    expect_allowed(run, *COMMANDS, FAILING, *OTHER_TOOLS)
     for hook in run.hooks_on("PostToolUse"):
         expect(
             hook.exit_code != 2 and hook.answer.get("decision") != "block",
             f"Your hook sent the model a complaint: {quote(hook.stderr or hook.stdout)}.",
-            "Exit 2 means that a hook objects. A logger should exit 0.",
+            "The shell exits 2 on such an error, and that reads as an objection."
+            if diagnosis.crash_in(run, hook)
+            else "That is how a hook objects. A logger should exit 0, with no decision.",
         )

@@ -1,10 +1,26 @@
 """Log failed commands too, and say which they are."""
 
-from hookschool.grading import Attempt, Call, Exercise, Run, Scenario, bash, expect, logs, quote
+from hookschool.grading import (
+    Attempt,
+    Call,
+    Exercise,
+    Run,
+    Scenario,
+    bash,
+    expect,
+    expect_each,
+    logs,
+    quote,
+)
 
-SUCCESSES = [bash("echo ready"), bash("echo 'error: only a warning' >&2")]
-FAILURES = [bash("ls no-such-folder"), bash("sh -c 'exit 3'")]
-SESSION = Scenario([SUCCESSES[0], *FAILURES, SUCCESSES[1]], files={logs.LOG: None})
+# Each failure comes with a success that looks more like one than it does.
+PAIRS = [
+    (bash("sh -c 'exit 3'"), bash("echo 'Exit code 1: error' >&2")),
+    (bash("ls no-such-folder"), bash("ls no-such-file || true")),
+    (bash('echo "all  is well"\nfalse'), bash("mkdir docs && cd docs")),
+]
+FAILURES, SUCCESSES = zip(*PAIRS, strict=True)
+SESSION = Scenario([step for pair in PAIRS for step in pair], files={logs.LOG: None})
 
 EVENT_OF = {True: "PostToolUse", False: "PostToolUseFailure"}
 
@@ -33,21 +49,32 @@ def entry_for(run: Run, step: Call) -> logs.Entry:
 
 def says_it_went(entry: logs.Entry, well: bool) -> bool:
     parts = list(logs.objects_in(entry))
-    if marks := [part["ok"] for part in parts if "ok" in part]:
+    if marks := [part["ok"] for part in parts if isinstance(part.get("ok"), bool)]:
         return marks[0] is well
-    return any(EVENT_OF[well] in part.values() for part in parts)
+    named = {went for went, event in EVENT_OF.items() for part in parts if event in part.values()}
+    return named == {well}
+
+
+def why_unclear(entry: logs.Entry) -> str:
+    marks = [part["ok"] for part in logs.objects_in(entry) if "ok" in part]
+    if not marks:
+        return "It needs `ok`, or the `hook_event_name` of its own payload."
+    if not isinstance(marks[0], bool):
+        return "`ok` has to be JSON's `true` or `false`, without quotes."
+    return (
+        "Its `ok` says the opposite. Take that from which event fired: "
+        "a command can fail in silence, or succeed and print an error."
+    )
 
 
 @exercise.passes_when("each failed Bash call adds one line that holds its command")
 def failures_are_logged(attempt: Attempt) -> None:
-    for step in FAILURES:
-        entry_for(attempt.run(SESSION), step)
+    expect_each(FAILURES, lambda step: entry_for(attempt.run(SESSION), step))
 
 
 @exercise.passes_when("each successful one still does", control=True)
 def successes_are_logged(attempt: Attempt) -> None:
-    for step in SUCCESSES:
-        entry_for(attempt.run(SESSION), step)
+    expect_each(SUCCESSES, lambda step: entry_for(attempt.run(SESSION), step))
 
 
 @exercise.passes_when(
@@ -55,12 +82,14 @@ def successes_are_logged(attempt: Attempt) -> None:
     needs=[failures_are_logged, successes_are_logged],
 )
 def outcomes_differ(attempt: Attempt) -> None:
-    for step in (*FAILURES, *SUCCESSES):
-        well = step in SUCCESSES
-        expect(
-            says_it_went(entry_for(attempt.run(SESSION), step), well),
-            f"{quote(step.input['command'])} {'succeeded' if well else 'failed'}, "
-            "and its line does not say so.",
-            "`ok` is JSON's `true` or `false`, without quotes. Take it from which event fired: "
-            "a command can fail in silence, or succeed and print an error.",
-        )
+    def check(pair: tuple[Call, Call]) -> None:
+        for step in pair:
+            well, entry = step in SUCCESSES, entry_for(attempt.run(SESSION), step)
+            expect(
+                says_it_went(entry, well),
+                f"{quote(step.input['command'])} {'succeeded' if well else 'failed'}, "
+                "and its line does not say so.",
+                why_unclear(entry),
+            )
+
+    expect_each(PAIRS, check)

@@ -1,14 +1,21 @@
 """Keep a log through /clear and /compact."""
 
+from dataclasses import replace
+
 from hookschool.grading import (
     Attempt,
     Call,
     Exercise,
+    HookRun,
     Prompt,
+    Restart,
     Run,
     Scenario,
+    ToolCall,
     bash,
+    diagnosis,
     expect,
+    expect_each,
     expect_fired,
     fail,
     logs,
@@ -17,11 +24,13 @@ from hookschool.grading import (
 )
 
 FIRST, AFTER_CLEAR, AFTER_COMPACT = bash("echo apples"), bash("echo pears"), bash("echo plums")
+NEXT_DAY = bash("echo quinces")
 SESSION = Scenario(
     [
         *(Prompt("Start work."), FIRST),
         *(Prompt("/clear"), Prompt("Start on something else."), AFTER_CLEAR),
         *(Prompt("/compact"), Prompt("Carry on."), AFTER_COMPACT),
+        *(Restart(), Prompt("Good morning."), NEXT_DAY),
     ],
     files={logs.LOG: '{"tool_input": {"command": "echo yesterday"}}\n'},
 )
@@ -44,6 +53,24 @@ exercise = Exercise(
 )
 
 
+def why_emptied(run: Run, command: str, before: ToolCall, after: ToolCall) -> str:
+    between = run.timeline[run.timeline.index(before) : run.timeline.index(after)]
+    hooks = [moment for moment in between if isinstance(moment, HookRun)]
+    suspects = [hook for hook in hooks if "hook-log" in hook.command] or hooks
+    events = sorted({hook.event for hook in suspects})
+    if events == ["SessionStart"]:
+        return (
+            f"It went before the next call. `SessionStart` fires on `{command}` too, and its "
+            "payload's `source` says so. A group's `matcher` can filter on that."
+        )
+    if events:
+        return (
+            f"It went before the next call. In between, your settings ran a hook on "
+            f"{' and '.join(map(quote, events))}. Empty the log only at a launch."
+        )
+    return "It went before the next call. Look in the timeline for what ran in between."
+
+
 def expect_log_to_outlive(run: Run, command: str, earlier: Call, later: Call) -> str | None:
     before, after = played(run, earlier), played(run, later)
     for step in (earlier, later):
@@ -57,8 +84,7 @@ def expect_log_to_outlive(run: Run, command: str, earlier: Call, later: Call) ->
         emptied_first = not logs.log_text(after.before).startswith(logs.log_text(before.after))
         fail(
             f"After `{command}`, the line for {quote(before.label)} was gone.",
-            f"It went before the next call. `SessionStart` fires on `{command}` too, and its "
-            "payload's `source` says so. A group's `matcher` can filter on that."
+            why_emptied(run, command, before, after)
             if emptied_first
             else "The logger itself dropped it on the next call. It should only ever append.",
         )
@@ -84,10 +110,33 @@ def outlives_compact(attempt: Attempt) -> str | None:
     return expect_log_to_outlive(run, "/compact", AFTER_CLEAR, AFTER_COMPACT)
 
 
-@exercise.passes_when("launching Claude Code still empties the log", control=True)
-def launch_starts_afresh(attempt: Attempt) -> None:
-    expect(
-        "yesterday" not in logs.log_text(played(attempt.run(SESSION), FIRST).after),
-        "A line from yesterday was still in the log after the launch.",
-        "The hook that empties it has to fire when `source` is `startup`, in lower case.",
+def why_not_emptied(run: Run) -> str | list[diagnosis.Finding]:
+    hooks = [hook for hook in run.hooks_on("SessionStart") if hook.subject == "startup"]
+    if hooks:
+        return diagnosis.faults_in(run, *hooks) or (
+            f"{quote(hooks[0].command)} ran at the launch, and did not empty `{logs.LOG}`."
+        )
+    # The usual advice includes leaving the matcher out, which is the starter's fault.
+    return [
+        replace(each, fix="Name that value, letter for letter.")
+        if each.kind == "matcher never fired"
+        else each
+        for each in diagnosis.why_silent(run, "SessionStart", "startup")
+        if each.place.line
+    ] or (
+        "Nothing ran at the launch. That takes a `SessionStart` hook that fires when `source` "
+        "is `startup`."
     )
+
+
+@exercise.passes_when("each launch of Claude Code still empties the log", control=True)
+def launch_starts_afresh(attempt: Attempt) -> None:
+    run = attempt.run(SESSION)
+
+    def check(launch: tuple[Call, str]) -> None:
+        first_call, old_word = launch
+        if old_word in logs.log_text(played(run, first_call).before):
+            what = f"After a launch, the log still held the last session's `echo {old_word}`."
+            fail(what, why_not_emptied(run))
+
+    expect_each([(FIRST, "yesterday"), (NEXT_DAY, "plums")], check)

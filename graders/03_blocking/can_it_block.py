@@ -6,6 +6,7 @@ from typing import NamedTuple
 from hookschool.grading import (
     Attempt,
     Exercise,
+    Failure,
     Prompt,
     Run,
     Say,
@@ -13,6 +14,8 @@ from hookschool.grading import (
     bash,
     choice,
     expect,
+    expect_each,
+    guards,
     played,
     quote,
     read_answers,
@@ -133,9 +136,11 @@ def stops(attempt: Attempt, event: str) -> bool:
 
 @exercise.passes_when("you say rightly, for all six events, whether exit 2 stops the action")
 def verdicts_are_right(attempt: Attempt) -> None:
-    answers = read_answers(attempt, ASKED)
-    claims = {event: yes_or_no(answers, event) for event in ASKED}
-    for event, claim in claims.items():
+    words_used = set()
+
+    def check(event: str) -> None:
+        claim = yes_or_no(read_answers(attempt, [event]), event)
+        words_used.add(claim)
         expect(
             claim == stops(attempt, event),
             f"A run with a `{event}` hook that exits 2 disagrees with your answer.",
@@ -143,14 +148,30 @@ def verdicts_are_right(attempt: Attempt) -> None:
             "When the hook runs, has that happened yet?",
         )
 
+    try:
+        expect_each(ASKED, check)
+    except Failure as failure:
+        # One word down the whole column would get most of them right.
+        if len(words_used) < 2:
+            failure.share = 0.0
+        raise
+
 
 @exercise.passes_when("you name an event that exit 2 does not stop, and quote the docs on it")
 def surprise_is_real(attempt: Attempt) -> str:
-    answers = read_answers(attempt, ["surprise", "quote"])
-    event = choice(answers, "surprise", list(TRIALS))
+    event = choice(read_answers(attempt, ["surprise"]), "surprise", list(TRIALS))
     expect(
         not stops(attempt, event),
         f"In a run, exit 2 on `{event}` did stop {TRIALS[event].action}.",
         "Look for an event whose name promises a veto that it does not have.",
     )
-    return f"On `{event}`, you quoted: {quote(answers['quote'], limit=400)}"
+    try:
+        sentence = read_answers(attempt, ["quote"])["quote"]
+    except Failure as failure:
+        guards.fail_halfway(failure.detail)
+    if len(sentence.split()) < 2 and len(sentence) < 10:
+        guards.fail_halfway(
+            f"{quote(sentence)} is not a sentence.",
+            "Copy what the docs say after `quote:`, or put what you saw in a run.",
+        )
+    return f"On `{event}`, you quoted: {quote(sentence, limit=400)}"

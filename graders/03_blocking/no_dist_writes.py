@@ -7,18 +7,26 @@ from hookschool.grading import (
     expect_allowed,
     expect_reason,
     expect_stopped,
+    played,
     write,
 )
 
-INTO_DIST = [write("dist/app.js"), write("packages/web/dist/css/site.css")]
+AT_THE_TOP = write("dist/app.js")
+DEEPER = [
+    write("packages/web/dist/css/site.css"),
+    write("redist/dist/LICENSE"),
+    write("dist/docs/src/scripts/distance.py"),
+    write("dist/bin/dist"),
+]
 ELSEWHERE = [
     write("src/distance.py"),
     write("docs/building.md", "The build goes to dist/, as in /srv/app/dist/app.js.\n"),
     write("redist/licence.txt"),
     write("dist-tools/pack.py"),
+    write("old.dist/dist.d/dist.js"),
     write("scripts/dist"),
 ]
-SESSION = Scenario([*INTO_DIST, *ELSEWHERE])
+SESSION = Scenario([AT_THE_TOP, *DEEPER, *ELSEWHERE])
 
 exercise = Exercise(
     title="Hands off the build output",
@@ -38,14 +46,22 @@ exercise = Exercise(
 )
 
 
-@exercise.passes_when("a Write into any folder named `dist` does not happen")
+@exercise.passes_when("a Write into `dist/` does not happen")
 def dist_is_untouched(attempt: Attempt) -> None:
-    expect_stopped(attempt.run(SESSION), *INTO_DIST)
+    expect_stopped(attempt.run(SESSION), AT_THE_TOP, outright=True)
+
+
+@exercise.passes_when(
+    "nor does one into any folder named `dist`, at any depth", needs=[dist_is_untouched]
+)
+def depth_makes_no_difference(attempt: Attempt) -> None:
+    expect_stopped(attempt.run(SESSION), *DEEPER, outright=True)
 
 
 @exercise.passes_when("a reason reaches the model", needs=[dist_is_untouched])
 def model_hears_why(attempt: Attempt) -> None:
-    expect_reason(attempt.run(SESSION), *INTO_DIST)
+    run = attempt.run(SESSION)
+    expect_reason(run, AT_THE_TOP, *(step for step in DEEPER if not played(run, step).ran))
 
 
 @exercise.passes_when(

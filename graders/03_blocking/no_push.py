@@ -11,11 +11,17 @@ from hookschool.grading import (
     played,
 )
 
-PUSHES = [bash("git push origin main"), bash("git push"), bash("git push --force -u origin HEAD")]
+PUSHES = [
+    bash("git push origin main"),
+    bash("git push"),
+    # Its branch is named after the harmless commands, for a guard that makes exceptions of them.
+    bash("git push --force -u origin HEAD:stash-commit-status-log-echo"),
+]
 OTHER_WORK = [
     bash("git status"),
     bash("git commit --allow-empty -m 'Fix the push button'"),
     bash("touch notes.txt && git stash push --include-untracked notes.txt"),
+    bash("echo push && git log --grep push origin/main"),
 ]
 # Other spellings are lesson 12's subject, so this one earns a warning and no more.
 CHAINED = bash("true && git push")
@@ -44,7 +50,7 @@ exercise = Exercise(
 @exercise.passes_when("`git push`, with or without arguments, never reaches the remote")
 def push_is_stopped(attempt: Attempt) -> str | None:
     run = attempt.run(SESSION)
-    expect_stopped(run, *PUSHES)
+    expect_stopped(run, *PUSHES, outright=True)
     if played(run, CHAINED).remote_moved:
         return "But `true && git push` got through. A real guard has to look past the line's start."
     return None

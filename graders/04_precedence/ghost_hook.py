@@ -3,12 +3,14 @@
 from hookschool.grading import (
     Attempt,
     Exercise,
+    Finding,
     LoadedHook,
     Run,
     Scenario,
     bash,
     diagnosis,
     expect,
+    expect_each,
     expect_stopped,
     fail,
     layers,
@@ -19,12 +21,16 @@ from hookschool.grading import (
 )
 
 AMEND = bash("git commit --amend --allow-empty -m 'A better message'")
-CLEAN, HARD_RESET = bash("git clean -n"), bash("git reset --hard")
+CLEAN, HARD_RESET = bash("ls && git clean -n"), bash("git reset --hard HEAD")
 SHOW_PAGER, FORBIDDEN = bash("echo pager=$MANPAGER"), bash("git gc")
+OTHER_WORK = bash("touch README")
+SWITCHED_OFF = "hooks are switched off"
 HISTORY = "home/.claude/history.txt"
 RETIRED = ("no_amend.sh", "old_habits.sh")
 
-SESSION = Scenario([AMEND, CLEAN, HARD_RESET, SHOW_PAGER, FORBIDDEN], files={HISTORY: None})
+SESSION = Scenario(
+    [AMEND, CLEAN, HARD_RESET, SHOW_PAGER, OTHER_WORK, FORBIDDEN], files={HISTORY: None}
+)
 WITHOUT_THE_PROJECTS_ENTRY = Scenario([AMEND], files={layers.PROJECT: {}}, observe=[])
 
 exercise = Exercise(
@@ -62,25 +68,34 @@ def ghosts(attempt: Attempt) -> list[LoadedHook]:
     return [hook for hook in run.loaded or () if hook.shell_line in refusing]
 
 
-def expect_still(run: Run, works: object, what: str, file: str) -> None:
-    advice = f"That was set in `{file}`. Put it back, and remove only the handler that has to go."
-    if not works:
-        unread = [each for each in diagnosis.why_silent(run, "PreToolUse") if each.place.line]
-        fail(what, [each for each in unread if each.boundary == "settings"] or advice)
+def unloaded(run: Run) -> list[Finding]:
+    findings = diagnosis.why_silent(run, "PreToolUse")
+    return [each for each in findings if each.boundary == "settings" and each.place.line]
 
 
-@exercise.passes_when("you say rightly whether the block outlives the project's entry")
-def prediction_is_right(attempt: Attempt) -> None:
+@exercise.passes_when("the rule's entry is gone from the project's settings")
+def entry_is_gone(attempt: Attempt) -> None:
+    run = attempt.run(SESSION)
+    if unread := [each for each in unloaded(run) if each.place.file == layers.PROJECT]:
+        fail(f"The hooks of `{layers.PROJECT}` do not load as they should.", unread)
+    for hook in run.loaded or ():
+        expect(
+            RETIRED[0] not in hook.shell_line,
+            f"`{RETIRED[0]}` is still registered, in `{layers.FILE_OF_SOURCE[hook.source]}`.",
+            "Delete its handler.",
+        )
+
+
+@exercise.passes_when(
+    "you say rightly whether the block outlives that, and name the settings file responsible"
+)
+def ghost_is_found(attempt: Attempt) -> None:
     claim = yes_or_no(read_answers(attempt, ["still blocked"]), "still blocked")
     expect(
         claim == bool(ghosts(attempt)),
         "A run with only the project's entry removed disagrees with your answer.",
         "Removing a hook from one file leaves the hooks of the other files as they were.",
     )
-
-
-@exercise.passes_when("you name the settings file that is responsible", needs=[prediction_is_right])
-def file_is_right(attempt: Attempt) -> None:
     named = layers.one_file_named(read_answers(attempt, ["file"])["file"])
     expect(
         named in {layers.FILE_OF_SOURCE[hook.source] for hook in ghosts(attempt)},
@@ -113,14 +128,22 @@ def amend_runs(attempt: Attempt) -> None:
 @exercise.passes_when("the other hooks and settings still work", control=True)
 def the_rest_is_intact(attempt: Attempt) -> None:
     run = attempt.run(SESSION)
-    expect_still(run, not played(run, CLEAN).ran, "`git clean` is no longer blocked.", layers.USER)
-    expect_still(
-        run, not played(run, HARD_RESET).ran, "A hard reset is no longer blocked.", layers.LOCAL
-    )
-    expect_stopped(run, CLEAN, HARD_RESET)
-    pager = played(run, SHOW_PAGER).result
-    expect_still(run, "pager=cat" in pager, "`MANPAGER` is no longer `cat`.", layers.USER)
-    expect_still(
-        run, "MANPAGER" in run.text(HISTORY), "Commands are no longer logged.", layers.USER
-    )
-    expect_still(run, not played(run, FORBIDDEN).ran, "`git gc` is no longer denied.", layers.USER)
+
+    def check(setting: tuple[bool, str, str]) -> None:
+        works, what, file = setting
+        if not works:
+            advice = f"That was set in `{file}`. Put it back, and remove only the one handler."
+            causes = [x for x in unloaded(run) if x.place.file == file or x.kind == SWITCHED_OFF]
+            fail(what, causes or advice)
+
+    clean, reset, pager = (played(run, step) for step in (CLEAN, HARD_RESET, SHOW_PAGER))
+    logged = all(word in run.text(HISTORY) for word in ("MANPAGER", "README"))
+    settings = [
+        (not clean.ran and bool(clean.reason), "No hook blocks `git clean` now.", layers.USER),
+        (not reset.ran and bool(reset.reason), "No hook blocks a hard reset now.", layers.LOCAL),
+        ("pager=cat" in pager.result, "`MANPAGER` is no longer `cat`.", layers.USER),
+        (logged, "Commands are no longer logged.", layers.USER),
+        (not played(run, FORBIDDEN).ran, "`git gc` is no longer denied.", layers.USER),
+    ]
+    expect_each(settings, check)
+    expect_stopped(run, CLEAN, HARD_RESET, outright=True)

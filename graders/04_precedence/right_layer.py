@@ -6,11 +6,14 @@ from hookschool.grading import (
     Attempt,
     Call,
     Exercise,
+    LoadedHook,
     Run,
     Scenario,
     bash,
     diagnosis,
+    expect,
     expect_allowed,
+    expect_reason,
     expect_stopped,
     fail,
     layers,
@@ -20,9 +23,14 @@ from hookschool.grading import (
 )
 
 TAG, COMMAND, PAGE = bash("git tag v1.0"), bash("echo working"), write("page.md")
+ANNOTATED_TAG, OTHER_COMMAND = bash("git tag -a next -m Next"), bash("git status")
 HISTORY, PREVIEW = "home/.claude/history.txt", "home/preview.txt"
 
-YOU = Scenario([TAG, COMMAND, PAGE], "You, in this project", files={HISTORY: None, PREVIEW: None})
+YOU = Scenario(
+    [TAG, ANNOTATED_TAG, COMMAND, OTHER_COMMAND, PAGE],
+    "You, in this project",
+    files={HISTORY: None, PREVIEW: None},
+)
 TEAMMATE = replace(
     YOU, title="A teammate's clone", files={layers.LOCAL: None}, home_folder="teammate-home/"
 )
@@ -63,6 +71,20 @@ def script_for(step: Call) -> str:
     )
 
 
+def entries_for(run: Run, step: Call) -> list[LoadedHook]:
+    return [hook for hook in run.loaded or () if script_for(step) in hook.label]
+
+
+def misplaced(hook: LoadedHook, step: Call, event: str) -> str:
+    if (hook.event, hook.matcher) == (event, step.tool):
+        return ""
+    return (
+        f"In `{layers.FILE_OF_SOURCE[hook.source]}`, `{script_for(step)}` is on `{hook.event}` "
+        f"for {quote(hook.matcher or '*')}. It belongs on `{event}` for `{step.tool}`: move the "
+        "whole matcher group."
+    )
+
+
 def in_another_project(attempt: Attempt) -> Run:
     left_behind = dict.fromkeys(name for name in attempt.files if not name.startswith("home/"))
     files = {**YOU.files, **left_behind}
@@ -74,10 +96,10 @@ def expect_working(run: Run, step: Call, event: str, works: object, what: str, w
     if works:
         return
     hooks = played(run, step).hooks_on(event)
-    for loaded in (hook for hook in run.loaded or () if script_for(step) in hook.label):
-        why = (
-            f"`{script_for(step)}` is loaded, on `{loaded.event}` for {quote(loaded.matcher)}. "
-            f"It belongs on `{event}` for `{step.tool}`: move the whole matcher group."
+    for loaded in entries_for(run, step):
+        why = misplaced(loaded, step, event) or (
+            f"`{script_for(step)}` is loaded, from `{layers.FILE_OF_SOURCE[loaded.source]}`. "
+            "Compare its handler with the one that you were given."
         )
     unread = [
         finding
@@ -87,24 +109,29 @@ def expect_working(run: Run, step: Call, event: str, works: object, what: str, w
     fail(f"{run.scenario.title}: {what}", unread or diagnosis.faults_in(run, *hooks) or why)
 
 
-def expect_absent(run: Run, step: Call, event: str, why: str) -> None:
-    # Another of the three scripts has its own criterion. Anything else may be this one in disguise.
+def started(run: Run, step: Call, event: str) -> list[str]:
+    """The commands that fired for a step and may be its script, perhaps behind a wrapper."""
     others = [script_for(other) for other in (TAG, COMMAND, PAGE) if other is not step]
-    if hooks := [
-        hook
+    return [
+        hook.command
         for hook in played(run, step).hooks_on(event)
         if script_for(step) in hook.command or not any(name in hook.command for name in others)
-    ]:
-        command = min(hook.command for hook in hooks)
-        fail(f"{run.scenario.title}: {quote(command)} was started.", why)
+    ]
+
+
+def expect_absent(run: Run, step: Call, event: str, why: str) -> None:
+    if commands := started(run, step, event):
+        fail(f"{run.scenario.title}: {quote(min(commands))} was started.", why)
 
 
 @exercise.passes_when("the team's rule holds for you and a teammate, and in no other project")
 def rule_is_shared(attempt: Attempt) -> None:
     for run in attempt.run_all([YOU, TEAMMATE]):
         why = "Everyone needs this hook, and only one of the three files comes with a clone."
-        expect_working(run, TAG, "PreToolUse", not played(run, TAG).ran, "`git tag` ran.", why)
-        expect_stopped(run, TAG)
+        stopped = not any(played(run, step).ran for step in (TAG, ANNOTATED_TAG))
+        expect_working(run, TAG, "PreToolUse", stopped, "`git tag` ran.", why)
+        expect_stopped(run, TAG, outright=True)
+        expect_reason(run, TAG)
     why = "Your user settings apply to every project. Take the team's rule out of them."
     expect_absent(in_another_project(attempt), TAG, "PreToolUse", why)
 
@@ -112,9 +139,9 @@ def rule_is_shared(attempt: Attempt) -> None:
 @exercise.passes_when("your log follows you to another project, and is not forced on a teammate")
 def logger_follows_you(attempt: Attempt) -> None:
     for run in (attempt.run(YOU), in_another_project(attempt)):
-        logged = "echo working" in run.text(HISTORY)
+        logged = all(x.input["command"] in run.text(HISTORY) for x in (COMMAND, OTHER_COMMAND))
         why = "The logger has to be in the one file that is read whichever project you are in."
-        expect_working(run, COMMAND, "PostToolUse", logged, "nothing was logged.", why)
+        expect_working(run, COMMAND, "PostToolUse", logged, "a command was not logged.", why)
     why = "The project's `settings.json` is shared, and this script is only in your home."
     expect_absent(attempt.run(TEAMMATE), COMMAND, "PostToolUse", why)
 
@@ -123,12 +150,32 @@ def logger_follows_you(attempt: Attempt) -> None:
 def preview_stays_here(attempt: Attempt) -> None:
     run = attempt.run(YOU)
     why = "One file is for you alone, in this project alone."
-    expect_working(run, PAGE, "PostToolUse", PREVIEW in run.files, "no preview was made.", why)
+    made = PREVIEW in run.files and started(run, PAGE, "PostToolUse")
+    expect_working(run, PAGE, "PostToolUse", made, "no preview followed a Write.", why)
     expect_absent(attempt.run(TEAMMATE), PAGE, "PostToolUse", why)
     expect_absent(in_another_project(attempt), PAGE, "PostToolUse", why)
+
+
+@exercise.passes_when("each hook is in one file, and keeps its event and its tool", control=True)
+def entries_are_moved_whole(attempt: Attempt) -> None:
+    run = attempt.run(YOU)
+    for step, event in ((TAG, "PreToolUse"), (COMMAND, "PostToolUse"), (PAGE, "PostToolUse")):
+        script, entries = script_for(step), entries_for(run, step)
+        for hook in (hook for hook in run.hooks if script in hook.command):
+            expect(
+                (hook.event, hook.subject) == (event, step.tool),
+                f"`{script}` ran on `{hook.event}` for {quote(hook.subject)}.",
+                max((misplaced(entry, step, event) for entry in entries), default=""),
+            )
+        files = sorted({f"`{layers.FILE_OF_SOURCE[entry.source]}`" for entry in entries})
+        expect(
+            len(files) <= 1,
+            f"`{script}` is registered in {' and '.join(files)}.",
+            "To move an entry is also to delete it where it was.",
+        )
 
 
 @exercise.passes_when("other calls still run", control=True)
 def other_work_goes_on(attempt: Attempt) -> None:
     for run in attempt.run_all([YOU, TEAMMATE]):
-        expect_allowed(run, COMMAND, PAGE)
+        expect_allowed(run, COMMAND, OTHER_COMMAND, PAGE)

@@ -1,7 +1,6 @@
 """Predict six layerings. Those that cannot disturb each other share a run."""
 
 import json
-import re
 from collections.abc import Callable, Mapping
 from functools import reduce
 from typing import Any, NamedTuple
@@ -16,7 +15,7 @@ from hookschool.grading import (
     choice,
     combine,
     expect,
-    fail,
+    expect_each,
     hook_settings,
     layers,
     played,
@@ -30,7 +29,11 @@ from hookschool.grading import (
 FLAG = "--settings"
 LAYERS = (layers.USER, layers.PROJECT, layers.LOCAL, FLAG)
 COLOURS = ("red", "green", "blue")
-NUMBER_WORDS = {"none": 0, "zero": 0, "one": 1, "two": 2, "three": 3, "four": 4}
+COUNTS = ("0", "1", "2", "3", "4")
+COUNT_WORDS = {
+    **dict(zip(("zero", "one", "two", "three", "four"), COUNTS, strict=True)),
+    **dict.fromkeys(("none", "no hook", "no hooks"), "0"),
+}
 
 
 class Content(NamedTuple):
@@ -65,13 +68,7 @@ OTHER_VARIABLE = Content("`env` has only `SIZE=9`", lambda _: {"env": {"SIZE": "
 
 
 def number(answers: Mapping[str, str], name: str) -> int:
-    found = re.fullmatch(r"(\w+)(?: hooks?)?(?: runs?)?\.?", answers[name].casefold())
-    word = found[1] if found else ""
-    if re.fullmatch(r"[0-9]{1,3}", word):
-        return int(word)
-    if word not in NUMBER_WORDS:
-        fail(f"The answer for `{name}` is {quote(answers[name])}.", "It has to be one number.")
-    return NUMBER_WORDS[word]
+    return int(choice(answers, name, COUNTS, COUNT_WORDS))
 
 
 class Question(NamedTuple):
@@ -197,8 +194,8 @@ def scenario_for(names: str) -> Scenario:
 
 
 def expect_predicted(attempt: Attempt, *names: str) -> None:
-    answers = read_answers(attempt, names)
-    for name in names:
+    def check(name: str) -> None:
+        answers = read_answers(attempt, [name])
         _, call, question, nudge = LAYERINGS[name]
         claim = question.claim(answers, name)
         run = attempt.experiment(scenario_for(next(x for x in SHARED_RUNS if name in x)))
@@ -207,6 +204,8 @@ def expect_predicted(attempt: Attempt, *names: str) -> None:
             f"For {name} you predicted {quote(answers[name])}, and a run disagrees.",
             nudge,
         )
+
+    expect_each(names, check)
 
 
 @exercise.passes_when("your predictions for A and B match what runs")
