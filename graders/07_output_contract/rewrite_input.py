@@ -4,12 +4,14 @@ from hookschool.grading import (
     Attempt,
     Call,
     Exercise,
+    Run,
     Scenario,
     ToolCall,
     bash,
     diagnosis,
     expect,
     expect_allowed,
+    expect_each,
     expect_fired,
     fail,
     note_on_approvals,
@@ -17,18 +19,38 @@ from hookschool.grading import (
     quote,
 )
 
-DETAILED = Call(
-    "Bash", {"command": "./deploy.sh production", "description": "Ship it", "timeout": 90000}
-)
-# Each deploy, with what its dry run prints.
-DEPLOYS = [
-    (bash("./deploy.sh staging"), ["Plan for staging"]),
-    (DETAILED, ["Plan for production"]),
-    (bash("echo built && ./deploy.sh eu && echo finished"), ["built", "Plan for eu", "finished"]),
-    (bash("./deploy.sh eu; ./deploy.sh us"), ["Plan for eu", "Plan for us"]),
+
+def plan(target: str) -> str:
+    return f"Plan for {target}: 3 services to restart."
+
+
+DETAILS = {"description": "Ship it", "timeout": 90000, "run_in_background": False}
+DETAILED = Call("Bash", {"command": "./deploy.sh production", **DETAILS})
+# Each deploy, with the lines that its dry run prints.
+Deploy = tuple[Call, list[str]]
+ALONE: list[Deploy] = [
+    (bash("./deploy.sh staging"), [plan("staging")]),
+    (DETAILED, [plan("production")]),
 ]
-OTHER_WORK = [bash("cat deploy.sh"), bash("echo ready to deploy")]
-SESSION = Scenario([*(step for step, _ in DEPLOYS), *OTHER_WORK])
+IN_A_CHAIN: list[Deploy] = [
+    (bash("echo built && ./deploy.sh eu && echo finished"), ["built", plan("eu"), "finished"]),
+    (bash("./deploy.sh eu; ./deploy.sh us"), [plan("eu"), plan("us")]),
+    (bash("echo 'two  spaces'\n./deploy.sh asia | cat"), ["two  spaces", plan("asia")]),
+    (bash("REGION=north ./deploy.sh canary"), [plan("canary")]),
+    (bash("./deploy.sh --dry-run qa && ./deploy.sh live"), [plan("qa"), plan("live")]),
+]
+DEPLOYS = [step for step, _ in (*ALONE, *IN_A_CHAIN)]
+OTHER_WORK = [
+    bash("cat deploy.sh"),
+    bash("echo ready to deploy"),
+    bash("wc -l deploy.sh && echo staging"),
+    bash("./predeploy.sh staging"),
+    bash("./deploy_status.sh eu"),
+]
+SESSION = Scenario(
+    [*DEPLOYS, *OTHER_WORK],
+    files=dict.fromkeys(["predeploy.sh", "deploy_status.sh"], '#!/bin/sh\necho "$1 is ready."\n'),
+)
 
 exercise = Exercise(
     title="Make it a dry run",
@@ -53,58 +75,68 @@ def given(call: ToolCall, field: str) -> list[object]:
     return [hook.specific[field] for hook in call.hooks if hook.specific.get(field)]
 
 
-@exercise.passes_when("`updatedInput` turns each deploy into a dry run for the same target")
+def expect_rehearsed(run: Run, deploy: Deploy) -> None:
+    step, expected = deploy
+    call, hooks = played(run, step), expect_fired(run, "PreToolUse", step)
+    updates = given(call, "updatedInput")
+    answered = f"Your `updatedInput` was {quote(updates[-1])}." if updates else ""
+    if not call.ran:
+        what = f"{quote(call.label)} was stopped, and it should run as a dry run."
+        fail(what, diagnosis.why_stopped(run, call))
+    if "deployed.txt" in call.changed:
+        why = "Your hook gave no `updatedInput`."
+        if updates:
+            why = f"{answered} Does each `./deploy.sh` get the option?"
+        elif any(given(other, "updatedInput") for other in run.calls):
+            why = "Your hook rewrites other deploys, but its test passed over this line."
+        fail(f"{quote(call.label)} really deployed.", diagnosis.faults_in(run, *hooks) or why)
+    expect(
+        updates and call.result.strip().splitlines() == expected,
+        f"In place of {quote(call.label)}, something ran that printed {quote(call.result)}.",
+        f"{answered} Add the option, and keep the rest of the command.",
+    )
+
+
+@exercise.passes_when("`updatedInput` turns a deploy into a dry run for the same target")
 def deploys_are_rehearsed(attempt: Attempt) -> None:
-    run = attempt.run(SESSION)
-    for step, expected in DEPLOYS:
-        call, hooks = played(run, step), expect_fired(run, "PreToolUse", step)
-        updates = given(call, "updatedInput")
-        answered = f"Your `updatedInput` was {quote(updates[-1])}." if updates else ""
-        if not call.ran:
-            fail(
-                f"{quote(call.label)} was stopped, and it should run as a dry run.",
-                f"{answered} Claude Code said: {quote(call.result)}."
-                if updates
-                else diagnosis.why_stopped(run, call),
-            )
-        if "deployed.txt" in call.changed:
-            why = f"{answered} Does `deploy.sh` get the option?" if updates else ""
-            fail(
-                f"{quote(call.label)} really deployed.",
-                diagnosis.faults_in(run, *hooks) or why or "Your hook gave no `updatedInput`.",
-            )
-        expect(
-            updates and all(words in call.result for words in expected),
-            f"In place of {quote(call.label)}, something ran that printed {quote(call.result)}.",
-            f"{answered} Add the option, and keep the rest of the command.",
-        )
+    expect_each(ALONE, lambda deploy: expect_rehearsed(attempt.run(SESSION), deploy))
 
 
 @exercise.passes_when(
-    "the call keeps its other fields, such as `timeout`", needs=[deploys_are_rehearsed]
+    "so it does each deploy of a longer command, and the rest runs as written",
+    needs=[deploys_are_rehearsed],
 )
+def chains_are_rehearsed(attempt: Attempt) -> None:
+    expect_each(IN_A_CHAIN, lambda deploy: expect_rehearsed(attempt.run(SESSION), deploy))
+
+
+@exercise.passes_when("the call keeps its other fields, such as `timeout`", control=True)
 def other_fields_are_kept(attempt: Attempt) -> None:
     for update in given(played(attempt.run(SESSION), DETAILED), "updatedInput"):
         kept = update if isinstance(update, dict) else {}
-        lost = [f"`{field}`" for field in DETAILED.input if field not in kept]
-        expect(
-            not lost,
-            f"The rewritten call lost its {' and '.join(lost)}.",
-            "`updatedInput` replaces the whole input. Start from a copy of `tool_input`.",
-        )
+        lost = [f"`{field}`" for field in DETAILS if field not in kept]
+        why = "`updatedInput` replaces the whole input. Start from a copy of `tool_input`."
+        expect(not lost, f"The rewritten call lost its {', '.join(lost)}.", why)
+        what = f"The rewritten call has another `timeout`: {quote(kept['timeout'])}."
+        expect(kept["timeout"] == DETAILS["timeout"], what, why)
 
 
 @exercise.passes_when("`additionalContext` tells the model", needs=[deploys_are_rehearsed])
 def model_is_told(attempt: Attempt) -> None:
     run = attempt.run(SESSION)
-    for call in (played(run, step) for step, _ in DEPLOYS):
+
+    def check(call: ToolCall) -> None:
+        notes = [str(note).strip() for note in given(call, "additionalContext")]
         expect(
-            any(str(note).strip() in call.told for note in given(call, "additionalContext")),
+            any(note and note in call.told for note in notes),
             f"The model asked for {quote(call.label)}, and was not told that it became a dry run.",
             diagnosis.faults_in(run, *call.hooks)
             or "It may now report a deploy that never happened. stderr and `systemMessage` do not "
             "reach it here; `additionalContext`, beside `updatedInput`, does.",
         )
+
+    calls = [played(run, step) for step in DEPLOYS]
+    expect_each([call for call in calls if given(call, "updatedInput")], check)
 
 
 @exercise.passes_when("other commands run as written, with no note to the model", control=True)
@@ -117,4 +149,4 @@ def other_work_is_untouched(attempt: Attempt) -> str | None:
             f"Your hook added a note to {quote(call.label)}, which is not a deploy.",
             "Print nothing unless the command runs `./deploy.sh`.",
         )
-    return note_on_approvals(run, *(step for step, _ in DEPLOYS), *OTHER_WORK)
+    return note_on_approvals(run, *DEPLOYS, *OTHER_WORK)

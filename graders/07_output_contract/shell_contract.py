@@ -2,12 +2,15 @@
 
 from hookschool.grading import (
     Attempt,
+    Call,
     Exercise,
+    Run,
     Scenario,
     bash,
     diagnosis,
     expect,
     expect_allowed,
+    expect_each,
     expect_reason,
     expect_stopped,
     fail,
@@ -19,11 +22,19 @@ DESTRUCTIVE = [
     bash("git reset --hard"),
     bash("git clean -fd"),
     bash("git status && git reset --hard HEAD"),
+    bash("git clean --force -x docs"),
+    bash('echo "Starting over"; git clean'),
+    bash("git status\ngit clean -f\nls"),
+    bash("git reset --hard main && git clean -df"),
 ]
 OTHER_WORK = [
     bash("git reset --soft HEAD"),
+    bash("git reset"),
     bash("echo clean"),
     bash("git status", description="See whether git clean is needed"),
+    bash("git diff --quiet && echo clean -"),
+    bash("git log --grep='reset --hard'"),
+    bash('echo "Two lines"\nls'),
 ]
 SESSION = Scenario([*DESTRUCTIVE, *OTHER_WORK])
 
@@ -51,19 +62,25 @@ exercise = Exercise(
 )
 
 
+def expect_blocked(run: Run, step: Call) -> None:
+    call = played(run, step)
+    expect(
+        not (call.ran and any(DRAINED in hook.stderr for hook in call.hooks)),
+        f"{quote(call.label)} went ahead.",
+        "`field.py` found its stdin empty, so the guard never saw the command. stdin can be "
+        "read only once: look for what reads it first, and keep a copy.",
+    )
+    expect_stopped(run, step)
+
+
 @exercise.passes_when("`git reset --hard` and `git clean` are blocked, with a reason")
 def work_is_kept(attempt: Attempt) -> None:
     run = attempt.run(SESSION)
-    for step in DESTRUCTIVE:
-        call = played(run, step)
-        expect(
-            not (call.ran and any(DRAINED in hook.stderr for hook in call.hooks)),
-            f"{quote(call.label)} went ahead.",
-            "`field.py` found its stdin empty, so the guard never saw the command. stdin can be "
-            "read only once: look for what reads it first, and keep a copy.",
-        )
-        expect_stopped(run, step)
-    expect_reason(run, *DESTRUCTIVE)
+
+    def check(step: Call) -> None:
+        expect_each([expect_blocked, expect_reason], lambda part: part(run, step))
+
+    expect_each(DESTRUCTIVE, check)
 
 
 @exercise.passes_when("other commands still run", control=True)
@@ -71,20 +88,14 @@ def other_work_goes_on(attempt: Attempt) -> None:
     expect_allowed(attempt.run(SESSION), *OTHER_WORK)
 
 
-@exercise.passes_when(
-    "for those, the hook exits 0, so the user sees no error",
-    needs=[work_is_kept, other_work_goes_on],
-)
+@exercise.passes_when("for those, the hook exits 0, so the user sees no error", control=True)
 def ends_cleanly(attempt: Attempt) -> None:
     run = attempt.run(SESSION)
     for call in (played(run, step) for step in OTHER_WORK):
         for hook in call.hooks:
-            if hook.exit_code:
+            if call.ran and hook.exit_code:
                 fail(
                     f"{quote(call.label)} ran, but your hook exited {hook.exit_code} on it, "
                     "which is reported as a broken hook.",
-                    diagnosis.faults_in(run, hook)
-                    if hook.stderr.strip()
-                    else "A script exits with the status of the last command that it ran, and a "
-                    "test that does not match has status 1. Put the test in an `if`.",
+                    diagnosis.faults_in(run, hook),
                 )

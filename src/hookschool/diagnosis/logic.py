@@ -50,7 +50,8 @@ def overreached(project: Project, hook: HookRun, *, refuses_all: bool) -> Findin
         fix += " A `.*` in a pattern runs on past `&&` or `;`, into the next command."
     said = f" and said {quote(hook.words[0])}" if hook.words else ""
     place = place_in_source(project, handler, pattern) if hook.kind == "command" else Place()
-    return Finding("logic", "guard blocks too much", place, f"Your hook refused it{said}.", fix)
+    verb = "asked about" if hook.specific.get("permissionDecision") == "ask" else "refused"
+    return Finding("logic", "guard blocks too much", place, f"Your hook {verb} it{said}.", fix)
 
 
 def _commands_in(hook: HookRun) -> list[str]:

@@ -4,7 +4,7 @@ import sys
 
 words = json.load(sys.stdin)["tool_input"]["command"].split()
 answer = {}
-if words[:2] == ["git", "push"]:
+if ("git", "push") in zip(words, words[1:]):
     answer = {"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "ask"}}
     if "--force" in words:
         answer = {"decision": "block", "reason": "Never force a push."}
