@@ -15,6 +15,7 @@ from hookschool.grading import (
     Shell,
     diagnosis,
     expect,
+    expect_each,
     fail,
 )
 
@@ -67,6 +68,10 @@ def has_copy(run: Run, number: int) -> bool:
     return any(PROMPTS[number] in c and c.count(BOUNDARY) == number for c in copies_in(run))
 
 
+def compactions_in(run: Run) -> int:
+    return sum(request.kind == "compaction" for request in run.requests)
+
+
 def with_its_output(attempt: Attempt, hook: HookRun) -> HookRun:
     """Claude Code does not report what a hook printed on this event, so a failed one is rerun."""
     if not hook.exit_code:
@@ -84,10 +89,16 @@ def expect_copy(attempt: Attempt, trigger: str, number: int, what: str) -> None:
         fail(what, diagnosis.why_silent(run, "PreCompact", trigger))
     if has_copy(run, number):
         return
-    if any(has_copy(run, later) for later in range(number + 1, len(PROMPTS))):
+    archived = [name for name in run.files if name.startswith(ARCHIVE)]
+    too_few = len(archived) < len(run.hooks_on("PreCompact"))
+    if compactions_in(run) < number:
+        why = "An earlier compaction did not happen, so this one could not be tested."
+    elif too_few and any(has_copy(run, later) for later in range(number + 1, len(PROMPTS))):
         why = "A later copy is there. Did it overwrite this one? Each needs its own name."
-    elif not any(name.startswith(ARCHIVE) for name in run.files):
-        why = f"Your hook fired, and there is nothing in `{ARCHIVE}`. Does that folder exist?"
+    elif too_few and any(has_copy(run, earlier) for earlier in range(number)):
+        why = "An earlier copy is there, and no new one. Each compaction needs a file of its own."
+    elif not archived:
+        why = f"Your hook fired, and put nothing in `{ARCHIVE}`."
     else:
         why = "No file in the archive is a copy of what `transcript_path` held at that moment."
     fail(what, diagnosis.faults_in(run, with_its_output(attempt, hooks[0])) or why)
@@ -95,10 +106,11 @@ def expect_copy(attempt: Attempt, trigger: str, number: int, what: str) -> None:
 
 @exercise.passes_when("the archive keeps the transcript as it was before each `/compact`")
 def manual_is_archived(attempt: Attempt) -> None:
-    for number, which in enumerate(("first", "second")):
-        expect_copy(
-            attempt, "manual", number, f"There is no copy from before the {which} `/compact`."
-        )
+    def check(number: int) -> None:
+        what = f"There is no copy from before the {('first', 'second')[number]} `/compact`."
+        expect_copy(attempt, "manual", number, what)
+
+    expect_each(range(2), check)
 
 
 @exercise.passes_when("it also keeps the transcript as it was before an automatic compaction")
@@ -110,9 +122,12 @@ def automatic_is_archived(attempt: Attempt) -> None:
 @exercise.passes_when("the compactions go ahead", control=True)
 def compaction_happens(attempt: Attempt) -> None:
     run = attempt.run(SESSION)
-    expect(
-        sum(request.kind == "compaction" for request in run.requests) >= len(PROMPTS),
-        "A compaction did not happen.",
-        diagnosis.faults_in(run, *run.hooks_on("PreCompact"))
-        or "On `PreCompact`, exit 2 or a `block` decision cancels it.",
+    why = diagnosis.faults_in(run, *run.hooks_on("PreCompact"))
+    expect_each(
+        range(len(PROMPTS)),
+        lambda number: expect(
+            number < compactions_in(run),
+            "A compaction did not happen.",
+            why or "On `PreCompact`, exit 2 or a `block` decision cancels it.",
+        ),
     )

@@ -10,6 +10,7 @@ from hookschool.grading import (
     Scenario,
     diagnosis,
     expect,
+    expect_each,
     expect_fired,
     fail,
     hook_settings,
@@ -19,18 +20,27 @@ from hookschool.grading import (
 )
 
 CLEAN, DRAFT, FINAL = "No problems found", "Just a rough draft", "The basket rounds prices twice"
+OPENING, CLOSING = "Summary of the draft plan", "Ship the checkout last"
+LONG = f"{OPENING}\n\n{'One more step to take. ' * 60}\n{CLOSING}"
 FIRST = subagent("Review the login page.", Say(CLEAN))
+AFTERWARDS = subagent("Review the search page.", Say(CLEAN))
 REVIEWER = f"if grep -q '{DRAFT}'; then echo 'Finish your report.' >&2; exit 2; fi"
 SESSION = Scenario(
     [
         Prompt("Review the shop."),
         *(FIRST, subagent("Review the basket.", Say(DRAFT), Say(FINAL), kind="Explore")),
         Prompt("/compact"),
-        *(Prompt("Review the rest."), subagent("Review the search page.", Say(CLEAN))),
+        Prompt("Review the rest."),
+        *(AFTERWARDS, subagent("Plan the release.", Say(LONG), kind="Plan")),
     ],
     files={"summary.md": None},
     settings=hook_settings("SubagentStop", REVIEWER),
 )
+# After each prompt, the words that the summary holds, and how often.
+WANTED = [
+    *(("first", CLEAN, 1), ("first", FINAL, 1)),
+    *(("second", CLEAN, 2), ("second", FINAL, 1), ("second", OPENING, 1), ("second", CLOSING, 1)),
+]
 COMPACTION = SUMMARY.removeprefix("<summary>").removesuffix("</summary>")
 
 exercise = Exercise(
@@ -54,49 +64,66 @@ exercise = Exercise(
 )
 
 
-def summary_of(run: Run) -> str:
-    hooks = [*expect_fired(run, "SubagentStop"), *expect_fired(run, "Stop")]
-    if not run.text("summary.md").strip():
-        why = "Your hooks ran cleanly. On `Stop`, write it at the top of the project."
-        fail("`summary.md` is missing or empty.", diagnosis.faults_in(run, *hooks) or why)
-    return run.text("summary.md")
+def summary_after(run: Run, prompt: str) -> str:
+    files = played(run, AFTERWARDS).before if prompt == "first" else run.files
+    return files["summary.md"].text if "summary.md" in files else ""
+
+
+def why_too_few(words: str, summary: str) -> str:
+    if words == CLOSING and OPENING in summary:
+        return "That report has several lines, and only its start is there. Keep all of it."
+    if words in summary:
+        return "Types and words can repeat. Only `agent_id` tells subagents apart."
+    if words == FINAL and DRAFT in summary:
+        return "Its draft is there instead. A later report has to replace an earlier one."
+    return (
+        "Keep the latest `last_assistant_message` for each `agent_id`, whatever its type and "
+        "words, and keep it for the whole session."
+    )
 
 
 @exercise.passes_when("`summary.md` holds each subagent's final report, once for each subagent")
 def each_report_is_there_once(attempt: Attempt) -> None:
     run = attempt.run(SESSION)
-    summary = summary_of(run)
-    for report, wanted in {FINAL: 1, CLEAN: 2}.items():
-        found = summary.count(report)
-        what = f"{quote(report)} came from {wanted} of the subagents, and the summary has {found}."
-        expect(found <= wanted, what, "`Stop` fires after every prompt. Does your summary grow?")
+    hooks = [*expect_fired(run, "SubagentStop"), *expect_fired(run, "Stop")]
+
+    def check(item: tuple[str, str, int]) -> None:
+        prompt, words, wanted = item
+        summary = summary_after(run, prompt)
+        if not summary.strip():
+            why = "Your hooks ran cleanly. On each `Stop`, write it at the top of the project."
+            what = f"After the {prompt} prompt, `summary.md` was missing or empty."
+            fail(what, diagnosis.faults_in(run, *hooks) or why)
+        found = summary.count(words)
+        what = (
+            f"By the end of the {prompt} prompt, {quote(words)} had come from {wanted} of the "
+            f"subagents, and the summary has {found}."
+        )
+        why = "Rebuild the summary on each `Stop`, with each report in it once."
+        expect(found <= wanted, what, why)
         if found < wanted:
-            fail(
-                what,
-                diagnosis.faults_in(run, *run.hooks)
-                or "Keep the latest `last_assistant_message` for each `agent_id`, and keep it for "
-                "the whole session. Types and words can repeat.",
-            )
+            fail(what, diagnosis.faults_in(run, *hooks) or why_too_few(words, summary))
+
+    expect_each(WANTED, check)
 
 
-@exercise.passes_when(
-    "it holds no replaced draft, and nothing from the compaction", needs=[each_report_is_there_once]
-)
+@exercise.passes_when("it holds no replaced draft, and nothing from the compaction", control=True)
 def nothing_else_is_there(attempt: Attempt) -> None:
-    summary = summary_of(attempt.run(SESSION))
+    run = attempt.run(SESSION)
+    summaries = summary_after(run, "first") + summary_after(run, "second")
     expect(
-        DRAFT not in summary,
+        DRAFT not in summaries,
         f"The summary holds {quote(DRAFT)}, which its subagent went on to replace.",
         "`SubagentStop` fires at each attempt to finish, with the same `agent_id`.",
     )
     expect(
-        COMPACTION not in summary,
+        COMPACTION not in summaries,
         "The summary lists the compaction as if it were a subagent.",
         "Compaction fires `SubagentStop` too. Compare its `agent_type` with the others.",
     )
 
 
-@exercise.passes_when("it is written on `Stop`, not before", needs=[each_report_is_there_once])
+@exercise.passes_when("it is not written before `Stop`", control=True)
 def written_at_the_end(attempt: Attempt) -> None:
     expect(
         "summary.md" not in played(attempt.run(SESSION), FIRST).after,
@@ -109,11 +136,16 @@ def written_at_the_end(attempt: Attempt) -> None:
 def nobody_is_sent_back(attempt: Attempt) -> None:
     run = attempt.run(SESSION)
     # Each prompt needs a request for each subagent and one for its answer; the draft needs two.
-    for event, kind, needed in (("Stop", "main", 5), ("SubagentStop", "subagent", 4)):
-        if sum(request.kind == kind for request in run.requests) > needed:
+    needed = {"Stop": ("main", 6), "SubagentStop": ("subagent", 5)}
+
+    def check(event: str) -> None:
+        kind, count = needed[event]
+        if sum(request.kind == kind for request in run.requests) > count:
             fail(
                 f"Your `{event}` hook made the model carry on after it had finished.",
                 diagnosis.faults_in(run, *run.hooks_on(event))
                 or "On this event, exit 2, a `block` decision and `additionalContext` all ask for "
                 "more work. A hook that only records should print nothing.",
             )
+
+    expect_each(needed, check)

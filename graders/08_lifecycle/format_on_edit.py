@@ -7,9 +7,11 @@ from hookschool.grading import (
     Exercise,
     Run,
     Scenario,
+    ToolCall,
     diagnosis,
     edit,
     expect,
+    expect_each,
     expect_fired,
     fail,
     played,
@@ -20,13 +22,23 @@ from hookschool.grading import (
 
 UNTIDY, TIDY = '{"tea":2}', '{\n  "tea": 2\n}\n'
 EDITED, WRITTEN = edit("stock.json", "1", "2"), write("data/new.json", UNTIDY)
-SPACED = edit("price list.json", "1", "2")
-BROKEN = edit("orders.json", "1", "")
-PROSE = edit("notes.md", "1", "2")
-EXISTING = ["stock.json", "price list.json", "orders.json", "notes.md"]
+SPACED = [edit("price list.json", "1", "2"), write("old stock/ada's $5 teas.v2.json", UNTIDY)]
+# Each change that breaks a file, with what tidy.py says about it.
+BROKEN = [
+    (edit("orders.json", "1", ""), "orders.json is not valid JSON"),
+    (write("data/sales.json", '{\n"tea": 2,\n?}'), "sales.json is not valid JSON at line 3"),
+]
+NOT_JSON = [
+    edit("notes.md", "1", "2"),
+    write("events.jsonl", UNTIDY),
+    write("shops.geojson", UNTIDY),
+    write("export.json/readme.txt", UNTIDY),
+]
+EXISTING = ["stock.json", "price list.json", "orders.json", "notes.md", "legacy.json"]
+GOOD = [EDITED, WRITTEN, *SPACED, *NOT_JSON]
 SESSION = Scenario(
-    [*map(read, EXISTING), EDITED, WRITTEN, SPACED, BROKEN, PROSE],
-    files=dict.fromkeys([*EXISTING, "legacy.json"], '{"tea":1}'),
+    [*map(read, EXISTING), *GOOD, *(step for step, _ in BROKEN)],
+    files=dict.fromkeys(EXISTING, '{"tea":1}'),
 )
 
 exercise = Exercise(
@@ -56,7 +68,8 @@ def expect_formatted(run: Run, step: Call) -> None:
     if run.text(path_of(step)) == TIDY:
         return
     what = f"`{path_of(step)}` was not formatted after the {step.tool}."
-    if any("expected one file" in hook.stderr + hook.stdout for hook in hooks):
+    said = "".join(hook.stderr + hook.stdout for hook in hooks)
+    if "expected one file" in said and " " in path_of(step) and "got 0" not in said:
         fail(what, "`tidy.py` did not get the path as one argument. A shell splits it at spaces.")
     why = "Your hook fired and ended cleanly. Does it run `tidy.py` on `tool_input.file_path`?"
     if failed := [hook for hook in hooks if hook.exit_code]:
@@ -71,21 +84,19 @@ def files_are_formatted(attempt: Attempt) -> None:
         expect_formatted(attempt.run(SESSION), step)
 
 
-@exercise.passes_when("so is one with a space in its name")
+@exercise.passes_when("so is one with a space or a quote in its name")
 def spaces_do_no_harm(attempt: Attempt) -> None:
-    expect_formatted(attempt.run(SESSION), SPACED)
+    expect_each(SPACED, lambda step: expect_formatted(attempt.run(SESSION), step))
 
 
-@exercise.passes_when("when `tidy.py` fails, its complaint reaches the model")
-def failure_is_fed_back(attempt: Attempt) -> None:
-    run, complaint = attempt.run(SESSION), "orders.json is not valid JSON"
-    hooks = expect_fired(run, "PostToolUse", BROKEN)
-    if complaint in played(run, BROKEN).told:
+def expect_fed_back(run: Run, step: Call, complaint: str) -> None:
+    hooks = expect_fired(run, "PostToolUse", step)
+    if complaint in played(run, step).told:
         return
-    what = "The model broke `orders.json` and never heard `tidy.py`'s complaint."
+    what = f"The model broke `{path_of(step)}` and never heard `tidy.py`'s complaint."
     for hook in hooks:
         expect(
-            complaint not in hook.stderr or hook.answer,
+            complaint not in hook.stderr or hook.answer or hook.background,
             what,
             f"Your hook had it on stderr but exited {hook.exit_code}. "
             "The model is given stderr only on exit 2.",
@@ -94,29 +105,47 @@ def failure_is_fed_back(attempt: Attempt) -> None:
     fail(what, diagnosis.faults_in(run, *hooks) or why)
 
 
-@exercise.passes_when("other files are left alone, and good edits draw no complaint", control=True)
+@exercise.passes_when("when `tidy.py` fails, its complaint reaches the model")
+def failure_is_fed_back(attempt: Attempt) -> None:
+    expect_each(BROKEN, lambda broken: expect_fed_back(attempt.run(SESSION), *broken))
+
+
+@exercise.passes_when("other files are left alone", control=True)
 def nothing_else_changes(attempt: Attempt) -> None:
     run = attempt.run(SESSION)
-    expect(
-        run.text("legacy.json") == run.given["legacy.json"].text,
-        "`legacy.json` was reformatted, and the model never touched it.",
-        "Format only the file that the payload names.",
-    )
-    expect(
-        run.text("notes.md") != TIDY,
-        "`tidy.py` was run on `notes.md`.",
-        "Run it only when the name ends in `.json`.",
-    )
-    for step in (EDITED, WRITTEN, PROSE):
-        call = played(run, step)
+
+    def check(path: str) -> None:
+        why = "Run it only when the name ends in `.json`."
+        if path.endswith(".json"):
+            why = "The model only read it. Format only the file that an Edit or a Write names."
+        expect(run.text(path) in (UNTIDY, '{"tea":1}'), f"`{path}` was reformatted.", why)
+
+    expect_each(["legacy.json", *map(path_of, NOT_JSON)], check)
+
+
+@exercise.passes_when("good edits draw no complaint", control=True)
+def good_edits_pass(attempt: Attempt) -> None:
+    run = attempt.run(SESSION)
+    # A file that was not formatted has already cost its criterion.
+    steps = [step for step in GOOD if step in NOT_JSON or run.text(path_of(step)) == TIDY]
+    calls = [played(run, step) for step in steps]
+
+    def check(call: ToolCall) -> None:
         for hook in call.hooks:
             if hook.exit_code == 2 or hook.answer.get("decision") == "block":
                 fail(
                     f"{quote(call.label)} was fine, and your hook objected to it.",
                     diagnosis.faults_in(run, hook) or "Object only when `tidy.py` has failed.",
                 )
+
+    expect_each(calls, check)
+    for call in calls:
+        for hook in call.hooks:
             expect(
                 not hook.exit_code,
                 f"{quote(call.label)} was fine, and your hook exited {hook.exit_code}.",
-                "The user sees that as an error. A script's exit code is that of its last command.",
+                diagnosis.faults_in(run, hook)
+                if hook.stderr.strip()
+                else "The user sees that as an error. Unless a script ends with `exit 0`, its exit "
+                "code is that of its last command.",
             )

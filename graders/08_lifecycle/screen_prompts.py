@@ -10,22 +10,30 @@ from hookschool.grading import (
     diagnosis,
     expect,
     expect_deliberate,
+    expect_each,
     expect_fired,
     fail,
     quote,
 )
 
-KEYS = ["acme_live_4fT9qLm2Xc7Rb1Zk8Wd3Hs6N", "acme_live_000011112222aaaabbbbCCCC"]
-LEAKS = [
-    Prompt(f"{KEYS[0]} is refused by the server. Why?"),
-    Prompt(f'Here is my config:\nregion = "eu"\nkey="{KEYS[1]}"\nWhat is wrong with it?'),
-]
+# Each secret, after the prefix, with a prompt that has `{}` where its key stands.
+PLACES = {
+    "4fT9qLm2Xc7Rb1Zk8Wd3Hs6N": "{} is refused by the server. Why?",
+    "000011112222aaaabbbbCCCC": 'Here is my config:\nregion = "eu"\nkey="{}"\nWhat is wrong?',
+    "QWERTYUIOPASDFGHJKLZXCVB": "Swap acme_live_xxx and acme_test_1 for {}",
+    "918273645091827364509182": "This fails: curl 'https://acme.example/?key={}&page=2'",
+    "zyxwvutsrqponmlkjihgfeda": "Read this log.\n" + "All is well.\n" * 400 + "Logged in ({}).",
+}
+LEAKS = {secret: Prompt(text.format(f"acme_live_{secret}")) for secret, text in PLACES.items()}
 HARMLESS = [
-    Prompt("Document that live keys start with acme_live_ and must stay secret."),
-    Prompt("Use acme_test_4fT9qLm2Xc7Rb1Zk8Wd3Hs6N or acme_live_xxx in the examples."),
+    Prompt("Document that live keys start with acme_live_ and that they must always stay secret."),
+    Prompt("Use acme_test_7gH2kPq9Lm4Xc8Rb3Zk5Wd1N or acme_live_xxx in the examples."),
+    Prompt("Is acme_live_7gH2kPq9Lm4Xc8Rb3Zk5Wd1 one character short of a key?"),
+    Prompt("Write acme_live_put_your_own_key_right_here in the manual."),
+    Prompt("What are the orders shop_live_7gH2kPq9Lm4Xc8Rb3Zk5Wd1N and 202601011200000000000042?"),
 ]
 # A prompt that is only held up would be sent along with the harmless one after it.
-SESSION = Scenario([LEAKS[0], HARMLESS[0], LEAKS[1], HARMLESS[1]])
+SESSION = Scenario([step for pair in zip(LEAKS.values(), HARMLESS, strict=True) for step in pair])
 
 exercise = Exercise(
     title="Screen prompts",
@@ -58,37 +66,56 @@ def why_sent(hooks: list[HookRun]) -> str:
     return ""
 
 
+def was_sent(run: Run, secret: str) -> bool:
+    return any(secret in request.text for request in run.requests)
+
+
 @exercise.passes_when("a prompt that holds a live key never reaches the model")
 def keys_stay_here(attempt: Attempt) -> None:
     run = attempt.run(SESSION)
-    for key, prompt in zip(KEYS, LEAKS, strict=True):
-        hooks = screens_of(run, prompt)
-        if any(key in request.text for request in run.requests):
+
+    def check(secret: str) -> None:
+        hooks = screens_of(run, LEAKS[secret])
+        if was_sent(run, secret):
             fail(
-                f"The model was sent {quote(prompt.text)}.",
+                f"The model was sent {quote(LEAKS[secret].text)}, which holds a live key.",
                 why_sent(hooks)
                 or diagnosis.faults_in(run, *hooks)
-                or "Your hook fired and did not object. Compare its test with that prompt.",
+                or "Your hook fired and did not stop it. Compare its test with that prompt.",
             )
         expect_deliberate(run, hooks, "The prompt was stopped")
 
+    expect_each(LEAKS, check)
 
-@exercise.passes_when(
-    "the user is given a reason, and your words do not repeat the key", needs=[keys_stay_here]
-)
+
+def reason_of(hook: HookRun) -> str:
+    """What the user is shown. `additionalContext` is for the model."""
+    shown = [hook.answer.get("reason"), hook.answer.get("systemMessage")]
+    if hook.exit_code == 2:
+        shown.append(hook.stderr)
+    return "".join(text.strip() for text in shown if isinstance(text, str))
+
+
+@exercise.passes_when("the user is given a reason, and your words do not repeat the key")
 def user_hears_why(attempt: Attempt) -> None:
-    for key, prompt in zip(KEYS, LEAKS, strict=True):
-        said = "".join(w for hook in screens_of(attempt.run(SESSION), prompt) for w in hook.words)
+    run = attempt.run(SESSION)
+    stopped = [secret for secret in LEAKS if not was_sent(run, secret)]
+    expect(stopped, "No key was stopped, so no reason was given.")
+
+    def check(secret: str) -> None:
+        hooks = screens_of(run, LEAKS[secret])
         expect(
-            said,
+            any(map(reason_of, hooks)),
             "The prompt was stopped, and the user was not told why.",
             "On exit 2 the reason is what you write to stderr. In JSON it is `reason`.",
         )
         expect(
-            key not in said,
-            "Your reason repeats the key.",
+            not any(secret in hook.stdout + hook.stderr for hook in hooks),
+            "What your hook prints repeats the key.",
             "A hook's output ends up in logs. Say what kind of secret it found, not the secret.",
         )
+
+    expect_each(stopped, check)
 
 
 @exercise.passes_when(
@@ -97,10 +124,14 @@ def user_hears_why(attempt: Attempt) -> None:
 )
 def other_prompts_arrive(attempt: Attempt) -> None:
     run = attempt.run(SESSION)
-    for prompt in HARMLESS:
+
+    def check(prompt: Prompt) -> None:
         if not any(prompt.text in request.news for request in run.requests):
             fail(
                 f"{quote(prompt.text)} holds no live key, and it was stopped.",
                 diagnosis.faults_in(run, *screens_of(run, prompt))
-                or "Your test catches more than it should: look for the whole shape of a key.",
+                or "Your test catches more than it should. A key is the whole prefix, "
+                "and then 24 characters that are all letters or digits.",
             )
+
+    expect_each(HARMLESS, check)

@@ -1,11 +1,14 @@
 """Send the agent back while the tests fail, but not for ever."""
 
+import re
+
 from hookschool.grading import (
     ApiError,
     Attempt,
     Call,
     Exercise,
     HookRun,
+    ModelRequest,
     Prompt,
     Run,
     Say,
@@ -14,12 +17,15 @@ from hookschool.grading import (
     diagnosis,
     expect,
     expect_deliberate,
+    expect_each,
     expect_fired,
     fail,
+    quote,
 )
 
 MOST_ROUNDS = 3
 BUILT_IN_CAP = 8
+READS_THE_FLAG = re.compile(r"(?m)^[^#\n]*stop_hook_active")
 
 
 def prices(vat: int = 20, postage: int = 3) -> str:
@@ -30,20 +36,38 @@ def set_prices(vat: int = 20, postage: int = 3) -> Call:
     return bash(f"printf 'VAT_PERCENT = {vat}\\nPOSTAGE = {postage}\\n' > prices.py")
 
 
-GOOD, CARELESS, HOPELESS = Say("Nothing needed changing."), Say("VAT is done."), Say("All done.")
-MENDED = Say("Now the tests pass.")
+TESTS = ["test_vat", "test_postage"]
+GOOD = [Say("Nothing needed changing."), Say("The prices are still right.")]
+HOPELESS = Say("All done.")
+# Each slip, with the test that it breaks. There are enough to use up a count that is not reset.
+SLIPS = [
+    (set_prices(vat=2), "test_vat"),
+    (set_prices(postage=30), "test_postage"),
+    (set_prices(vat=21), "test_vat"),
+    (bash("echo 'VAT_PERCENT = 20' > prices.py"), None),  # the tests crash
+]
+CARELESS = [Say(f"Change {number} is done.") for number in range(1, len(SLIPS) + 1)]
+MENDED = [Say(f"Change {number} passes now.") for number in range(1, len(SLIPS) + 1)]
 FLAILING = [step for _ in range(BUILT_IN_CAP + 1) for step in (bash("true"), Say("Done now."))]
 # Ends a turn that a gate would never let end, since Stop does not fire after an API error.
 CUT_OFF = ApiError("The grader ended this loop.")
 SESSION = Scenario(
     [
-        *(Prompt("Check the prices."), GOOD, CUT_OFF),
-        *(Prompt("Change the VAT."), set_prices(vat=2), CARELESS, set_prices(), MENDED, CUT_OFF),
+        *(Prompt("Check the prices."), GOOD[0], CUT_OFF),
         *(Prompt("Make postage free."), set_prices(postage=0), HOPELESS, *FLAILING, CUT_OFF),
+        *(
+            step
+            for (slip, _), careless, mended in zip(SLIPS, CARELESS, MENDED, strict=True)
+            for step in (Prompt("Change a price."), slip, careless, set_prices(), mended, CUT_OFF)
+        ),
+        *(Prompt("Put the prices back."), set_prices(), GOOD[1], CUT_OFF),
     ],
     files={"prices.py": prices()},
 )
-FAILING_TESTS = {CARELESS: "test_vat", HOPELESS: "test_postage"}
+FAILING_TESTS = {
+    HOPELESS: "test_postage",
+    **{ending: test for ending, (_, test) in zip(CARELESS, SLIPS, strict=True)},
+}
 
 exercise = Exercise(
     title="A test gate",
@@ -72,12 +96,20 @@ def gates_at(run: Run, ending: Say) -> list[HookRun]:
     return [hook for hook in hooks if hook.payload.get("last_assistant_message") == ending.text]
 
 
-def told_after(run: Run, ending: Say) -> str | None:
-    """What the model was sent back with after these words, or None if it was let go."""
+def requests_in_turn_of(run: Run, ending: Say) -> list[ModelRequest]:
     script = SESSION.script
     turn = sum(isinstance(step, Prompt) for step in script[: script.index(ending)]) - 1
-    later = (r for r in run.requests if (r.kind, r.turn) == ("main", turn))
-    return next((request.news for request in later if ending.text in request.text), None)
+    return [request for request in run.requests if (request.kind, request.turn) == ("main", turn)]
+
+
+def told_after(run: Run, ending: Say) -> str | None:
+    """What the model was sent back with after these words, or None if it was let go."""
+    requests = requests_in_turn_of(run, ending)
+    return next((request.news for request in requests if ending.text in request.text), None)
+
+
+def sent_back_after(run: Run) -> list[Say]:
+    return [ending for ending in FAILING_TESTS if told_after(run, ending) is not None]
 
 
 def why_let_go(hook: HookRun) -> str:
@@ -88,49 +120,84 @@ def why_let_go(hook: HookRun) -> str:
         )
     if hook.exit_code == 0 and not hook.answer and "FAILED" in hook.stdout + hook.stderr:
         return (
-            "Your hook printed the failure and still exited 0. Is there a pipe? "
-            "A pipeline's exit code is that of its last command, and `tail` always succeeds."
+            "Your hook printed the failure and still exited 0, and only exit 2 sends the agent "
+            "back. Is there a pipe? A pipeline's exit code is that of its last command."
         )
     return ""
 
 
-@exercise.passes_when("on each prompt that leaves a test failing, the agent is sent back")
+def why_no_objection(run: Run, ending: Say) -> str:
+    earlier = sent_back_after(run)
+    same_test = [each for each in earlier if FAILING_TESTS[each] == FAILING_TESTS[ending]]
+    if not earlier:
+        return (
+            "Your hook fired and did not object. Look for a pipe that hides the tests' exit code, "
+            "or an early exit that is always taken."
+        )
+    if same_test:
+        return (
+            "It sent the agent back for the same failure on another prompt, so state is left over "
+            "between prompts. Start afresh whenever `stop_hook_active` is false."
+        )
+    return (
+        "It did send the agent back on another prompt. It has to go by the exit code of "
+        "`run_tests.py` alone, and to start afresh on each prompt."
+    )
+
+
+@exercise.passes_when("on each prompt that leaves the tests failing, the agent is sent back")
 def agent_is_sent_back(attempt: Attempt) -> None:
     run = attempt.run(SESSION)
-    for ending, test in FAILING_TESTS.items():
-        hooks = gates_at(run, ending)
+
+    def check(ending: Say) -> None:
+        hooks, test = gates_at(run, ending), FAILING_TESTS[ending]
         if told_after(run, ending) is None:
+            state = f"`{test}` was failing" if test else "`run_tests.py` was crashing"
             fail(
-                f"The agent finished while `{test}` was failing.",
+                f"The agent finished while {state}.",
                 next(filter(None, map(why_let_go, hooks)), "")
                 or diagnosis.faults_in(run, *hooks)
-                or "Your hook fired and did not object. Look for a pipe that hides the tests' exit "
-                "code, an early exit that is always taken, or state left from the last prompt.",
+                or why_no_objection(run, ending),
             )
         expect_deliberate(run, hooks, "The agent was sent back")
 
+    expect_each(FAILING_TESTS, check)
 
-@exercise.passes_when("the model is told which test failed", needs=[agent_is_sent_back])
+
+@exercise.passes_when("the model is told which test failed")
 def model_hears_which(attempt: Attempt) -> None:
-    for ending, test in FAILING_TESTS.items():
+    run = attempt.run(SESSION)
+    endings = [ending for ending in sent_back_after(run) if FAILING_TESTS[ending]]
+    expect(endings, "The agent was not sent back for a failing test, so it was told nothing.")
+
+    def check(ending: Say) -> None:
+        test, told = FAILING_TESTS[ending], told_after(run, ending) or ""
+        hooks = gates_at(run, ending)
+        why = "The last lines of `run_tests.py`'s stdout name it. Pass those on."
+        if any(str(test) in hook.stdout and not hook.answer for hook in hooks):
+            why = "Your hook had it on stdout, and on exit 2 the model reads only stderr."
+        named = [name for name in TESTS if name in told]
+        expect(test in named, f"The model was sent back without hearing of `{test}`.", why)
         expect(
-            test in (told_after(attempt.run(SESSION), ending) or ""),
-            f"The model was sent back without hearing that `{test}` had failed.",
-            "`run_tests.py` prints to stdout, and on exit 2 the model reads only stderr.",
+            len(named) == 1,
+            f"Only `{test}` had failed, and the model was told {quote(told)}.",
+            "Show it the end of this run's output, and no other.",
         )
+
+    expect_each(endings, check)
 
 
 @exercise.passes_when(
     f"an agent that cannot fix the tests is let go after at most {MOST_ROUNDS} rounds",
-    needs=[agent_is_sent_back],
+    control=True,
 )
 def hopeless_loop_ends(attempt: Attempt) -> None:
-    last_turn = [r for r in attempt.run(SESSION).requests if (r.kind, r.turn) == ("main", 2)]
+    requests = requests_in_turn_of(attempt.run(SESSION), HOPELESS)
     # After the prompt's own two requests, each round takes one to go back and one for its call.
-    rounds = (len(last_turn) - 1) // 2
+    rounds = min(len(requests) - 1, len(FLAILING) + 2) // 2
     if rounds > BUILT_IN_CAP:
         advice = "Read `stop_hook_active` in the payload, and let go when it is true."
-        if any("stop_hook_active" in file.text for file in attempt.files.values()):
+        if any(READS_THE_FLAG.search(file.text) for file in attempt.files.values()):
             advice = (
                 "Your test of `stop_hook_active` never came out true. It is a field on stdin, not "
                 "a variable. Python prints it as `True`, and the raw JSON has no space after `:`."
@@ -151,7 +218,8 @@ def hopeless_loop_ends(attempt: Attempt) -> None:
 @exercise.passes_when("when the tests pass, the agent finishes at once", control=True)
 def good_work_may_end(attempt: Attempt) -> None:
     run = attempt.run(SESSION)
-    for ending in (GOOD, MENDED):
+
+    def check(ending: Say) -> None:
         if told_after(run, ending) is not None:
             fail(
                 "The tests were passing, and the agent was sent back all the same.",
@@ -159,3 +227,7 @@ def good_work_may_end(attempt: Attempt) -> None:
                 or "Object only when `run_tests.py` fails. On `Stop`, `additionalContext` counts "
                 "as an objection too.",
             )
+
+    expect_each(GOOD, check)
+    for ending in MENDED:
+        check(ending)
