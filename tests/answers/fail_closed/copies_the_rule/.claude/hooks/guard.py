@@ -3,7 +3,7 @@ import json
 import sys
 
 try:
-    import policy
+    __import__("policy")
 
     payload = json.load(sys.stdin)
     reason = "customers.csv" in payload["tool_input"]["command"] and "Personal data."
