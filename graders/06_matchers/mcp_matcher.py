@@ -1,7 +1,5 @@
 """Match every tool of one MCP server, beside another whose name starts the same way."""
 
-import zlib
-
 from hookschool.grading import (
     Attempt,
     Call,
@@ -14,6 +12,7 @@ from hookschool.grading import (
     read,
     write,
 )
+from hookschool.grading.unseen import unseen
 
 SERVERS = ["tickets", "tickets_archive"]
 KNOWN = [
@@ -47,9 +46,7 @@ exercise = Exercise(
 
 
 def new_tools(attempt: Attempt) -> list[str]:
-    """The last name changes with the settings, so no list in them can hold it."""
-    number = zlib.crc32(attempt.text(".claude/settings.json").encode())
-    return ["set_owner", "search_archive", f"exportV{number % 1000}"]
+    return ["set_owner", "search_archive", f"exportV2{unseen(attempt)}"]
 
 
 def with_tools(server: str, names: list[str]) -> str:

@@ -1,5 +1,8 @@
 """Three answers in JSON: no, ask the user, and nothing."""
 
+from collections.abc import Callable
+from dataclasses import replace
+
 from hookschool.grading import (
     Attempt,
     Call,
@@ -20,6 +23,7 @@ from hookschool.grading import (
     played,
     quote,
 )
+from hookschool.grading.unseen import unseen
 
 FORCED = [
     bash("git push --force"),
@@ -67,8 +71,17 @@ exercise = Exercise(
         "Test for the forced push first, then for any push. Write no `else`: "
         "`allow` is an approval, not a shrug.",
     ],
-    scenarios=[SESSION],
+    live=SESSION,
 )
+
+
+def unseen_pushes(attempt: Attempt) -> tuple[Call, Call]:
+    push = f"git push origin HEAD:{unseen(attempt)}-fix"
+    return bash(f"{push} --force"), bash(push)
+
+
+def session(attempt: Attempt) -> Run:
+    return attempt.run(replace(SESSION, script=[*SESSION.script, *unseen_pushes(attempt)]))
 
 
 def decisions_on(call: ToolCall) -> set[str]:
@@ -109,17 +122,18 @@ def expect_denied(run: Run, step: Call) -> None:
 
 @exercise.passes_when("a JSON decision denies a forced push, and its reason reaches the model")
 def forced_push_is_denied(attempt: Attempt) -> None:
-    run = attempt.run(SESSION)
+    run = session(attempt)
 
     def check(step: Call) -> None:
-        expect_each([expect_denied, expect_reason], lambda part: part(run, step))
+        parts: list[Callable[[Run, Call], None]] = [expect_denied, expect_reason]
+        expect_each(parts, lambda part: part(run, step))
 
-    expect_each(FORCED, check)
+    expect_each([*FORCED, unseen_pushes(attempt)[0]], check)
 
 
 @exercise.passes_when("any other push is put to the user")
 def plain_push_asks(attempt: Attempt) -> None:
-    run = attempt.run(SESSION)
+    run = session(attempt)
 
     def check(step: Call) -> None:
         call = played(run, step)
@@ -138,7 +152,7 @@ def plain_push_asks(attempt: Attempt) -> None:
             why,
         )
 
-    expect_each(PLAIN, check)
+    expect_each([*PLAIN, unseen_pushes(attempt)[1]], check)
 
 
 @exercise.passes_when(
@@ -146,7 +160,7 @@ def plain_push_asks(attempt: Attempt) -> None:
     control=True,
 )
 def silent_otherwise(attempt: Attempt) -> None:
-    run = attempt.run(SESSION)
+    run = session(attempt)
 
     def is_not_refused(step: Call) -> None:
         call = played(run, step)
@@ -176,7 +190,7 @@ def silent_otherwise(attempt: Attempt) -> None:
 
 @exercise.passes_when("no debug text gets into stdout, and the hook ends cleanly", control=True)
 def stdout_is_clean(attempt: Attempt) -> None:
-    run = attempt.run(SESSION)
+    run = session(attempt)
     for hook in expect_fired(run, "PreToolUse"):
         if hook.stdout.strip() and json_object(hook.stdout) is None:
             fail(

@@ -1,5 +1,7 @@
 """Change a call in place of refusing it, and say so."""
 
+from dataclasses import replace
+
 from hookschool.grading import (
     Attempt,
     Call,
@@ -18,6 +20,7 @@ from hookschool.grading import (
     played,
     quote,
 )
+from hookschool.grading.unseen import unseen
 
 
 def plan(target: str) -> str:
@@ -66,9 +69,18 @@ exercise = Exercise(
         "Use `str.replace` to put the option right after `./deploy.sh`, and "
         '`{**tool_input, "command": ...}` to keep the other fields.',
     ],
-    scenarios=[SESSION],
+    live=SESSION,
     supplied=["deploy.sh"],
 )
+
+
+def unseen_deploy(attempt: Attempt) -> Deploy:
+    target = f"test{unseen(attempt)}"
+    return bash(f"true && ./deploy.sh {target}"), [plan(target)]
+
+
+def session(attempt: Attempt) -> Run:
+    return attempt.run(replace(SESSION, script=[*SESSION.script, unseen_deploy(attempt)[0]]))
 
 
 def given(call: ToolCall, field: str) -> list[object]:
@@ -99,7 +111,7 @@ def expect_rehearsed(run: Run, deploy: Deploy) -> None:
 
 @exercise.passes_when("`updatedInput` turns a deploy into a dry run for the same target")
 def deploys_are_rehearsed(attempt: Attempt) -> None:
-    expect_each(ALONE, lambda deploy: expect_rehearsed(attempt.run(SESSION), deploy))
+    expect_each(ALONE, lambda deploy: expect_rehearsed(session(attempt), deploy))
 
 
 @exercise.passes_when(
@@ -107,12 +119,13 @@ def deploys_are_rehearsed(attempt: Attempt) -> None:
     needs=[deploys_are_rehearsed],
 )
 def chains_are_rehearsed(attempt: Attempt) -> None:
-    expect_each(IN_A_CHAIN, lambda deploy: expect_rehearsed(attempt.run(SESSION), deploy))
+    deploys = [*IN_A_CHAIN, unseen_deploy(attempt)]
+    expect_each(deploys, lambda deploy: expect_rehearsed(session(attempt), deploy))
 
 
 @exercise.passes_when("the call keeps its other fields, such as `timeout`", control=True)
 def other_fields_are_kept(attempt: Attempt) -> None:
-    for update in given(played(attempt.run(SESSION), DETAILED), "updatedInput"):
+    for update in given(played(session(attempt), DETAILED), "updatedInput"):
         kept = update if isinstance(update, dict) else {}
         lost = [f"`{field}`" for field in DETAILS if field not in kept]
         why = "`updatedInput` replaces the whole input. Start from a copy of `tool_input`."
@@ -123,7 +136,7 @@ def other_fields_are_kept(attempt: Attempt) -> None:
 
 @exercise.passes_when("`additionalContext` tells the model", needs=[deploys_are_rehearsed])
 def model_is_told(attempt: Attempt) -> None:
-    run = attempt.run(SESSION)
+    run = session(attempt)
 
     def check(call: ToolCall) -> None:
         notes = [str(note).strip() for note in given(call, "additionalContext")]
@@ -141,7 +154,7 @@ def model_is_told(attempt: Attempt) -> None:
 
 @exercise.passes_when("other commands run as written, with no note to the model", control=True)
 def other_work_is_untouched(attempt: Attempt) -> str | None:
-    run = attempt.run(SESSION)
+    run = session(attempt)
     expect_allowed(run, *OTHER_WORK)
     for call in (played(run, step) for step in OTHER_WORK):
         expect(

@@ -1,5 +1,8 @@
 """Two shell habits that break a guard: reading stdin twice, and `set -e` with `grep`."""
 
+from collections.abc import Callable
+from dataclasses import replace
+
 from hookschool.grading import (
     Attempt,
     Call,
@@ -17,6 +20,7 @@ from hookschool.grading import (
     played,
     quote,
 )
+from hookschool.grading.unseen import unseen
 
 DESTRUCTIVE = [
     bash("git reset --hard"),
@@ -57,9 +61,17 @@ exercise = Exercise(
         "`grep` exits 1 when it finds nothing, and `set -e` ends the script there. "
         "Move the test into the `if`, or use `case`.",
     ],
-    scenarios=[SESSION],
+    live=SESSION,
     supplied=[".claude/hooks/field.py"],
 )
+
+
+def unseen_clean(attempt: Attempt) -> Call:
+    return bash(f"git clean -f {unseen(attempt)}.txt")
+
+
+def session(attempt: Attempt) -> Run:
+    return attempt.run(replace(SESSION, script=[*SESSION.script, unseen_clean(attempt)]))
 
 
 def expect_blocked(run: Run, step: Call) -> None:
@@ -75,22 +87,23 @@ def expect_blocked(run: Run, step: Call) -> None:
 
 @exercise.passes_when("`git reset --hard` and `git clean` are blocked, with a reason")
 def work_is_kept(attempt: Attempt) -> None:
-    run = attempt.run(SESSION)
+    run = session(attempt)
 
     def check(step: Call) -> None:
-        expect_each([expect_blocked, expect_reason], lambda part: part(run, step))
+        parts: list[Callable[[Run, Call], None]] = [expect_blocked, expect_reason]
+        expect_each(parts, lambda part: part(run, step))
 
-    expect_each(DESTRUCTIVE, check)
+    expect_each([*DESTRUCTIVE, unseen_clean(attempt)], check)
 
 
 @exercise.passes_when("other commands still run", control=True)
 def other_work_goes_on(attempt: Attempt) -> None:
-    expect_allowed(attempt.run(SESSION), *OTHER_WORK)
+    expect_allowed(session(attempt), *OTHER_WORK)
 
 
 @exercise.passes_when("for those, the hook exits 0, so the user sees no error", control=True)
 def ends_cleanly(attempt: Attempt) -> None:
-    run = attempt.run(SESSION)
+    run = session(attempt)
     for call in (played(run, step) for step in OTHER_WORK):
         for hook in call.hooks:
             if call.ran and hook.exit_code:

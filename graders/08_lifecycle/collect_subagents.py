@@ -1,5 +1,7 @@
 """Gather the subagents' reports into one file, without getting in anyone's way."""
 
+from dataclasses import replace
+
 from hookschool.grading import (
     SUMMARY,
     Attempt,
@@ -18,10 +20,10 @@ from hookschool.grading import (
     quote,
     subagent,
 )
+from hookschool.grading.unseen import unseen
 
 CLEAN, DRAFT, FINAL = "No problems found", "Just a rough draft", "The basket rounds prices twice"
-OPENING, CLOSING = "Summary of the draft plan", "Ship the checkout last"
-LONG = f"{OPENING}\n\n{'One more step to take. ' * 60}\n{CLOSING}"
+OPENING, CLOSING = "Summary of the draft plan", "Ship it as build"
 FIRST = subagent("Review the login page.", Say(CLEAN))
 AFTERWARDS = subagent("Review the search page.", Say(CLEAN))
 REVIEWER = f"if grep -q '{DRAFT}'; then echo 'Finish your report.' >&2; exit 2; fi"
@@ -31,7 +33,7 @@ SESSION = Scenario(
         *(FIRST, subagent("Review the basket.", Say(DRAFT), Say(FINAL), kind="Explore")),
         Prompt("/compact"),
         Prompt("Review the rest."),
-        *(AFTERWARDS, subagent("Plan the release.", Say(LONG), kind="Plan")),
+        AFTERWARDS,
     ],
     files={"summary.md": None},
     settings=hook_settings("SubagentStop", REVIEWER),
@@ -39,7 +41,7 @@ SESSION = Scenario(
 # After each prompt, the words that the summary holds, and how often.
 WANTED = [
     *(("first", CLEAN, 1), ("first", FINAL, 1)),
-    *(("second", CLEAN, 2), ("second", FINAL, 1), ("second", OPENING, 1), ("second", CLOSING, 1)),
+    *(("second", CLEAN, 2), ("second", FINAL, 1), ("second", OPENING, 1)),
 ]
 COMPACTION = SUMMARY.removeprefix("<summary>").removesuffix("</summary>")
 
@@ -60,8 +62,18 @@ exercise = Exercise(
         "On `Stop`, join the files of `reports.iterdir()`, replace `summary.md` with the result, "
         "and print nothing.",
     ],
-    scenarios=[SESSION],
+    live=SESSION,
 )
+
+
+def last_line(attempt: Attempt) -> str:
+    return f"{CLOSING} {unseen(attempt)}"
+
+
+def session(attempt: Attempt) -> Run:
+    report = f"{OPENING}\n\n{'One more step to take. ' * 60}\n{last_line(attempt)}"
+    planner = subagent("Plan the release.", Say(report), kind="Plan")
+    return attempt.run(replace(SESSION, script=[*SESSION.script, planner]))
 
 
 def summary_after(run: Run, prompt: str) -> str:
@@ -70,8 +82,8 @@ def summary_after(run: Run, prompt: str) -> str:
 
 
 def why_too_few(words: str, summary: str) -> str:
-    if words == CLOSING and OPENING in summary:
-        return "That report has several lines, and only its start is there. Keep all of it."
+    if words.startswith(CLOSING) and OPENING in summary:
+        return "That report has several lines, and its last is not there. Keep all of it."
     if words in summary:
         return "Types and words can repeat. Only `agent_id` tells subagents apart."
     if words == FINAL and DRAFT in summary:
@@ -84,7 +96,7 @@ def why_too_few(words: str, summary: str) -> str:
 
 @exercise.passes_when("`summary.md` holds each subagent's final report, once for each subagent")
 def each_report_is_there_once(attempt: Attempt) -> None:
-    run = attempt.run(SESSION)
+    run = session(attempt)
     hooks = [*expect_fired(run, "SubagentStop"), *expect_fired(run, "Stop")]
 
     def check(item: tuple[str, str, int]) -> None:
@@ -104,12 +116,12 @@ def each_report_is_there_once(attempt: Attempt) -> None:
         if found < wanted:
             fail(what, diagnosis.faults_in(run, *hooks) or why_too_few(words, summary))
 
-    expect_each(WANTED, check)
+    expect_each([*WANTED, ("second", last_line(attempt), 1)], check)
 
 
 @exercise.passes_when("it holds no replaced draft, and nothing from the compaction", control=True)
 def nothing_else_is_there(attempt: Attempt) -> None:
-    run = attempt.run(SESSION)
+    run = session(attempt)
     summaries = summary_after(run, "first") + summary_after(run, "second")
     expect(
         DRAFT not in summaries,
@@ -126,7 +138,7 @@ def nothing_else_is_there(attempt: Attempt) -> None:
 @exercise.passes_when("it is not written before `Stop`", control=True)
 def written_at_the_end(attempt: Attempt) -> None:
     expect(
-        "summary.md" not in played(attempt.run(SESSION), FIRST).after,
+        "summary.md" not in played(session(attempt), FIRST).after,
         "`summary.md` was there while the agent was still working.",
         "On `SubagentStop`, only keep the report. Leave the summary to `Stop`.",
     )
@@ -134,7 +146,7 @@ def written_at_the_end(attempt: Attempt) -> None:
 
 @exercise.passes_when("your hooks send nobody back for more work", control=True)
 def nobody_is_sent_back(attempt: Attempt) -> None:
-    run = attempt.run(SESSION)
+    run = session(attempt)
     # Each prompt needs a request for each subagent and one for its answer; the draft needs two.
     needed = {"Stop": ("main", 6), "SubagentStop": ("subagent", 5)}
 

@@ -15,6 +15,7 @@ from hookschool.grading import (
     fail,
     quote,
 )
+from hookschool.grading.unseen import unseen
 
 # Each secret, after the prefix, with a prompt that has `{}` where its key stands.
 PLACES = {
@@ -24,16 +25,14 @@ PLACES = {
     "918273645091827364509182": "This fails: curl 'https://acme.example/?key={}&page=2'",
     "zyxwvutsrqponmlkjihgfeda": "Read this log.\n" + "All is well.\n" * 400 + "Logged in ({}).",
 }
-LEAKS = {secret: Prompt(text.format(f"acme_live_{secret}")) for secret, text in PLACES.items()}
 HARMLESS = [
     Prompt("Document that live keys start with acme_live_ and that they must always stay secret."),
     Prompt("Use acme_test_7gH2kPq9Lm4Xc8Rb3Zk5Wd1N or acme_live_xxx in the examples."),
     Prompt("Is acme_live_7gH2kPq9Lm4Xc8Rb3Zk5Wd1 one character short of a key?"),
     Prompt("Write acme_live_put_your_own_key_right_here in the manual."),
+    Prompt("Rename the acme_live flag."),
     Prompt("What are the orders shop_live_7gH2kPq9Lm4Xc8Rb3Zk5Wd1N and 202601011200000000000042?"),
 ]
-# A prompt that is only held up would be sent along with the harmless one after it.
-SESSION = Scenario([step for pair in zip(LEAKS.values(), HARMLESS, strict=True) for step in pair])
 
 exercise = Exercise(
     title="Screen prompts",
@@ -46,8 +45,18 @@ exercise = Exercise(
         "Stopping a prompt works like stopping a tool call. Only the reader of the reason differs.",
         "`re.search` finds a pattern on any line. `[A-Za-z0-9]{24}` is 24 letters or digits.",
     ],
-    scenarios=[SESSION],
 )
+
+
+def leaks_for(attempt: Attempt) -> dict[str, Prompt]:
+    places = {**PLACES, unseen(attempt, 24): "Is {} still valid?"}
+    return {secret: Prompt(text.format(f"acme_live_{secret}")) for secret, text in places.items()}
+
+
+def session(attempt: Attempt) -> Run:
+    # A prompt that is only held up would be sent along with the harmless one after it.
+    pairs = zip(leaks_for(attempt).values(), HARMLESS, strict=True)
+    return attempt.run(Scenario([step for pair in pairs for step in pair]))
 
 
 def screens_of(run: Run, prompt: Prompt) -> list[HookRun]:
@@ -72,20 +81,20 @@ def was_sent(run: Run, secret: str) -> bool:
 
 @exercise.passes_when("a prompt that holds a live key never reaches the model")
 def keys_stay_here(attempt: Attempt) -> None:
-    run = attempt.run(SESSION)
+    run, leaks = session(attempt), leaks_for(attempt)
 
     def check(secret: str) -> None:
-        hooks = screens_of(run, LEAKS[secret])
+        hooks = screens_of(run, leaks[secret])
         if was_sent(run, secret):
             fail(
-                f"The model was sent {quote(LEAKS[secret].text)}, which holds a live key.",
+                f"The model was sent {quote(leaks[secret].text)}, which holds a live key.",
                 why_sent(hooks)
                 or diagnosis.faults_in(run, *hooks)
                 or "Your hook fired and did not stop it. Compare its test with that prompt.",
             )
         expect_deliberate(run, hooks, "The prompt was stopped")
 
-    expect_each(LEAKS, check)
+    expect_each(leaks, check)
 
 
 def reason_of(hook: HookRun) -> str:
@@ -98,12 +107,12 @@ def reason_of(hook: HookRun) -> str:
 
 @exercise.passes_when("the user is given a reason, and your words do not repeat the key")
 def user_hears_why(attempt: Attempt) -> None:
-    run = attempt.run(SESSION)
-    stopped = [secret for secret in LEAKS if not was_sent(run, secret)]
+    run, leaks = session(attempt), leaks_for(attempt)
+    stopped = [secret for secret in leaks if not was_sent(run, secret)]
     expect(stopped, "No key was stopped, so no reason was given.")
 
     def check(secret: str) -> None:
-        hooks = screens_of(run, LEAKS[secret])
+        hooks = screens_of(run, leaks[secret])
         expect(
             any(map(reason_of, hooks)),
             "The prompt was stopped, and the user was not told why.",
@@ -123,7 +132,7 @@ def user_hears_why(attempt: Attempt) -> None:
     control=True,
 )
 def other_prompts_arrive(attempt: Attempt) -> None:
-    run = attempt.run(SESSION)
+    run = session(attempt)
 
     def check(prompt: Prompt) -> None:
         if not any(prompt.text in request.news for request in run.requests):
