@@ -13,13 +13,13 @@ Exits 1 if a survivor is unexplained, or else 2 if a mutant could not be graded.
 import argparse
 import json
 import sys
-import tomllib
 from collections import Counter
 from pathlib import Path
 from typing import Literal
 
 from hookschool.cli.common import progress_bar, say
 from hookschool.course import Course, CourseError, Entry, UnknownName, load_course
+from hookschool.course.table import Table
 from hookschool.grading import Status
 from hookschool.harness import Runner, write_whole
 from mutants import Mutant, all_mutants, choose
@@ -37,8 +37,10 @@ def fate_of(status: Status, explained: bool) -> Fate:
 
 def explained_changes(course: Course, entry: Entry) -> set[str]:
     path = course.root / "tests" / "answers" / entry.id / "mutants.toml"
-    listed = tomllib.loads(path.read_text(encoding="utf-8-sig")) if path.exists() else {}
-    return {each["change"] for each in listed.get("mutant", []) if each.get("why")}
+    if not path.exists():
+        return set()
+    listed = Table.read(path).checked({"mutant": "tables"}, {}).tables("mutant")
+    return {each.checked({"change": "text", "why": "text"}, {}).values["change"] for each in listed}
 
 
 def _memory(course: Course, entry: Entry) -> Path:

@@ -110,11 +110,11 @@ def test_stored_outputs_have_the_starter_filled_in_and_must_stay_current(folder)
         return result.status, result.detail
 
     path = folder / "lessons" / NOTEBOOK
-    edit_file(path, '"play(', '"1 / 0 # ')
-    status, detail = fresh()
-    assert (status, "ZeroDivisionError" in detail) == ("failed", True)
+    edit_file(path, '"play(', '"task(str(42)) # ')
+    status, detail = fresh()  # an error that the kernel shows without a traceback
+    assert (status, "no exercise called '42'" in detail) == ("failed", True)
 
-    edit_file(path, "1 / 0", "6 * 7")
+    edit_file(path, "task(str(42))", "6 * 7")
     (stored,) = prove([storing_proof(load_course(folder), NOTEBOOK)])
     assert stored.status == "passed", stored.detail
     saves = ["".join(cell["source"]) for cell in json.loads(path.read_bytes())["cells"]]

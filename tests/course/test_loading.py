@@ -143,7 +143,6 @@ def test_each_course_has_its_own_helper_and_an_edit_is_seen(own_course, tmp_path
         (folder / "graders/shared.py").write_text(f"TITLE = {title!r}\n")
         (entry,) = load_course(folder).entries
         assert entry.exercise.title == title
-        assert folder / "graders/shared.py" in entry.grader_files
     (other / "graders/shared.py").write_text("\nTITLE = [][0]\n")
     assert "graders/shared.py:2: " in fault_in(other)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from hookschool import grading
 from hookschool.course.errors import fault_at
-from hookschool.course.grader_file import helper_files, load_exercise
+from hookschool.course.grader_file import load_exercise
 from hookschool.course.run_bits import course_files
 from hookschool.grading import judging
 from hookschool.harness import Files, Runner, overlay, walk
@@ -33,11 +33,6 @@ class Entry:
     solution_path: Path
     grader_path: Path
     not_executable: frozenset[str] = frozenset()  # scripts whose missing run bit is the exercise
-
-    @property
-    def grader_files(self) -> list[Path]:
-        """The course's own code on which a verdict can depend."""
-        return [self.grader_path, *helper_files(self.grader_path)]
 
     @property
     def folder(self) -> str:

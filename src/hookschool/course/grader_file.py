@@ -15,11 +15,6 @@ from hookschool.course.errors import CourseError, fault_at, suggestion
 from hookschool.grading.crashes import summary_of, traceback_of
 
 
-def helper_files(grader: Path) -> list[Path]:
-    """The modules that a course's graders share: those at the top of its graders/ folder."""
-    return sorted(grader.parents[1].glob("*.py"))
-
-
 def load_exercise(path: Path, starter: Collection[str]) -> grading.Exercise:
     try:
         module = _Importer(path).load(path)
@@ -50,7 +45,7 @@ class _Importer:
     """
 
     def __init__(self, grader: Path) -> None:
-        self._helpers = {path.stem: path for path in helper_files(grader)}
+        self._helpers = {path.stem: path for path in grader.parents[1].glob("*.py")}  # in graders/
         self._loaded: dict[Path, ModuleType] = {}
 
     def load(self, path: Path) -> ModuleType:
