@@ -12,11 +12,13 @@ from hookschool.grading.guards import (
     expect_fired,
     expect_reason,
     expect_stopped,
+    fail_halfway,
     note_on_approvals,
     played,
 )
 from hookschool.grading.report import Report, Status, Verdict
 from hookschool.grading.topics import agents, boundaries, handlers, layers, logs, matchers
+from hookschool.grading.unseen import unseen
 from hookschool.harness import (
     EVENTS,
     HOME,
@@ -107,6 +109,7 @@ __all__ = [
     "expect_reason",
     "expect_stopped",
     "fail",
+    "fail_halfway",
     "handlers",
     "hook_settings",
     "json_object",
@@ -120,6 +123,7 @@ __all__ = [
     "read",
     "read_answers",
     "subagent",
+    "unseen",
     "write",
     "yes_or_no",
 ]
