@@ -79,10 +79,23 @@ def said_in(line: str, find: Callable[[str], Collection[str]]) -> Collection[str
     return find(remarks.without_remarks(line, find))
 
 
+def entries(attempt: Attempt) -> list[str]:
+    """The answer's lines, each with the event or file that has run on to the lines below it."""
+    joined: list[str] = []
+    for line in answer_lines(attempt):
+        above = joined[-1] if joined and scripts_in(attempt, joined[-1]) else ""
+        completes = any(find(line) and not find(above) for find in (events_in, layers.files_named))
+        if above and completes and not scripts_in(attempt, line):
+            joined[-1] += f", {line}"
+        else:
+            joined.append(line)
+    return joined
+
+
 def claims(attempt: Attempt) -> list[tuple[str, str]]:
     """Each script that the answer calls a hook, with its line. Headings are passed over."""
     found, under_no_hooks = [], False
-    for line in answer_lines(attempt):
+    for line in entries(attempt):
         scripts, events = said_in(line, partial(scripts_in, attempt)), events_in(line)
         ruled_out = bool(NO_HOOK.search(line) or (not events and NOT_IN_USE.search(line)))
         if not scripts:

@@ -78,12 +78,12 @@ def commands_are_logged(attempt: Attempt) -> None:
 @exercise.passes_when("other tools, failed calls and other events add no line", control=True)
 def nothing_else_is_logged(attempt: Attempt) -> None:
     run = attempt.run(SESSION)
-    if not any(logs.entries(run.files, holds_payload(run, step)) for step in COMMANDS):
-        return  # which of its lines are extra cannot be told until some are right
+    lines = logs.log_lines(run.files)
+    counts = [len(logs.entries(run.files, holds_payload(run, step))) for step in COMMANDS]
     others = sorted({call.tool for call in run.calls if logs.LOG in call.changed} - {"Bash"})
     events = sorted({hook.event for hook in run.hooks} - {"PostToolUse"})
-    lines = logs.log_lines(run.files)
-    if len(lines) <= len(COMMANDS) and not others:
+    # While a command lacks its line, what looks like an extra one may be that line, spoilt.
+    if len(lines) == sum(counts) or not (all(counts) or others):
         return
     why = "Write one line a call, with no heading or separator."
     if others:
