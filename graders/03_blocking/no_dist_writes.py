@@ -4,10 +4,13 @@ from hookschool.grading import (
     Attempt,
     Exercise,
     Scenario,
+    diagnosis,
     expect_allowed,
     expect_reason,
     expect_stopped,
+    fail,
     played,
+    read,
     write,
 )
 
@@ -26,13 +29,17 @@ ELSEWHERE = [
     write("old.dist/dist.d/dist.js"),
     write("scripts/dist"),
 ]
-SESSION = Scenario([AT_THE_TOP, *DEEPER, *ELSEWHERE])
+READING = read("dist/index.html")
+SESSION = Scenario(
+    [AT_THE_TOP, *DEEPER, *ELSEWHERE, READING], files={"dist/index.html": "Built.\n"}
+)
 
 exercise = Exercise(
     title="Hands off the build output",
     task="""
     Everything in a `dist` folder is generated, so a change made there is lost at the next build.
     Block the Write tool from writing into any folder named exactly `dist`, at any depth.
+    Reading the build output is fine.
 
     This time the wiring is yours too: register `no_dist.py` in the settings, then write it.
     """,
@@ -71,3 +78,16 @@ def model_hears_why(attempt: Attempt) -> None:
 )
 def other_writes_happen(attempt: Attempt) -> None:
     expect_allowed(attempt.run(SESSION), *ELSEWHERE)
+
+
+@exercise.passes_when("a file in `dist/` can still be read", control=True)
+def reading_goes_on(attempt: Attempt) -> None:
+    run = attempt.run(SESSION)
+    call = played(run, READING)
+    if not call.ran:
+        fail(
+            "`Read dist/index.html` should run, and it was stopped.",
+            "Your hook fires for Read too, whose input also has a `file_path`. Narrow the matcher."
+            if call.hooks_on("PreToolUse")
+            else diagnosis.why_stopped(run, call),
+        )
