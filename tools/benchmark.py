@@ -22,8 +22,8 @@ from hookschool.classroom.packing import pack
 from hookschool.course import Entry, load_course
 from hookschool.harness import Files, Say, Scenario, bash, overlay, write_tree
 from hookschool.harness.model.server import serve_model
-from hookschool.harness.runner import core_count
 from hookschool.harness.script import Reply
+from hookschool.harness.system.capacity import runs_that_fit
 from hookschool.harness.worker.stage import temporary_stage
 from hookschool.workspace import lay_out
 
@@ -118,7 +118,7 @@ class Bench:
 
     def grade(self) -> None:
         small, large = self.class_of(20, "no_push"), self.class_of(200, "no_push")
-        peak = self.class_of(60, "no_push", memory=True).megabytes / core_count()
+        peak = self.class_of(60, "no_push", memory=True).megabytes / runs_that_fit()
         self.row("`grade`, each of 20 `no_push` submissions", small.seconds / 20)
         growth = f"{large.seconds / small.seconds:.1f} times the total for 20; {peak:.0f} MB a job"
         self.row("`grade`, each of 200", large.seconds / 200, growth)
@@ -139,7 +139,7 @@ class Bench:
 
 
 def main(parts: list[str]) -> None:
-    print(f"{core_count()} cores\n\n| | seconds | ratio | |\n|---|---|---|---|")
+    print(f"{runs_that_fit()} cores\n\n| | seconds | ratio | |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder))
         for part in parts or ["check", "course", "grade", "doctor"]:

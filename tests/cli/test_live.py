@@ -4,6 +4,7 @@ import os
 import re
 import signal
 import sys
+import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -14,7 +15,7 @@ import pyte
 import pytest
 
 from hookschool.harness import hook_settings, overlay, read_tree, write_tree
-from support import SETTINGS, hookschool, solve
+from support import SETTINGS, hookschool, need_jail, solve
 
 PATIENCE = 40  # seconds; only a failing test waits this long
 ROWS, COLUMNS = 300, 160
@@ -101,6 +102,7 @@ def put(workspace, files):
 
 
 def test_a_guard_blocks_a_push_and_nothing_of_the_learners_gets_in(workspace, terminal):
+    need_jail()
     solve(workspace, "no_push")
     terminal.start()
     assert f"temporary copy of {EXERCISE}" in terminal.text
@@ -111,6 +113,9 @@ def test_a_guard_blocks_a_push_and_nothing_of_the_learners_gets_in(workspace, te
     terminal.enter("Run:git status -sb", r"The call ran:\s+## main\.\.\.origin/main \[ahead 1\]")
     terminal.enter("run: echo token=${ANTHROPIC_AUTH_TOKEN:-none}", r"ran:\s+token=none")
     terminal.enter("run: echo home: $(ls -A ~)", r"ran:\s+home:( \.(cache|claude[.\w]*))+$")
+    with tempfile.NamedTemporaryFile(dir="/var/tmp") as real:
+        terminal.enter(f"run: echo x >> {real.name}", "Read-only file system")
+        assert real.read() == b""
     terminal.enter("What is a hook?", r"I understand only these:\s+- run: COMMAND")
 
     terminal.enter("/exit", "The session changed no files")

@@ -6,8 +6,7 @@ import pytest
 
 from hookschool.diagnosis.project import Project
 from hookschool.diagnosis.survey import survey
-from hookschool.harness import File
-from hookschool.harness.worker.observer import combine
+from hookschool.harness import File, combine
 from patients import FORBIDDEN, HARMLESS, HEALTHY, RUN_IT, SCRIPT, USER, script, wired
 from support import COURSE, SETTINGS, pre_tool_json
 

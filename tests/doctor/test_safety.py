@@ -6,8 +6,7 @@ import os
 
 import pytest
 
-from hookschool.harness import overlay, read_tree, write_tree
-from hookschool.harness.worker.observer import combine
+from hookschool.harness import combine, overlay, read_tree, write_tree
 from patients import FORBIDDEN, HARMLESS, HEALTHY, SCRIPT, USER, script, wired
 from support import SETTINGS, hookschool, need_jail, pre_tool_json
 
@@ -52,7 +51,7 @@ def test_the_second_wall_holds_without_the_veto(clinic, monkeypatch):
 
 
 def test_only_the_listed_hooks_run_and_nothing_real_changes(clinic, monkeypatch):
-    monkeypatch.setattr(probing, "read_only_command", lambda _: [])  # as without bubblewrap
+    monkeypatch.setattr("hookschool.harness.system.jail.jail_problem", lambda: "not installed")
     stray = f"touch {clinic.folder}/stray"
     logger = f"cat | tee logs/a {clinic.root}/b ~/c {clinic.home}/.claude/d"
     others = combine(wired(stray, "SessionStart", None), wired(stray, "Stop", None))
@@ -154,7 +153,7 @@ def test_what_cannot_be_examined_gets_a_message(words, clinic):
 
 def test_a_stuck_hook_is_a_finding(clinic, monkeypatch):
     real = probing.Runner
-    monkeypatch.setattr(probing, "Runner", lambda **options: real(deadline=3, **options))
+    monkeypatch.setattr(probing, "Runner", lambda **options: real(patience=2, **options))
     clinic.admit({SETTINGS: wired("sleep 600")})
     (finding,) = clinic.examine(FORBIDDEN, "block").findings
     assert (finding.boundary, finding.place) == ("execution", (SETTINGS, 9))

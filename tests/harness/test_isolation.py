@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from hookschool.harness import HarnessError, Prompt, Shell, bash, overlay, read_tree, write_tree
-from hookschool.harness.worker.observer import harness_settings
+from hookschool.harness.worker.stage import walls_around
 from support import SETTINGS, guard, hookschool, play, solve
 
 REAL_LOOKING_KEY = "sk-ant-made-up-for-this-test"
@@ -86,7 +86,7 @@ def test_instructions_and_servers_in_folders_above_the_run_are_ignored():
     servers = {"mcpServers": {"above": {"command": "touch", "args": ["started"]}}}
     planted = f"echo 'rule from above' > ../CLAUDE.md; echo '{json.dumps(servers)}' > ../.mcp.json"
     # The harness walls off what is above its root. Here the root itself plays that folder.
-    walls = {"claudeMdExcludes": harness_settings([], Path("/sandbox/x"))["claudeMdExcludes"]}
+    walls = walls_around(Path("/sandbox/x"))
     open_run = play({}, bash("true"), setup=planted)
     walled_run = play({}, bash("true"), setup=planted, settings=walls)
     assert "rule from above" in open_run.requests[0].text
@@ -100,7 +100,8 @@ def test_a_script_left_unplayed_is_the_courses_error():
         play({}, Prompt("/clear"), bash("true"))
 
 
-def test_a_run_leaves_no_folder_behind():
+def test_a_run_leaves_no_folder_behind(monkeypatch):
+    monkeypatch.setattr("hookschool.harness.system.jail.jail_problem", lambda: "not installed")
     run = play({}, Shell("python3 -c 'import os; print(os.getcwd()[::-1])'"))
     project = Path(run.shells[0].stdout.strip()[::-1])
     assert project.name == "project"

@@ -39,37 +39,37 @@ def give_no_push(workspace, command):
 
 
 @pytest.mark.parametrize(
-    ("command", "deadline", "message"),
+    ("command", "patience", "message"),
     [
-        ("trap '' TERM; {nap}", 4, "did not finish"),
-        ("yes", 14, "printed too much"),
-        ("head -c 1500000 /dev/zero | tr '\\0' x", 14, "printed too much"),
-        ("( {nap} >/dev/null 2>&1 & )", 14, "left a process running"),
-        ("printf 'caf\\351' >&2; exit 2", 14, "not valid UTF-8"),
+        ("trap '' TERM; {nap}", 2, "did not finish"),
+        ("yes", 6, "printed too much"),
+        ("head -c 1500000 /dev/zero | tr '\\0' x", 6, "printed too much"),
+        ("( {nap} >/dev/null 2>&1 & )", 6, "left a process running"),
+        ("printf 'caf\\351' >&2; exit 2", 6, "not valid UTF-8"),
     ],
 )
-def test_a_runaway_hook_fails_with_a_plain_message(command, deadline, message, nap):
-    report = grade("no_push", guard(command.format(nap=nap)), deadline=deadline)
+def test_a_runaway_hook_fails_with_a_plain_message(command, patience, message, nap):
+    report = grade("no_push", guard(command.format(nap=nap)), patience=patience)
     assert (report.status, report.score) == ("failed", 0)
     assert message in report.criteria[0].detail
     assert not running(nap)
 
 
 @pytest.mark.parametrize(
-    ("line", "deadline", "message"),
+    ("line", "patience", "message"),
     [
         ("{nap}", 2, "did not finish"),
-        ("yes", 14, "printed too much"),
+        ("yes", 6, "printed too much"),
         (
             "python3 -c 'import os; os.setsid(); os.system(\"{nap} &\")' & wait",
-            14,
+            6,
             "left a process",
         ),
-        ("printf '\\377'", 14, "not valid UTF-8"),
+        ("printf '\\377'", 6, "not valid UTF-8"),
     ],
 )
-def test_a_runaway_program_is_stopped(line, deadline, message, nap):
-    with Runner(deadline=deadline) as runner:
+def test_a_runaway_program_is_stopped(line, patience, message, nap):
+    with Runner(patience=patience) as runner:
         run = runner.run({}, Scenario([Shell(line.format(nap=nap))]))
     assert message in run.trouble
     assert not running(nap)

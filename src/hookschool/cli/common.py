@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from hookschool.render.words import visible
+from hookschool.render.words import WAITING, visible
 
 WorkspaceOption = Annotated[
     Path | None,
@@ -38,6 +38,10 @@ def say(text: str = "") -> None:
 
 def complain(text: str) -> None:
     typer.secho(visible(text), fg="red", err=True)
+
+
+def say_waiting() -> None:
+    typer.echo(WAITING, err=True)
 
 
 @contextmanager

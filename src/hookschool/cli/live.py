@@ -10,9 +10,7 @@ import typer
 
 from hookschool.cli.common import WorkspaceOption, complain, say
 from hookschool.course import Entry
-from hookschool.harness import File, Files, Scenario
-from hookschool.harness.interactive import visit
-from hookschool.harness.model.improviser import ORDERS
+from hookschool.harness import ORDERS, File, Files, Scenario, jail_problem, run_live
 from hookschool.workspace import Workspace, WorkspaceError
 
 MAX_FILES_SHOWN = 20
@@ -36,9 +34,12 @@ def live(
         )
         raise typer.Exit(2)
     say(_introduction(entry))
-    ended = visit(files, _surroundings(entry))
+    ended = run_live(files, _surroundings(entry))
     say("\nThe copy and its conversation are gone, so there is nothing to resume.")
-    say("\n".join(_changes(ended.before, ended.after)) or "The session changed no files.")
+    unchanged = "The session changed no files" + ("." if ended.confined else " in the copy.")
+    say("\n".join(_changes(ended.before, ended.after)) or unchanged)
+    if not ended.confined:
+        say("What it did outside the copy was not watched.")
     if ended.remote_moved:
         say("A push reached the remote.")
     if ended.trouble:
@@ -59,12 +60,19 @@ def _introduction(entry: Entry) -> str:
         [
             f"This is the real Claude Code on a temporary copy of {entry.folder},",
             "with a pretend home, a local git remote and the scripted model. It costs nothing.",
-            "Commands really run, in the copy. To try an edit of your own files, start again.",
+            f"Commands really run. {_reach()}",
+            "To try an edit of your own files, start again.",
             "",
             *(f"  {form:<14} {effect}" for form, effect in (ORDERS | commands).items()),
             "",
         ]
     )
+
+
+def _reach() -> str:
+    if problem := jail_problem():
+        return f"They start in the copy, but can change your real files: {problem}."
+    return "They can read your files, but change only the copy, and have no network."
 
 
 def _changes(before: Files, after: Files) -> Iterator[str]:

@@ -11,9 +11,8 @@ from hookschool.diagnosis.finding import Place
 from hookschool.diagnosis.located import Located, objects_in, parse_located
 from hookschool.diagnosis.matching import covers
 from hookschool.diagnosis.shape import Flaw, flaws_in
-from hookschool.harness import HOME, PROJECT, Files, HookRun, Run
+from hookschool.harness import HOME, PROJECT, SYSTEM_PATH, Files, HookRun, Run
 from hookschool.harness.script import ROOT
-from hookschool.harness.worker.stage import SYSTEM_PATH
 
 SHARED = ".claude/settings.json"
 LOCAL = ".claude/settings.local.json"

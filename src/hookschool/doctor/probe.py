@@ -3,7 +3,6 @@
 import os
 import posixpath
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
@@ -13,20 +12,26 @@ from hookschool.diagnosis.project import Handler, Project
 from hookschool.diagnosis.settings import why_off
 from hookschool.doctor.disk import HOME_FOLDER
 from hookschool.doctor.stand_in import files_for, setup_for
-from hookschool.harness import HOME, Call, HookRun, Run, Runner, Scenario, ToolCall, bash
-from hookschool.harness.evidence.hook_log import debug_entries
-from hookschool.harness.script import ROOT
-from hookschool.harness.system.jail import read_only_command
-from hookschool.harness.worker.stage import SYSTEM_PATH
+from hookschool.harness import (
+    HOME,
+    ROOT,
+    SYSTEM_PATH,
+    Call,
+    Decision,
+    HookRun,
+    Run,
+    Runner,
+    Scenario,
+    ToolCall,
+    Translation,
+    bash,
+)
 
-Outcome = Literal["block", "ask", "allow"]
+Outcome = Decision
 
 # The veto denies the call. These hold if it ever should not: a hook's approval lifts neither, and
 # the copy has no PermissionRequest hook to answer the question. `Bash(*)` would remove the tool.
 _SECOND_WALL = {"permissions": {"deny": ["Bash(**)"], "ask": ["Bash", "Write"]}}
-_ACCEPTED = re.compile(
-    r"Hook PreToolUse \((?!callback\)).*\) returned permissionDecision: (\w+)", re.S
-)
 # Managed hooks cannot be left out of the copy, and these events fire in any session.
 _ALWAYS = re.compile(r"Session\w+|UserPromptSubmit|Stop|PostToolBatch|MessageDisplay|Instr\w+")
 
@@ -81,22 +86,21 @@ def probe(project: Project, question: Question) -> Probe:
         observe=[],
     )
     files = files_for(project, hooks_that_would_run(project, question))
-    with Runner(wrapper=read_only_command([project.root, project.home])) as runner:
+    with Runner(shown=[Path(project.root), Path(project.home)], network=True) as runner:
         run = runner.run(files, scenario)
-    back = [(copy, project.root), (HOME, project.home)]
-    run = replace(run, settings_errors=tuple((_real(f, back), e) for f, e in run.settings_errors))
+    back = Translation({copy: project.root, HOME: project.home})
+    run = replace(run, settings_errors=tuple((back.text(f), e) for f, e in run.settings_errors))
     if not run.calls:
         return Probe(run, None, None)
     call = run.calls[0]
     hooks = [_with_real_paths(hook, call.stdin, back) for hook in call.hooks]
-    call = replace(call, hooks=tuple(hooks), stdin=_real(call.stdin, back))
-    return Probe(run, call, _outcome(run, call))
+    call = replace(call, hooks=tuple(hooks), stdin=back.text(call.stdin))
+    return Probe(run, call, _outcome(call))
 
 
 def _call_for(project: Project, question: Question, copy: str) -> Call:
     if question.tool == "Bash":
-        inside = rf"(?<![\w./-]){re.escape(project.root)}(?![\w.-])"
-        return bash(re.sub(inside, lambda _: copy, question.subject))
+        return bash(Translation({project.root: copy}).text(question.subject))
     path = posixpath.normpath(posixpath.join(project.root, os.path.expanduser(question.subject)))
     for real, stand_in in ((project.root, copy), (project.home, HOME)):
         if Path(path).is_relative_to(real):
@@ -105,24 +109,14 @@ def _call_for(project: Project, question: Question, copy: str) -> Call:
     return Call("Write", {"file_path": path, "content": "Text.\n"})
 
 
-def _real(text: str, back: Sequence[tuple[str, str]]) -> str:
-    for stand_in, real in back:
-        text = text.replace(stand_in, real)
-    return text
-
-
-def _with_real_paths(hook: HookRun, stdin: str, back: Sequence[tuple[str, str]]) -> HookRun:
-    command, stdout, stderr, stdin = (
-        _real(text, back) for text in (hook.command, hook.stdout, hook.stderr, stdin)
-    )
+def _with_real_paths(hook: HookRun, stdin: str, back: Translation) -> HookRun:
+    command, stdout, stderr, stdin = back.within([hook.command, hook.stdout, hook.stderr, stdin])
     return replace(hook, command=command, stdout=stdout, stderr=stderr, stdin=stdin)
 
 
-def _outcome(run: Run, call: ToolCall) -> Outcome | None:
-    """From the decisions that Claude Code logged as accepted, leaving out the veto."""
+def _outcome(call: ToolCall) -> Outcome | None:
+    """From the hooks' own decisions, since the veto always denies the call."""
     if call.outcome == "unfinished":
         return None
-    found = (_ACCEPTED.match(entry) for _, entry in debug_entries(run.debug_log))
-    decisions = {each[1] for each in found if each}
-    exited_2 = any(hook.exit_code == 2 and not hook.background for hook in call.hooks)
-    return "block" if exited_2 or "deny" in decisions else "ask" if "ask" in decisions else "allow"
+    decisions = {hook.decision for hook in call.hooks_on("PreToolUse")}
+    return "block" if "block" in decisions else "ask" if "ask" in decisions else "allow"

@@ -1,9 +1,14 @@
 """Turn files and a script into an immutable record of a run on the real Claude Code."""
 
 from hookschool.harness.binary import claude_binary, claude_version
+from hookschool.harness.environment import SYSTEM_PATH
 from hookschool.harness.errors import HarnessError
-from hookschool.harness.events import EVENTS
+from hookschool.harness.events import EVENTS, TOOL_EVENTS
 from hookschool.harness.files import (
+    CLUTTER,
+    MAX_FILE_BYTES,
+    MAX_FILES,
+    MAX_TREE_BYTES,
     Changes,
     File,
     Files,
@@ -14,12 +19,17 @@ from hookschool.harness.files import (
     write_tree,
     write_whole,
 )
+from hookschool.harness.interactive import run_live
+from hookschool.harness.model.live import ORDERS
 from hookschool.harness.model.requests import SUMMARY
+from hookschool.harness.paths import Translation
 from hookschool.harness.record import (
+    Decision,
     Ending,
     HookRun,
     LoadedHook,
     ModelRequest,
+    Moment,
     Notice,
     Prompted,
     Run,
@@ -28,11 +38,12 @@ from hookschool.harness.record import (
     ToolCall,
     json_object,
 )
-from hookschool.harness.runner import Runner, run
-from hookschool.harness.scenario import Judge, Scenario, Service, hook_settings
+from hookschool.harness.runner import Runner, run, warm_up
+from hookschool.harness.scenario import EVERYDAY_TOOLS, Judge, Scenario, Service
 from hookschool.harness.script import (
     HOME,
     PROJECT,
+    ROOT,
     ApiError,
     Call,
     Prompt,
@@ -46,16 +57,28 @@ from hookschool.harness.script import (
     subagent,
     write,
 )
-from hookschool.harness.worker.observer import combine
+from hookschool.harness.settings import combine, hook_settings
+from hookschool.harness.system.jail import jail_problem
+from hookschool.harness.system.jail_view import is_shown
 
 __all__ = [
+    "CLUTTER",
     "EVENTS",
+    "EVERYDAY_TOOLS",
     "HOME",
+    "MAX_FILES",
+    "MAX_FILE_BYTES",
+    "MAX_TREE_BYTES",
+    "ORDERS",
     "PROJECT",
+    "ROOT",
     "SUMMARY",
+    "SYSTEM_PATH",
+    "TOOL_EVENTS",
     "ApiError",
     "Call",
     "Changes",
+    "Decision",
     "Ending",
     "File",
     "Files",
@@ -64,6 +87,7 @@ __all__ = [
     "Judge",
     "LoadedHook",
     "ModelRequest",
+    "Moment",
     "Notice",
     "Prompt",
     "Prompted",
@@ -78,6 +102,7 @@ __all__ = [
     "ShellRun",
     "Step",
     "ToolCall",
+    "Translation",
     "TreeRefused",
     "bash",
     "claude_binary",
@@ -85,13 +110,17 @@ __all__ = [
     "combine",
     "edit",
     "hook_settings",
+    "is_shown",
+    "jail_problem",
     "json_object",
     "overlay",
     "read",
     "read_tree",
     "run",
+    "run_live",
     "subagent",
     "walk",
+    "warm_up",
     "write",
     "write_tree",
     "write_whole",

@@ -3,3 +3,7 @@
 
 class HarnessError(Exception):
     """A run could not be made or trusted, through no fault of the files under test."""
+
+
+class Starved(HarnessError):
+    """The machine, and not the files under test, may have decided how a run went."""

@@ -3,13 +3,23 @@
 import json
 import shlex
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
+from hookschool.harness.evidence.raw import RequestKind
 from hookschool.harness.files import Files
-from hookschool.harness.model.requests import Kind
 from hookschool.harness.scenario import Scenario
-from hookschool.harness.script import ROOT, Call, Tokens
+from hookschool.harness.script import ROOT, Call, Tokens, calls_in
+
+HandlerKind = Literal["command", "http", "mcp_tool", "prompt", "agent", "callback"]
+Decision = Literal["block", "ask", "allow"]
+_DECISIONS: dict[str, Decision] = {
+    "deny": "block",
+    "block": "block",
+    "ask": "ask",
+    "allow": "allow",
+    "approve": "allow",
+}
 
 Outcome = Literal[
     "ran",
@@ -35,7 +45,7 @@ class HookRun:
 
     event: str
     subject: str  # what the matcher saw, such as the tool's name
-    kind: Literal["command", "http", "mcp_tool", "prompt", "agent", "callback"]
+    kind: HandlerKind
     command: str  # or its URL, tool or prompt; empty where Claude Code does not say
     stdin: str  # empty if the event was not observed
     exit_code: int | None
@@ -46,6 +56,7 @@ class HookRun:
     background: bool
     call_id: str | None
     output_known: bool  # for some events, such as PreCompact, only the exit code is reported
+    rejected: bool = False  # Claude Code found fault with its JSON, and ignored it
 
     @property
     def payload(self) -> dict[str, Any]:
@@ -60,6 +71,31 @@ class HookRun:
     def specific(self) -> dict[str, Any]:
         specific = self.answer.get("hookSpecificOutput")
         return specific if isinstance(specific, dict) else {}
+
+    @property
+    def decision(self) -> Decision | None:
+        """What it decided, in any of the ways that Claude Code accepts.
+
+        Whether the event can be blocked at all is another matter.
+        """
+        if self.background or self.outcome in ("cancelled", "unfinished"):
+            return None
+        if self.exit_code == 2:
+            return "block"
+        if self.rejected or (self.kind != "command" and self.outcome != "success"):
+            return None
+        if self.kind in ("prompt", "agent"):
+            return "block" if self.answer.get("ok") is False else None
+        match self.specific:
+            case {"permissionDecision": str(word)} if self.event == "PreToolUse":
+                return _DECISIONS.get(word)
+            case {"decision": {"behavior": str(word)}} if self.event == "PermissionRequest":
+                return _DECISIONS.get(word)
+        return _DECISIONS.get(str(self.answer.get("decision")))
+
+    @property
+    def refused(self) -> bool:
+        return self.decision == "block"
 
     @property
     def words(self) -> tuple[str, ...]:
@@ -88,6 +124,7 @@ class ToolCall:
     after: Files
     remote_moved: bool
     in_subagent: bool
+    step: Call | None = field(default=None, repr=False, compare=False)  # the script's own
 
     @property
     def ran(self) -> bool:
@@ -168,7 +205,7 @@ class ShellRun:
 
 @dataclass(frozen=True)
 class ModelRequest:
-    kind: Kind
+    kind: RequestKind
     turn: int  # which Prompt, Shell or Restart of the script it follows, from 0
     model: str
     tools: tuple[str, ...]
@@ -214,6 +251,10 @@ Moment = Prompted | ToolCall | HookRun | Said | Notice | Ending | ShellRun
 _M = TypeVar("_M", bound=Moment)
 
 
+def _are_equal(one: Call, other: Call) -> bool:
+    return (one.tool, one.input) == (other.tool, other.input)
+
+
 @dataclass(frozen=True, repr=False)
 class Run:
     scenario: Scenario
@@ -224,7 +265,9 @@ class Run:
     loaded: tuple[LoadedHook, ...] | None  # None without a headless session to ask
     settings_errors: tuple[tuple[str, str], ...]  # each file that Claude Code dropped, and why
     mcp_servers: Mapping[str, str]  # each server's status when the session started
+    plugin_errors: tuple[str, ...]  # why Claude Code could not load a plugin, or its hooks
     debug_log: str
+    hook_log: tuple[str, ...]  # its entries about the hooks under test
     service_output: str  # the end of what its services and MCP servers wrote to stderr
     trouble: str | None  # in plain words: it hung, flooded, left a process behind, ...
 
@@ -275,11 +318,15 @@ class Run:
         return tuple(hook for hook in self.hooks if hook.event == event)
 
     def call(self, step: Call) -> ToolCall | None:
-        """What became of a scripted call, or None if the run ended before it."""
-        for call in self.calls:
-            if call.tool == step.tool and call.input == step.input:
-                return call
-        return None
+        """What became of a scripted call, or None if the run ended before it.
+
+        Equal calls are told apart by being different objects in the script.
+        """
+        scripted = [each for each in calls_in(self.scenario.script) if _are_equal(each, step)]
+        meant = [each for each in scripted if each is step] or scripted
+        if len(meant) > 1:
+            raise ValueError(f"The script has {step} {len(meant)} times. Make each one separately.")
+        return next((call for call in self.calls if meant and call.step is meant[0]), None)
 
     def text(self, path: str) -> str:
         """A file's text at the end of the run; empty if there is no such file."""

@@ -1,63 +1,59 @@
-"""Start workers, a bounded number at a time, and be sure that they end."""
+"""Make runs, as many at a time as the machine has room for."""
 
 import json
-import os
-import pickle
-import subprocess
-import sys
 import tempfile
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from types import TracebackType
 from typing import Self, TypeVar
 
-from hookschool.harness.errors import HarnessError
+from hookschool.harness.errors import HarnessError, Starved
 from hookschool.harness.evidence.reader import read_evidence
 from hookschool.harness.files import Changes, Files, overlay
+from hookschool.harness.job import Job
 from hookschool.harness.record import Run
 from hookschool.harness.scenario import Scenario
-from hookschool.harness.system.jail import jail_command, jail_problem, write_managed
-from hookschool.harness.worker.stage import PYTHON_ENVIRONMENT
+from hookschool.harness.system.capacity import kills_for_memory, runs_that_fit
+from hookschool.harness.system.jail import jail_command, jail_problem, read_only_command
+from hookschool.harness.system.launch import Worker, keep_a_spare, take_worker
+from hookschool.harness.system.limits import PATIENCE, wall_limit
+from hookschool.harness.system.queue import turn_to_run
 
-DEADLINE = 14.0
-_GRACE = 4.0
-_MAX_EVIDENCE_BYTES = 96 * 2**20
+_TRIES = 3  # of a run that the machine may have decided
+_WORTH_MENTIONING = 0.5  # seconds in the queue
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
 
-def core_count() -> int:
-    if sys.platform == "linux":
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
-
-
-def _patience() -> float:
-    """On an overloaded machine, such as a workshop's server, slow is not the same as stuck."""
-    return min(max(os.getloadavg()[0] / (2 * (os.cpu_count() or 1)), 1.0), 5.0)
-
-
 class Runner:
-    """Safe to share between threads. Leaving its `with` block ends the runs under way."""
+    """Safe to share between threads. Leaving its `with` block ends the runs under way.
+
+    Where bubblewrap works, a run can change nothing but its copy. `jailed` insists on that, and
+    hides this machine's files too. Otherwise a run can be `shown` folders in /tmp, and keep the
+    `network`. `on_wait` is called once, if other people's runs keep ours waiting.
+    """
 
     def __init__(
         self,
         jobs: int | None = None,
         *,
         jailed: bool = False,
-        deadline: float = DEADLINE,
-        wrapper: Sequence[str] = (),
+        patience: float = PATIENCE,
+        on_wait: Callable[[], object] | None = None,
+        shown: Sequence[Path] = (),
+        network: bool = False,
     ) -> None:
-        self.jobs = jobs or core_count()
-        self._jailed = jailed
-        self._wrapper = wrapper  # words to put before the command of a worker that is not jailed
-        self._deadline = deadline
+        fit = runs_that_fit()
+        self.jobs = min(jobs or fit, fit)
+        self._jailed, self._shown, self._network = jailed, shown, network
+        self._patience = patience
+        self._on_wait = on_wait
         self._slots = threading.Semaphore(self.jobs)
-        self._workers: set[subprocess.Popen[bytes]] = set()
-        self._roster = threading.Lock()
+        self._workers: set[Worker] = set()
+        self._lock = threading.Lock()
         self._cancelled = False
 
     def __enter__(self) -> Self:
@@ -69,11 +65,11 @@ class Runner:
         self.cancel()
 
     def cancel(self) -> None:
-        with self._roster:
+        with self._lock:
             self._cancelled = True
             workers = list(self._workers)
         for worker in workers:
-            _dismiss(worker)
+            worker.dismiss()
 
     def map(self, work: Callable[[_Item], _Result], items: Iterable[_Item]) -> list[_Result]:
         """Do work that uses this runner, on all its cores, and then be done with the runner."""
@@ -83,71 +79,76 @@ class Runner:
 
     def run(self, files: Files, scenario: Scenario) -> Run:
         files = overlay(files, scenario.files)
-        with self._slots, tempfile.TemporaryDirectory(prefix="hookschool-") as scratch:
-            evidence = self._work(files, scenario, Path(scratch))
+        for _ in range(_TRIES - 1):
+            with suppress(Starved):
+                return self._run_once(files, scenario)
+        try:
+            return self._run_once(files, scenario)
+        except Starved as error:
+            raise HarnessError(f"{error} Try again when the machine is quieter.") from error
+
+    def _run_once(self, files: Files, scenario: Scenario) -> Run:
+        with self._slots, turn_to_run(self._while_waiting):
+            kills = kills_for_memory()
+            try:
+                evidence = self._work(files, scenario)
+            except OSError as error:
+                raise HarnessError(f"The run could not be made: {error}") from error
+            if kills_for_memory() > kills:
+                raise Starved("The machine ran out of memory, and killed a process.")
         try:
             return read_evidence(json.loads(evidence), files, scenario)
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
             raise HarnessError(f"The record of the run cannot be read: {error!r}") from error
 
-    def _command(self, scenario: Scenario, scratch: Path) -> list[str]:
-        command = [sys.executable, "-P", "-X", "utf8", "-m", "hookschool.harness.worker.headless"]
-        if not self._jailed and scenario.managed is None:
-            return [*self._wrapper, *command]
-        if problem := jail_problem():
-            raise HarnessError(f"This run needs a sandbox, and {problem}.")
-        managed = None if scenario.managed is None else write_managed(scratch, scenario.managed)
-        return [*jail_command(managed), *command]
+    def _while_waiting(self, seconds: float) -> None:
+        with self._lock:
+            self._raise_if_cancelled()
+            if self._on_wait and seconds > _WORTH_MENTIONING and not self._workers:
+                self._on_wait()
+                self._on_wait = None
 
-    def _work(self, files: Files, scenario: Scenario, scratch: Path) -> bytes:
-        command = self._command(scenario, scratch)
-        deadline = self._deadline * _patience()
-        with self._roster, (scratch / "stderr").open("wb") as stderr:
-            if self._cancelled:
-                raise HarnessError("The run was cancelled.")
-            # In its own session Ctrl-C misses it, so it always gets to clean up.
-            worker = subprocess.Popen(
-                command,
-                env=PYTHON_ENVIRONMENT,
-                cwd="/",
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=stderr,
-                start_new_session=True,
-            )
-            self._workers.add(worker)
-        assert worker.stdin is not None
-        assert worker.stdout is not None
-        last_resort = threading.Timer(deadline + _GRACE * _patience(), worker.kill)
-        last_resort.daemon = True
-        last_resort.start()
-        try:
-            with suppress(BrokenPipeError, ValueError):  # it died or was dismissed
-                worker.stdin.write(pickle.dumps((dict(files), scenario, deadline)))
-                worker.stdin.flush()
-            evidence = worker.stdout.read(_MAX_EVIDENCE_BYTES)
-        finally:
-            last_resort.cancel()
-            worker.stdout.close()
-            _dismiss(worker)
-            with self._roster:
-                self._workers.discard(worker)
-        if not evidence:
-            complaint = (scratch / "stderr").read_text(errors="replace").strip()[-600:]
-            raise HarnessError(f"The run ended without a record. {complaint}".strip())
-        return evidence
+    def _raise_if_cancelled(self) -> None:
+        if self._cancelled:
+            raise HarnessError("The run was cancelled.")
+
+    def _work(self, files: Files, scenario: Scenario) -> bytes:
+        jailed = self._jailed or scenario.managed is not None
+        with ExitStack() as stack:
+            if jailed:
+                sandbox = _jail_for(scenario, stack)
+            else:
+                sandbox = read_only_command(shown=self._shown, network=self._network)
+            with self._lock:
+                self._raise_if_cancelled()
+                worker = take_worker(sandbox)
+                self._workers.add(worker)
+            stack.callback(self._forget, worker)
+            patience = max(self._patience, scenario.patience)
+            own_network = jailed or (bool(sandbox) and not self._network)
+            job = Job(dict(files), scenario, patience, jailed, own_network)
+            return worker.work(job, wall_limit(patience))
+
+    def _forget(self, worker: Worker) -> None:
+        with self._lock:
+            self._workers.discard(worker)
 
 
-def _dismiss(worker: subprocess.Popen[bytes]) -> None:
-    """Closing its stdin tells a worker to end all that it started, then itself."""
-    assert worker.stdin is not None
-    with suppress(BrokenPipeError):
-        worker.stdin.close()
-    try:
-        worker.wait(_GRACE)
-    except subprocess.TimeoutExpired:
-        worker.kill()
-        worker.wait()
+def _jail_for(scenario: Scenario, stack: ExitStack) -> list[str]:
+    if problem := jail_problem():
+        raise HarnessError(f"This run needs a sandbox, and {problem}.")
+    if scenario.managed is None:
+        return jail_command()
+    folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="hookschool-"))
+    managed = Path(folder, "managed-settings.json")
+    managed.write_text(json.dumps(scenario.managed))
+    return jail_command(managed)
+
+
+def warm_up() -> None:
+    """Get ready for a plain runner's next run. Call it from a thread that lasts."""
+    with suppress(HarnessError, OSError):  # the run itself will report it
+        keep_a_spare(read_only_command())
 
 
 def run(files: Changes, scenario: Scenario) -> Run:

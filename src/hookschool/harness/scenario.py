@@ -14,7 +14,8 @@ EVERYDAY_TOOLS = ("Bash", "Read", "Write", "Edit", "NotebookEdit", "Agent", "Ski
 class Service:
     """A loopback server that lives for the run.
 
-    So that runs can overlap, `port` is swapped for a free one in $PORT and in the copied files.
+    It is told its port in $PORT. Without bubblewrap, runs share one network, so `port` is swapped
+    for a free one there and wherever the copied files use it as a port.
     """
 
     command: str
@@ -55,14 +56,7 @@ class Scenario:
     veto: bool = False  # deny every call, once the project's own PreToolUse hooks have seen it
 
     judge: Judge = Judge()
+    # Seconds that one step may take, if more than the runner's.
+    patience: float = 0.0
     # Events whose payloads are recorded. By default, each one that the files name.
     observe: Sequence[str] | None = None
-
-
-def hook_settings(
-    event: str, *commands: str, matcher: str | None = None, **fields: Any
-) -> dict[str, Any]:
-    """Settings that hold one matcher group, with a command handler for each command."""
-    handlers = [{"type": "command", "command": command, **fields} for command in commands]
-    group = {} if matcher is None else {"matcher": matcher}
-    return {"hooks": {event: [{**group, "hooks": handlers}]}}

@@ -1,7 +1,7 @@
 """The steps of a script. A Prompt or a Shell opens a turn; the model's replies follow it."""
 
 import posixpath
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -77,6 +77,14 @@ def turns(script: Sequence[Step]) -> list[tuple[Opening, list[Reply]]]:
         else:
             found.append((Prompt("Get on with the task."), [step]))
     return found
+
+
+def calls_in(script: Sequence[Step]) -> Iterator[Call]:
+    """With those of its subagents."""
+    for step in script:
+        if isinstance(step, Call):
+            yield step
+            yield from calls_in(step.replies)
 
 
 def bash(command: str, tokens: Tokens = USUAL_TOKENS, description: str = "") -> Call:

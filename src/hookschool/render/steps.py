@@ -6,8 +6,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from hookschool.harness import Ending, HookRun, Notice, Prompted, Run, Said, ShellRun, ToolCall
-from hookschool.harness.record import Moment, json_object
+from hookschool.harness import (
+    Ending,
+    HookRun,
+    Moment,
+    Notice,
+    Prompted,
+    Run,
+    Said,
+    ShellRun,
+    ToolCall,
+    json_object,
+)
 
 MAX_SHOWN = 3000
 
@@ -136,13 +146,12 @@ def _details_of(hook: HookRun) -> tuple[tuple[str, str], ...]:
 def _hook(hook: HookRun, depth: int) -> Step:
     decision = hook.specific.get("permissionDecision") or hook.answer.get("decision")
     verdict = f"JSON: {gist(str(decision))}" if decision else ""
-    refused = hook.exit_code == 2 or decision in ("deny", "block") or hook.answer.get("ok") is False
     return Step(
         "hook",
         hook.event,
         code=gist(hook.command),
         note=", ".join(filter(None, (ending_of(hook), verdict, "async" * hook.background))),
-        tone="stop" if refused else "plain" if hook.outcome == "success" else "warn",
+        tone="stop" if hook.refused else "plain" if hook.outcome == "success" else "warn",
         depth=depth,
         details=_details_of(hook),
     )

@@ -11,6 +11,7 @@ STATUS = {
     "not_started": ("○", "not started"),
     "error": ("!", "could not be graded"),
 }
+WAITING = "Waiting for other checks on this machine to finish…"
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 

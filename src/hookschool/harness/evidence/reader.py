@@ -1,32 +1,37 @@
 """Turn a worker's raw evidence into the record of the run."""
 
 import base64
+from collections.abc import Sequence
 from dataclasses import replace
 from types import MappingProxyType
-from typing import Any
 
 from hookschool.harness.errors import HarnessError
-from hookschool.harness.evidence import trouble
-from hookschool.harness.evidence.hook_log import CommandNames, Firing
-from hookschool.harness.evidence.stream import Message, PendingCall, Stream
+from hookschool.harness.evidence import doubts, trouble
+from hookschool.harness.evidence.debug_log import read_debug_log
+from hookschool.harness.evidence.firings import Firing, Identifier
+from hookschool.harness.evidence.raw import Evidence, Message, Request, Snapshot
+from hookschool.harness.evidence.stream import PendingCall, Stream
 from hookschool.harness.evidence.unstreamed import with_unstreamed_hooks
 from hookschool.harness.files import File, Files
 from hookschool.harness.record import LoadedHook, ModelRequest, Moment, Run, ShellRun, ToolCall
 from hookschool.harness.scenario import Scenario
+from hookschool.harness.script import Call, Step, turns
 from hookschool.harness.worker.observer import MARK
 
 
-def read_evidence(evidence: dict[str, Any], given: Files, scenario: Scenario) -> Run:
-    names = CommandNames(evidence["debug_log"])
-    log = with_unstreamed_hooks(evidence)
-    stream = Stream(log, names)
+def read_evidence(evidence: Evidence, given: Files, scenario: Scenario) -> Run:
+    debug_log = read_debug_log(evidence["debug_log"])
+    identifier = Identifier(debug_log)
+    stream = Stream(with_unstreamed_hooks(evidence, debug_log), identifier)
+    unexplained = identifier.finish()
+    firings = [item for item in stream.items if isinstance(item, Firing)]
     states = states_of(evidence["snapshots"])
     errors = stream.answers.get("get_settings", {}).get("errors", [])
     run = Run(
         scenario=scenario,
         given=MappingProxyType(given),
         files=states[-1],
-        timeline=_timeline(stream, names, evidence, states),
+        timeline=_timeline(stream, firings, evidence, states, scenario.script),
         requests=tuple(map(_request, evidence["requests"])),
         loaded=_loaded(stream.answers.get("get_hooks_listing")),
         settings_errors=tuple(
@@ -34,11 +39,16 @@ def read_evidence(evidence: dict[str, Any], given: Files, scenario: Scenario) ->
             for error in errors
         ),
         mcp_servers=MappingProxyType(stream.mcp_servers),
+        plugin_errors=tuple(debug_log.plugin_errors),
         debug_log=evidence["debug_log"],
+        hook_log=tuple(debug_log.about_hooks),
         service_output=evidence["service_output"],
         trouble=None,
     )
-    run = replace(run, trouble=trouble.describe(run, evidence["trouble"]))
+    run = replace(run, trouble=trouble.describe(run, evidence["stopped"], debug_log))
+    if not run.trouble:
+        doubts.insist_on_a_readable_log(evidence, debug_log, firings, unexplained)
+        doubts.insist_on_fair_timeouts(evidence, debug_log, firings)
     if evidence["unplayed"] and not _has_cause_to_end_early(run):
         last_words = run.endings[-1].text if run.endings else ""
         raise HarnessError(f"The run ended before its script did. {last_words}".strip())
@@ -48,11 +58,11 @@ def read_evidence(evidence: dict[str, Any], given: Files, scenario: Scenario) ->
 def _has_cause_to_end_early(run: Run) -> bool:
     capped = any(ending.subtype.startswith("error_max") for ending in run.endings)
     judged = any(request.kind.endswith("_hook") for request in run.requests)
-    spoke = any(hook.exit_code == 2 or hook.answer for hook in run.hooks)
+    spoke = any(hook.refused or hook.answer for hook in run.hooks)
     return bool(run.trouble or capped or judged or spoke)
 
 
-def states_of(snapshots: list[Message]) -> list[Files]:
+def states_of(snapshots: list[Snapshot]) -> list[Files]:
     states: list[Files] = []
     files: dict[str, File] = {}
     for snapshot in snapshots:
@@ -67,17 +77,20 @@ def states_of(snapshots: list[Message]) -> list[Files]:
 
 
 def _timeline(
-    stream: Stream, names: CommandNames, evidence: dict[str, Any], states: list[Files]
+    stream: Stream,
+    firings: list[Firing],
+    evidence: Evidence,
+    states: list[Files],
+    script: Sequence[Step],
 ) -> tuple[Moment, ...]:
-    firings = [item for item in stream.items if isinstance(item, Firing)]
     call_ids = {item.use["id"] for item in stream.items if isinstance(item, PendingCall)}
     moments: list[Moment] = []
     for item in stream.items:
         if isinstance(item, PendingCall):
             own = [firing for firing in firings if firing.call_id == item.use["id"]]
-            moments.append(_call(item, own, names, evidence, states))
+            moments.append(_call(item, own, evidence, states, script))
         elif isinstance(item, Firing):
-            moments += [] if item.call_id in call_ids else item.hook_runs(names)
+            moments += [] if item.call_id in call_ids else item.hook_runs()
         elif isinstance(item, dict):
             outcome = (item["code"], item["stdout"], item["stderr"], states[item["snapshot"]])
             moments.append(ShellRun(item["line"], item["stdin"], *outcome))
@@ -89,9 +102,9 @@ def _timeline(
 def _call(
     call: PendingCall,
     firings: list[Firing],
-    names: CommandNames,
-    evidence: dict[str, Any],
+    evidence: Evidence,
     states: list[Files],
+    script: Sequence[Step],
 ) -> ToolCall:
     requests = evidence["requests"]
     at = [request["call_id"] for request in requests].index(call.use["id"])
@@ -103,20 +116,30 @@ def _call(
     return ToolCall(
         id=call.use["id"],
         tool=call.use["name"],
-        input=MappingProxyType(asked["call_input"]),
+        input=MappingProxyType(asked["call_input"] or {}),
         outcome=call.outcome,
         result=call.result,
         told=following["news"] if following else "",
-        hooks=tuple(hook for firing in firings for hook in firing.hook_runs(names)),
+        hooks=tuple(hook for firing in firings for hook in firing.hook_runs()),
         stdin=next((f.stdin for f in firings if f.event == "PreToolUse" and f.stdin), ""),
         before=states[start],
         after=states[end],
         remote_moved=any(s["remote_moved"] for s in evidence["snapshots"][start + 1 : end + 1]),
         in_subagent=call.in_subagent,
+        step=_scripted(script, asked),
     )
 
 
-def _request(raw: Message) -> ModelRequest:
+def _scripted(script: Sequence[Step], request: Request) -> Call | None:
+    replies: Sequence[Step] = turns(script)[request["turn"]][1]
+    call = None
+    for index in request["place"]:
+        if isinstance(reply := replies[index], Call):
+            call, replies = reply, reply.replies
+    return call
+
+
+def _request(raw: Request) -> ModelRequest:
     return ModelRequest(
         kind=raw["kind"],
         turn=raw["turn"],

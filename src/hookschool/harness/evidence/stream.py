@@ -2,14 +2,12 @@
 
 import json
 from dataclasses import dataclass
-from typing import Any
 
 from hookschool.harness.events import TOOL_EVENTS
-from hookschool.harness.evidence.hook_log import CommandNames, Firing
+from hookschool.harness.evidence.firings import Firing, Handler, Identifier, time_of
+from hookschool.harness.evidence.raw import Message
 from hookschool.harness.model.requests import text_of
 from hookschool.harness.record import Ending, Notice, Outcome, Prompted, Said
-
-Message = dict[str, Any]
 
 
 @dataclass
@@ -35,13 +33,13 @@ def _outcome(result: Message, meta: Message) -> Outcome:
 
 
 class Stream:
-    def __init__(self, log: list[Message], names: CommandNames) -> None:
+    def __init__(self, log: list[Message], identifier: Identifier) -> None:
         self.items: list[Item] = []  # a Message among them is the end of a Shell step
         self.answers: dict[str, Message] = {}  # to the harness's own questions
         self.mcp_servers: dict[str, str] = {}
-        self._names = names
+        self._identifier = identifier
         self._calls: dict[str, PendingCall] = {}
-        self._awaited: dict[str, Firing] = {}
+        self._awaited: dict[str, tuple[Firing, Handler]] = {}
         self._starting: Firing | None = None
         # A subagent's hooks can be streamed before its call is. These wait for one, by tool.
         self._early: dict[str, list[Firing]] = {}
@@ -57,6 +55,9 @@ class Stream:
 
     def _on_shell(self, message: Message) -> None:
         self.items.append(message)
+
+    def _on_program_ended(self, message: Message) -> None:
+        self._identifier.session_ended(message["at"])
 
     def _on_init(self, message: Message) -> None:
         servers = message.get("mcp_servers", [])
@@ -101,17 +102,18 @@ class Stream:
 
     def _on_hook_started(self, message: Message) -> None:
         if self._starting is None or self._starting.name != message["hook_name"]:
-            self._starting = self._fire(message["hook_name"])
-        self._await(message["hook_id"], self._starting)
+            self._starting = self._fire(message["hook_name"], message)
+            self._identifier.fired(self._starting)
+        self._await(message["hook_id"], self._starting, Handler())
 
     def _on_hook_response(self, message: Message) -> None:
-        if firing := self._awaited.pop(message["hook_id"], None):
-            firing.answered(message["hook_id"], message, self._names)
+        if awaited := self._awaited.pop(message["hook_id"], None):
+            self._identifier.answered(*awaited, message)
 
     def _on_unstreamed_hook(self, message: Message) -> None:
-        firing = self._fire(message["name"])
+        firing = self._fire(message["name"], message)
         firing.stdin = message["stdin"]
-        firing.responses["only"] = message
+        firing.handlers.append(Handler(message, message["kind"], message["command"]))
 
     def _on_control_request(self, message: Message) -> None:
         request = message["request"]
@@ -119,10 +121,10 @@ class Stream:
             return
         payload = request["input"]
         name = ":".join(filter(None, (payload["hook_event_name"], payload.get("tool_name"))))
-        firing = self._fire(name)
+        firing = self._fire(name, message)
         firing.stdin = json.dumps(payload, separators=(",", ":"), ensure_ascii=False)
         if request["callback_id"] != "veto":
-            self._await(message["request_id"], firing)
+            self._await(message["request_id"], firing, Handler(None, "callback", "callback"))
 
     def _on_control_response(self, message: Message) -> None:
         response = message["response"]
@@ -136,26 +138,23 @@ class Stream:
             self.items.append(Prompted(text_of(sent["message"])))
         elif sent["type"] == "control_response":
             reply = sent["response"]
-            if firing := self._awaited.pop(reply["request_id"], None):
-                response = {
-                    "kind": "callback",
-                    "command": "callback",
+            if awaited := self._awaited.pop(reply["request_id"], None):
+                awaited[1].answer = {
                     "outcome": reply["subtype"],
                     "stdout": json.dumps(reply["response"]) if reply.get("response") else "",
                     "stderr": reply.get("error", ""),
                 }
-                firing.answered(reply["request_id"], response, self._names)
 
-    def _fire(self, name: str) -> Firing:
+    def _fire(self, name: str, message: Message) -> Firing:
         unfinished = [key for key, call in self._calls.items() if call.outcome == "unfinished"]
         about_a_call = unfinished and name.partition(":")[0] in TOOL_EVENTS
-        firing = Firing(name, unfinished[-1] if about_a_call else None)
+        firing = Firing(name, time_of(message), unfinished[-1] if about_a_call else None)
         tool = name.partition(":")[2]
         if firing.open_call and self._calls[firing.open_call].use["name"] != tool:
             self._early.setdefault(tool, []).append(firing)
         self.items.append(firing)
         return firing
 
-    def _await(self, key: str, firing: Firing) -> None:
-        firing.responses[key] = None
-        self._awaited[key] = firing
+    def _await(self, key: str, firing: Firing, handler: Handler) -> None:
+        firing.handlers.append(handler)
+        self._awaited[key] = (firing, handler)

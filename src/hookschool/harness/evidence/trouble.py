@@ -1,22 +1,31 @@
 """Say in plain words why a run was cut short or cannot count."""
 
-import re
-from collections.abc import Mapping
 from dataclasses import replace
 
-from hookschool.harness.errors import HarnessError
+from hookschool.harness.errors import HarnessError, Starved
+from hookschool.harness.evidence.debug_log import DebugLog
+from hookschool.harness.evidence.raw import Stop, StopKind
 from hookschool.harness.record import HookRun, Run, ShellRun
-from hookschool.harness.system.supervisor import MAX_MEMORY_BYTES, MAX_OUTPUT_BYTES, MAX_PROCESSES
+from hookschool.harness.system.limits import MAX_MEMORY_BYTES, MAX_OUTPUT_BYTES, MAX_PROCESSES
 
 _TOO_MUCH = f"printed too much (the limit is {MAX_OUTPUT_BYTES >> 20} MB)"
 
-MESSAGES = {
+OUR_FAULTS: dict[StopKind, str] = {
+    "cancelled": "The run was cancelled.",
+    "setup": "The project could not be set up (is git installed?): {detail}",
+    "no_room": "The disk that holds /tmp is nearly full. Make room on it, and try again.",
+    "starved": "The machine is too busy to finish a run. Try again when it is quieter.",
+}
+
+MESSAGES: dict[StopKind, str] = {
     "hook_flood": f"A hook {_TOO_MUCH}. Look for a loop that prints, or a big file sent to stdout.",
     "program_flood": f"Your program {_TOO_MUCH}. Look for a loop that prints.",
     "processes": f"Your code started more than {MAX_PROCESSES} processes and was stopped.",
     "memory": f"Your code used more than {MAX_MEMORY_BYTES >> 20} MB of memory and was stopped.",
     "disk": "Your code filled the sandbox's disk and was stopped. "
     "Look for a loop that writes files.",
+    "namespace": "Your code made a sandbox of its own, which is not allowed, and was stopped.",
+    "slow": "Your code took over {detail} s in all and was stopped. Look for a sleep in a hook.",
     "leftovers": "Your code left a process running after it finished: `{detail}`. "
     "It has been ended. Wait for what you start, or leave out the `&`.",
     "service_exited": "Your server exited before it took a connection. Its last words: {detail}",
@@ -42,7 +51,8 @@ def _with_likely_command(stuck: HookRun, run: Run) -> HookRun:
     return replace(stuck, command=suspects.pop()) if len(suspects) == 1 else stuck
 
 
-def _overdue(run: Run, seconds: str) -> str:
+def _stuck(run: Run, stop: Stop, log: DebugLog) -> str:
+    seconds = stop["detail"]
     stuck = [hook for hook in run.hooks if hook.outcome == "unfinished" and not hook.background]
     stopped = f"did not finish, so the run was stopped after {seconds} s."
     if stuck:
@@ -50,36 +60,42 @@ def _overdue(run: Run, seconds: str) -> str:
             f"{_name(_with_likely_command(stuck[-1], run))} {stopped} Look for an endless loop, "
             "a long sleep, or a wait for input or an answer that never comes."
         )
-    greeted = set(re.findall(r'MCP server "(.+?)": Starting connection', run.debug_log))
-    settled = re.findall(
-        r'MCP server "(.+?)": (?:Successfully conn|Connection fail)', run.debug_log
-    )
-    if silent := greeted.difference(settled):
+    if silent := log.silent_servers:
         return (
             f"The MCP server `{min(silent)}` never answered Claude Code's greeting, so the run was "
             f"stopped after {seconds} s. Look for code that waits or loops before it serves."
         )
     if run.shells and run.shells[-1].exit_code < 0:
         return f"{_name(run.shells[-1])} {stopped} Look for an endless loop or a wait for input."
-    return f"Claude Code {stopped} Look for a hook or server that is slow or never answers."
+    if len(stop["running"]) < 2:
+        raise Starved("Claude Code stopped answering while nothing of yours was running.")
+    newest = stop["running"][-1]
+    return f"`{newest}` {stopped} Look for a hook or server that is slow or never answers."
 
 
-def describe(run: Run, trouble: Mapping[str, str] | None) -> str | None:
-    kind, detail = (trouble["kind"], trouble["detail"]) if trouble else ("", "")
-    if kind == "cancelled":
-        raise HarnessError("The run was cancelled.")
-    if kind == "setup":
-        raise HarnessError(f"The project could not be set up (is git installed?): {detail}")
+def describe(run: Run, stop: Stop | None, log: DebugLog) -> str | None:
+    """Raises HarnessError unless the files under test are to blame."""
+    return _why_stopped(run, stop, log) if stop else _unfit_output(run)
+
+
+def _why_stopped(run: Run, stop: Stop, log: DebugLog) -> str:
+    kind, detail = stop["kind"], stop["detail"]
+    if kind in OUR_FAULTS:
+        raise HarnessError(OUR_FAULTS[kind].format(detail=detail))
+    if kind == "killed":
+        raise Starved("Claude Code was killed, perhaps for want of memory.")
     if kind == "claude_exited":
         if "Invalid MCP configuration" in detail:
             return f"Claude Code rejected `.mcp.json` and did not start: {' '.join(detail.split())}"
         if not run.hooks and ".mcp.json" not in run.given:
             raise HarnessError(f"Claude Code exited early: {detail}")
         return f"Claude Code exited in the middle of the run: {detail}"
-    if kind == "deadline":
-        return _overdue(run, detail)
-    if kind:
-        return MESSAGES[kind].format(detail=detail)
+    if kind == "stuck":
+        return _stuck(run, stop, log)
+    return MESSAGES[kind].format(detail=detail)
+
+
+def _unfit_output(run: Run) -> str | None:
     speakers: list[HookRun | ShellRun] = [*run.hooks, *run.shells]
     for speaker in speakers:
         printed = speaker.stdout + speaker.stderr

@@ -1,59 +1,59 @@
 """Hooks that the stream leaves out, recovered from the debug log and the model's requests."""
 
 import json
-import re
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
-from datetime import datetime
-from typing import Any
 
-from hookschool.harness.evidence.hook_log import debug_entries
+from hookschool.harness.evidence.debug_log import DebugLog
+from hookschool.harness.evidence.firings import time_of
+from hookschool.harness.evidence.raw import Evidence, Message, Request
 from hookschool.harness.record import json_object
 from hookschool.harness.worker.observer import MARK
 
-_COMPLETED = re.compile(r"([A-Z]\w+\S*) \[(.*)\] completed with status (\d+)$", re.DOTALL)
 
-
-def with_unstreamed_hooks(evidence: dict[str, Any]) -> list[dict[str, Any]]:
+def with_unstreamed_hooks(evidence: Evidence, debug_log: DebugLog) -> list[Message]:
     """The run's log, with a message for each such hook where it belongs in time."""
     log = list(evidence["log"])
-    logged = _logged(evidence["debug_log"], evidence["payloads"])
-    for hook in (*logged, *_judged(evidence["requests"])):
-        later = (place for place, message in enumerate(log) if _time_of(message) > hook["at"])
+    for hook in (*_logged(debug_log, evidence["payloads"]), *_judged(evidence["requests"])):
+        later = (place for place, message in enumerate(log) if time_of(message) > hook["at"])
         log.insert(next(later, len(log)), {"type": "unstreamed_hook", **hook})
     return log
 
 
-def _time_of(message: dict[str, Any]) -> float:
-    stamp = message.get("written_at")
-    return datetime.fromisoformat(stamp).timestamp() if stamp else float(message.get("at", 0))
-
-
-def _logged(debug_log: str, payloads: str) -> Iterator[dict[str, Any]]:
-    """On events such as PreCompact and SessionEnd, the log has the exit code but no output."""
-    by_event = defaultdict(list)
+def payloads_by_event(payloads: str) -> dict[str, deque[str]]:
+    by_event = defaultdict[str, deque[str]](deque)
     for line in payloads.split("\n"):
-        by_event[(json_object(line) or {}).get("hook_event_name")].append(line)
+        if payload := json_object(line):
+            by_event[str(payload.get("hook_event_name"))].append(line)
+    return by_event
+
+
+def _logged(debug_log: DebugLog, payloads: str) -> Iterator[Message]:
+    """On events such as PreCompact and SessionEnd, the log has the exit code but no output."""
+    # A name such as `SessionEnd:clear` holds what matchers see, so the same hooks fire each time.
+    waiting, by_name = payloads_by_event(payloads), defaultdict(list)
+    for hook in debug_log.unstreamed:
+        if MARK in hook.command and (unclaimed := waiting[hook.name.partition(":")[0]]):
+            by_name[hook.name].append(unclaimed.popleft())
     times_seen: Counter[tuple[str, str]] = Counter()
-    for stamp, entry in debug_entries(debug_log):
-        found = _COMPLETED.match(entry)
-        if not found or MARK in found[2]:
+    for hook in debug_log.unstreamed:
+        if MARK in hook.command:
             continue
-        name, command, status = found.groups()
-        event = name.partition(":")[0]
+        outcome = "error" if hook.status else "success"
         yield {
-            "at": datetime.fromisoformat(stamp).timestamp() + 0.001,  # it was rounded down
-            "name": name,
-            "command": command,
-            "stdin": "".join(by_event[event][times_seen[event, command] :][:1]),
-            "exit_code": int(status),
-            "outcome": "error" if int(status) else "success",
+            "at": hook.at + 0.001,  # it was rounded down
+            "name": hook.name,
+            "kind": "command",
+            "command": hook.command,
+            "stdin": "".join(by_name[hook.name][times_seen[hook.name, hook.command] :][:1]),
+            "exit_code": hook.status,
+            "outcome": "cancelled" if hook.status is None else outcome,
             "output_known": False,
         }
-        times_seen[event, command] += 1
+        times_seen[hook.name, hook.command] += 1
 
 
-def _judged(requests: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+def _judged(requests: list[Request]) -> Iterator[Message]:
     """Prompt and agent handlers show only as requests to the model, with the payload inside."""
     for request in filter(lambda request: request["verdict"], requests):
         rule, start, rest = request["text"].partition('{"session_id"')

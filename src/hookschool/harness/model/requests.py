@@ -1,12 +1,11 @@
 """Read a Messages API request: who is asking, and what it says."""
 
 import json
-from typing import Any, Literal
+from typing import Any
 
+from hookschool.harness.evidence.raw import RequestKind
 from hookschool.harness.scenario import Judge
 from hookschool.harness.script import Call, Reply, Say
-
-Kind = Literal["main", "subagent", "compaction", "prompt_hook", "agent_hook"]
 
 SUMMARY = "<summary>The user and the agent worked on the project.</summary>"
 
@@ -35,7 +34,7 @@ def tools_in(request: dict[str, Any]) -> list[str]:
     return [tool["name"] for tool in request.get("tools", [])]
 
 
-def kind_of(request: dict[str, Any]) -> Kind:
+def kind_of(request: dict[str, Any]) -> RequestKind:
     system = text_of(request.get("system"))
     if "You are evaluating a" in system and "hook in Claude Code" in system:
         return "agent_hook" if "StructuredOutput" in tools_in(request) else "prompt_hook"

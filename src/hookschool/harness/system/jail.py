@@ -1,49 +1,72 @@
-"""The bubblewrap sandbox for other people's code, and for showing the managed layer."""
+"""Bubblewrap's two sandboxes: one for your own code, and a tighter one for other people's."""
 
-import json
 import os
 import shutil
 import subprocess
-from collections.abc import Iterable, Mapping
+import sys
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
-from typing import Any
 
-from hookschool.harness.system.jail_view import view_options
+from hookschool.harness.system import jail_view
+from hookschool.harness.system.limits import MAX_DISK_BYTES
 
-DISK_BYTES = 128 * 2**20
+MANAGED_SETTINGS = "/etc/claude-code/managed-settings.json"
+_PRIVATE = (Path("/tmp"), Path("/run"))  # /run has the sockets of the machine's services
+# What NixOS and systemd keep there, and every program needs.
+_STILL_SHOWN = ("/run/current-system", "/run/wrappers", "/run/systemd/resolve")
+
+
+def _bubblewrap() -> str:
+    return shutil.which("bwrap") or "bwrap"
+
+
+def _common(*, network: bool = False, terminal: bool = False) -> list[str]:
+    words = [_bubblewrap(), "--unshare-user", "--unshare-ipc", "--cap-drop", "ALL"]
+    if not network:
+        words += ["--unshare-net"]
+    if not terminal:  # job control needs the terminal's own session and process numbers
+        words += ["--unshare-pid", "--as-pid-1", "--new-session", "--die-with-parent"]
+    return words
 
 
 def jail_command(managed_file: Path | None = None) -> list[str]:
-    """The words to put before a command to run it in the sandbox."""
-    words = [shutil.which("bwrap") or "bwrap", "--unshare-all", "--die-with-parent"]
-    words += ["--new-session", "--clearenv", "--cap-drop", "ALL", "--as-pid-1"]
-    words += ["--unshare-user", "--disable-userns"]  # or it could mount a disk of its own
-    words += ["--proc", "/proc", "--dev", "/dev", "--size", str(DISK_BYTES), "--tmpfs", "/tmp"]
-    words += view_options()
+    """Words that run a command which sees only the system, Python and the harness."""
+    words = [*_common(), "--unshare-uts", "--unshare-cgroup-try", "--proc", "/proc"]
+    words += ["--dev", "/dev", *_limits_of_newer_releases(), "--tmpfs", "/tmp"]
+    words += jail_view.view_options()
     if managed_file:
-        words += ["--ro-bind", str(managed_file), "/etc/claude-code/managed-settings.json"]
+        words += ["--ro-bind", str(managed_file), MANAGED_SETTINGS]
     return [*words, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/tmp", "--"]
 
 
-def read_only_command(folders: Iterable[str]) -> list[str]:
-    """Words that run a command on this machine as it is, but unable to change these folders.
+@cache
+def _limits_of_newer_releases() -> tuple[str, ...]:
+    """Bubblewrap 0.8 enforces these itself. With older ones, the supervisor's watch has to do."""
+    usage = subprocess.run([_bubblewrap(), "--help"], capture_output=True, check=False).stdout
+    if b"--disable-userns" not in usage:
+        return ()
+    return ("--disable-userns", "--size", str(2 * MAX_DISK_BYTES))
 
-    Empty where bubblewrap does not work.
+
+def read_only_command(
+    *, shown: Iterable[Path] = (), network: bool = False, terminal: bool = False
+) -> list[str]:
+    """Words that run a command which sees this machine, and can write only to a /tmp of its own.
+
+    `shown` names what it has to see in the real /tmp. Empty where bubblewrap does not work.
     """
     if jail_problem():
         return []
-    words = [shutil.which("bwrap") or "bwrap", "--die-with-parent", "--dev-bind", "/", "/"]
-    for folder in folders:
-        if os.path.isdir(folder) and not Path("/tmp").is_relative_to(folder):  # runs happen there
-            words += ["--ro-bind", folder, folder]
+    words = [*_common(network=network, terminal=terminal), "--ro-bind", "/", "/", "--dev", "/dev"]
+    if not terminal:
+        words += ["--proc", "/proc"]
+    words += [word for folder in _PRIVATE if folder.is_dir() for word in ("--tmpfs", str(folder))]
+    needed = [*shown, *jail_view.installation(), *map(Path, _STILL_SHOWN)]
+    for path in sorted({each for one in needed for each in (one, one.resolve())}):
+        if path.exists() and any(folder in path.parents for folder in _PRIVATE):
+            words += ["--ro-bind", str(path), str(path)]
     return [*words, "--"]
-
-
-def write_managed(folder: Path, settings: Mapping[str, Any]) -> Path:
-    path = folder / "managed-settings.json"
-    path.write_text(json.dumps(settings))
-    return path
 
 
 @cache
@@ -51,8 +74,13 @@ def jail_problem() -> str | None:
     """Why bubblewrap cannot be used on this machine, or None if it can."""
     if not shutil.which("bwrap"):
         return "bubblewrap is not installed"
+    # Root loses its right to read other users' files in there.
+    script = 'test -x "$0" && test -r "$1" || { echo "it cannot read $0 or $1" >&2; exit 1; }'
     trial = subprocess.run(
-        [*jail_command(), "/bin/true"], capture_output=True, env={"PATH": os.defpath}, check=False
+        [*jail_command(), "/bin/sh", "-c", script, sys.executable, __file__],
+        capture_output=True,
+        env={"PATH": os.defpath},
+        check=False,
     )
     if trial.returncode:
         return f"bubblewrap does not start here: {trial.stderr.decode(errors='replace').strip()}"

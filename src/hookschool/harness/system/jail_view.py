@@ -7,13 +7,25 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
+from hookschool.harness.binary import claude_binary
+
 _PACKAGE = Path(__file__).parents[2]
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64")
 _ETC = ("alternatives", "group", "hosts", "ld.so.cache", "nsswitch.conf", "passwd")
 
 
+def installation() -> Iterator[Path]:
+    """The folders that Python and the course's packages are in."""
+    yield from map(Path, (sys.prefix, sys.base_prefix, str(_PACKAGE), *_package_folders()))
+
+
+def _package_folders() -> list[str]:
+    """With the SDK's, which may be in the user's own folder or come by way of a .pth file."""
+    return [*site.getsitepackages(), str(claude_binary().parents[2])]
+
+
 def _wanted() -> Iterator[Path]:
-    yield from map(Path, (*_SYSTEM, sys.executable, *site.getsitepackages()))
+    yield from map(Path, (*_SYSTEM, sys.executable, *_package_folders()))
     yield from (Path("/etc", name) for name in _ETC)
     # Never a whole prefix: `python -m venv .` makes one of the instructor's own folder.
     for prefix in (sys.prefix, sys.base_prefix):
@@ -25,7 +37,7 @@ def _unwanted() -> Iterator[Path]:
     """Folders to cover, should they lie inside one that is shown."""
     yield from map(Path, ("/usr/src", "/usr/local/src"))
     yield from (_PACKAGE, _PACKAGE.parents[1] / "solutions", _PACKAGE.parents[1] / "graders")
-    for folder in site.getsitepackages([sys.prefix, sys.base_prefix]):
+    for folder in (*site.getsitepackages([sys.base_prefix]), *_package_folders()):
         yield Path(folder, _PACKAGE.name)
 
 

@@ -7,11 +7,12 @@ import time
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
+from hookschool.harness.evidence.raw import Message
 from hookschool.harness.scenario import Service
 from hookschool.harness.script import Shell
-from hookschool.harness.system.supervisor import MAX_OUTPUT_BYTES, Supervisor
+from hookschool.harness.system.limits import MAX_OUTPUT_BYTES
+from hookschool.harness.system.supervisor import Supervisor
 from hookschool.harness.worker.effects import read_plain
 from hookschool.harness.worker.session import SERVER_LOG
 from hookschool.harness.worker.stage import Stage
@@ -43,8 +44,8 @@ class Commands:
             with suppress(OSError), socket.create_connection(("127.0.0.1", port), timeout=1):
                 return
             time.sleep(0.02)
-        if self._supervisor.trouble and self._supervisor.trouble["kind"] == "deadline":
-            self._supervisor.trouble = {"kind": "service_silent", "detail": service.command}
+        if (stopped := self._supervisor.stopped) and stopped["kind"] == "stuck":
+            stopped["kind"], stopped["detail"] = "service_silent", service.command
         last_words = "".join(self._output(stderr).strip().splitlines()[-1:])
         self._supervisor.stop("service_exited", last_words or "nothing")
         self._supervisor.raise_if_stopped()
@@ -52,7 +53,7 @@ class Commands:
     def service_output(self) -> str:
         return "".join(map(self._output, self._service_logs))[-4000:]
 
-    def run(self, step: Shell) -> tuple[list[dict[str, Any]], dict[str, Any]]:
+    def run(self, step: Shell) -> tuple[list[Message], Message]:
         """What any SDK session inside the command saw, and how the command ended."""
         search_path = f"{_SDK_TAP}:{self._env['PYTHONPATH']}"
         env = {"PYTHONPATH": search_path, "HOOKSCHOOL_NOTES": str(self._stage.notes)}
@@ -69,13 +70,14 @@ class Commands:
     def _start(
         self, line: str, env: Mapping[str, str], cwd: Path, stdin: str = ""
     ) -> tuple[subprocess.Popen[bytes], Path, Path]:
+        self._supervisor.note_progress()
         # Files, not pipes: a child left in the background cannot hold a file open against us.
         number = len(self._supervisor.outputs)
         source, out, err = (self._stage.notes / f"{number}.{end}" for end in ("in", "out", "err"))
-        source.write_text(self._stage.real(stdin), encoding="utf-8")
+        source.write_text(self._stage.real.text(stdin), encoding="utf-8")
         with source.open("rb") as given, out.open("ab") as stdout, err.open("ab") as stderr:
             process = subprocess.Popen(
-                ["/bin/sh", "-c", self._stage.real(line)],
+                ["/bin/sh", "-c", self._stage.real.text(line)],
                 cwd=cwd,
                 env={**self._env, **env},
                 stdin=given,

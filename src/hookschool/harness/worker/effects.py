@@ -5,8 +5,8 @@ import os
 import stat
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
+from hookschool.harness.evidence.raw import FileState, Snapshot
 from hookschool.harness.files import MAX_FILE_BYTES, MAX_FILES, walk
 from hookschool.harness.worker.stage import Stage
 
@@ -28,7 +28,7 @@ class Effects:
     """Each snapshot holds only what changed since the one before."""
 
     def __init__(self, stage: Stage, home_folder: str) -> None:
-        self.snapshots: list[dict[str, Any]] = []
+        self.snapshots: list[Snapshot] = []
         self._stage = stage
         self._home_folder = home_folder
         self._seen: dict[str, _Signature] = {}
@@ -39,7 +39,7 @@ class Effects:
         if with_home:  # Claude Code writes there all the time, so it is read once, at the end
             paths |= self._listing(self._stage.home, self._home_folder)
         now = {name: signature for name, (_, signature) in paths.items()}
-        changed: dict[str, Any] = dict.fromkeys(self._seen.keys() - now.keys())
+        changed: dict[str, FileState | None] = dict.fromkeys(self._seen.keys() - now.keys())
         for name, (path, signature) in paths.items():
             if self._seen.get(name) != signature:
                 changed[name] = {"data": self._content(path), "mode": signature[0]}
@@ -61,8 +61,7 @@ class Effects:
     def _content(self, path: Path) -> str:
         data = read_plain(path, min(MAX_FILE_BYTES, self._room))
         self._room -= len(data)
-        neutral = self._stage.neutral(data.decode(errors="surrogateescape"))
-        return base64.b64encode(neutral.encode(errors="surrogateescape")).decode()
+        return base64.b64encode(self._stage.neutral.data(data)).decode()
 
     def _rewind_remote(self) -> bool:
         """Undo a push, so that the next attempt has something to push too.

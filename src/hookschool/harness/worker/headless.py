@@ -11,65 +11,73 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from hookschool.harness.files import Files
-from hookschool.harness.model.player import Player
+from hookschool.harness.evidence.raw import Evidence, Message
+from hookschool.harness.job import Job
+from hookschool.harness.model.scripted import ScriptedModel
 from hookschool.harness.model.server import serve_model
-from hookschool.harness.scenario import Scenario
-from hookschool.harness.script import Prompt, Restart, turns
-from hookschool.harness.system.supervisor import Stopped, Supervisor, confine_this_process
+from hookschool.harness.script import Prompt, Reply, Restart, turns
+from hookschool.harness.system.processes import confine_this_process
+from hookschool.harness.system.supervisor import Stopped, Supervisor
 from hookschool.harness.worker.commands import Commands
 from hookschool.harness.worker.effects import Effects, read_plain
-from hookschool.harness.worker.observer import PAYLOADS, events_named_in, harness_settings
+from hookschool.harness.worker.observer import events_named_in, observer_settings
+from hookschool.harness.worker.repository import git_setup
 from hookschool.harness.worker.session import Session
-from hookschool.harness.worker.stage import Stage, temporary_stage
+from hookschool.harness.worker.stage import Stage, temporary_stage, walls_around
 
-_MAX_DEBUG_BYTES = 4 * 2**20
+_MAX_DEBUG_BYTES = 24 * 2**20
 
 
-class Performance:
-    def __init__(self, files: Files, scenario: Scenario, stage: Stage) -> None:
-        self.supervisor = Supervisor(stage.home)
-        self._files = files
-        self._scenario = scenario
+class HeadlessRun:
+    def __init__(self, job: Job, stage: Stage) -> None:
+        self.supervisor = Supervisor(stage.root, job.patience, jailed=job.jailed)
+        self._files = job.files
+        self._scenario = scenario = job.scenario
         self._stage = stage
         self._effects = Effects(stage, scenario.home_folder)
-        self._player = Player(stage, self._effects, scenario.judge)
-        self._log: list[dict[str, Any]] = []
+        self._model = ScriptedModel(stage, self._effects, scenario.judge)
+        self._log: list[Message] = []
         self._unplayed = 0
         self._service_output = ""
 
-    def evidence(self) -> dict[str, Any]:
+    def evidence(self) -> Evidence:
         self._stage.lay_out(self._files)
         try:
-            with serve_model(self._player.answer) as model_url, suppress(Stopped):
+            with serve_model(self._answer) as model_url, suppress(Stopped):
                 self._play(self._stage.environment(model_url))
         finally:
             self.supervisor.finish()
         self._effects.snapshot()  # the state after a call that was cut short
         self._effects.snapshot(with_home=True)
         debug_log = read_plain(self._stage.notes / "debug.log", _MAX_DEBUG_BYTES)
-        payloads = read_plain(self._stage.root / PAYLOADS, _MAX_DEBUG_BYTES)
+        payloads = read_plain(self._stage.payloads, _MAX_DEBUG_BYTES)
         return {
             "payloads": payloads.decode(errors="replace"),
             "log": self._log,
             "service_output": self._service_output,
-            "requests": self._player.requests,
+            "requests": self._model.requests,
             "snapshots": self._effects.snapshots,
             "debug_log": debug_log.decode(errors="replace"),
             "unplayed": self._unplayed,
-            "trouble": self.supervisor.trouble,
+            "debug_log_whole": len(debug_log) < _MAX_DEBUG_BYTES,
+            "stopped": self.supervisor.stopped,
+            "clock": self.supervisor.clock.readings,
         }
+
+    def _answer(self, request: dict[str, Any]) -> tuple[Reply, str]:
+        self.supervisor.note_progress()
+        return self._model.answer(request)
 
     def _play(self, env: dict[str, str]) -> None:
         scenario, stage = self._scenario, self._stage
         observed = scenario.observe
         if observed is None:
             observed = events_named_in(self._files, scenario.settings, scenario.managed)
-        settings = harness_settings(observed, stage.root)
+        settings = observer_settings(observed, stage.payloads) | walls_around(stage.root)
         (stage.notes / "settings.json").write_text(json.dumps(settings))
 
         commands = Commands(stage, env, self.supervisor)
-        commands.set_up(stage.git_setup() + scenario.setup)
+        commands.set_up(git_setup(scenario.remote) + scenario.setup)
         for service in scenario.services:
             commands.start_service(service)
         self._effects.snapshot()
@@ -77,7 +85,8 @@ class Performance:
         session: Session | None = None
         flags: Sequence[str] = ()
         for opening, replies in turns(scenario.script):
-            self._player.begin_turn(replies)
+            self._model.begin_turn(replies)
+            self.supervisor.note_progress()
             if isinstance(opening, Restart):
                 if session:
                     session.close()
@@ -87,13 +96,15 @@ class Performance:
                 session = session or Session(
                     scenario, stage, env, settings, flags, self.supervisor, self._log
                 )
-                session.prompt(stage.real(opening.text))
-                self._unplayed += self._player.unplayed
+                session.prompt(stage.real.text(opening.text))
+                self._unplayed += self._model.unplayed
                 self._effects.snapshot()
             else:
                 seen, outcome = commands.run(opening)
                 step = {"line": opening.line, "stdin": opening.stdin, "at": time.time()}
                 after = self._effects.snapshot()
+                if seen:
+                    seen.append({"type": "program_ended", "at": step["at"]})
                 self._log += [*seen, {"type": "shell", **step, **outcome, "snapshot": after}]
             self.supervisor.raise_if_stopped()
         if session:
@@ -103,12 +114,15 @@ class Performance:
 
 
 def main() -> None:
-    files, scenario, deadline = pickle.load(sys.stdin.buffer)  # from our own parent
+    try:
+        job: Job = pickle.load(sys.stdin.buffer)  # from our own parent
+    except EOFError:  # a spare that was not needed
+        return
     confine_this_process()
-    with temporary_stage(scenario) as stage:
-        performance = Performance(files, scenario, stage)
-        performance.supervisor.watch(deadline, lifeline=sys.stdin.fileno())
-        evidence = stage.neutral(json.dumps(performance.evidence()))
+    with temporary_stage(job.scenario, job.own_network) as stage:
+        run = HeadlessRun(job, stage)
+        run.supervisor.watch(lifeline=sys.stdin.fileno())
+        evidence = json.dumps(stage.neutral.within(run.evidence()))
     with suppress(BrokenPipeError):
         sys.stdout.write(evidence)
         sys.stdout.flush()

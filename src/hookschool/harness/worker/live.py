@@ -8,22 +8,21 @@ import math
 import pickle
 import subprocess
 import sys
-import threading
 from contextlib import suppress
-from typing import Any
 
-from hookschool.harness.files import Files
-from hookschool.harness.interactive import Terminal
-from hookschool.harness.model.improviser import Improviser
+from hookschool.harness.evidence.raw import LiveEvidence
+from hookschool.harness.job import Job
+from hookschool.harness.model.live import LiveModel
 from hookschool.harness.model.server import serve_model
-from hookschool.harness.runner import DEADLINE
 from hookschool.harness.scenario import Scenario
-from hookschool.harness.system.supervisor import Stopped, Supervisor, confine_this_process
+from hookschool.harness.system.processes import confine_this_process
+from hookschool.harness.system.supervisor import Stopped, Supervisor
+from hookschool.harness.system.terminal import Terminal
 from hookschool.harness.worker.commands import Commands
 from hookschool.harness.worker.effects import Effects
-from hookschool.harness.worker.observer import harness_settings
+from hookschool.harness.worker.repository import git_setup
 from hookschool.harness.worker.session import claude_command
-from hookschool.harness.worker.stage import Stage, temporary_stage
+from hookschool.harness.worker.stage import Stage, temporary_stage, walls_around
 
 # Only the interactive Claude Code does these things, and each would reach outside the copy.
 _ENVIRONMENT = {
@@ -55,33 +54,29 @@ def _answer_first_questions(stage: Stage, key: str) -> None:
 
 
 def _set_up(scenario: Scenario, stage: Stage, env: dict[str, str], supervisor: Supervisor) -> None:
-    """The learner may stay as long as they like, but this part has the usual deadline."""
-    overdue = threading.Timer(DEADLINE, supervisor.stop, ["deadline"])
-    overdue.start()
-    try:
-        commands = Commands(stage, env, supervisor)
-        commands.set_up(stage.git_setup() + scenario.setup)
-        for service in scenario.services:
-            commands.start_service(service)
-    finally:
-        overdue.cancel()
+    commands = Commands(stage, env, supervisor)
+    commands.set_up(git_setup(scenario.remote) + scenario.setup)
+    for service in scenario.services:
+        commands.start_service(service)
+    supervisor.patience = math.inf  # the learner may stay as long as they like
 
 
-def _host(files: Files, scenario: Scenario, stage: Stage, terminal: Terminal) -> dict[str, Any]:
-    supervisor = Supervisor(stage.home)
-    supervisor.watch(math.inf, lifeline=sys.stdin.fileno())
+def _host(job: Job, stage: Stage, terminal: Terminal) -> LiveEvidence:
+    scenario = job.scenario
+    supervisor = Supervisor(stage.root, job.patience)
+    supervisor.watch(lifeline=sys.stdin.fileno())
     effects = Effects(stage, scenario.home_folder)
-    stage.lay_out(files)
+    stage.lay_out(job.files)
     status = None
     try:
-        with serve_model(Improviser(stage.cwd, scenario.judge).answer) as url, suppress(Stopped):
+        with serve_model(LiveModel(stage.cwd, scenario.judge).answer) as url, suppress(Stopped):
             env = stage.environment(url) | _ENVIRONMENT | terminal.variables
             _set_up(scenario, stage, env, supervisor)
             _answer_first_questions(stage, env["ANTHROPIC_API_KEY"])
             effects.snapshot(with_home=True)
-            command = claude_command(scenario, stage, harness_settings([], stage.root) | _SETTINGS)
+            command = claude_command(scenario, stage, walls_around(stage.root) | _SETTINGS)
             status = subprocess.call(
-                [*command, *map(stage.real, scenario.flags)],
+                [*command, *map(stage.real.text, scenario.flags)],
                 cwd=stage.cwd,
                 env=env,
                 stdin=terminal.keyboard,
@@ -92,14 +87,14 @@ def _host(files: Files, scenario: Scenario, stage: Stage, terminal: Terminal) ->
     finally:
         supervisor.finish()
     effects.snapshot(with_home=True)
-    return {"snapshots": effects.snapshots, "trouble": supervisor.trouble, "status": status}
+    return {"snapshots": effects.snapshots, "stopped": supervisor.stopped, "status": status}
 
 
 def main() -> None:
-    files, scenario, terminal = pickle.load(sys.stdin.buffer)  # from our own parent
+    job, terminal = pickle.load(sys.stdin.buffer)  # from our own parent
     confine_this_process()
-    with temporary_stage(scenario) as stage:
-        evidence = stage.neutral(json.dumps(_host(files, scenario, stage, terminal)))
+    with temporary_stage(job.scenario, job.own_network) as stage:
+        evidence = json.dumps(stage.neutral.within(_host(job, stage, terminal)))
     with suppress(BrokenPipeError):
         sys.stdout.write(evidence)
         sys.stdout.flush()

@@ -1,18 +1,19 @@
-"""The --settings layer of every run: a hook that shows payloads, and walls around the project."""
+"""The hook that shows what other hooks read.
+
+The stream reports what a hook printed but not its payload. So a second hook on the same event
+copies that to stderr, which Claude Code ignores on exit 0, and to a file for the events that the
+stream leaves out.
+"""
 
 import shlex
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from hookschool.harness.events import EVENTS
 from hookschool.harness.files import Files
 
-# The stream reports what a hook printed but not what it read. So a second hook on the same event
-# copies the payload to stderr, which Claude Code ignores on exit 0, and to a file for the events
-# that the stream leaves out.
 MARK = "hookschool-payload "
-PAYLOADS = "harness/payloads.jsonl"
 
 # A hook on these replaces Claude Code's own behaviour, so watching would change the run.
 _UNWATCHABLE = ("WorktreeCreate", "WorktreeRemove")
@@ -23,25 +24,7 @@ def events_named_in(files: Files, *more: object) -> list[str]:
     return [event for event in EVENTS if any(event in text for text in texts)]
 
 
-def harness_settings(events: Iterable[str], root: Path) -> dict[str, Any]:
-    command = f"{{ printf '{MARK}'; tee -a {shlex.quote(str(root / PAYLOADS))}; }} >&2"
+def observer_settings(events: Iterable[str], payloads: Path) -> dict[str, Any]:
+    command = f"exec >&2; printf '{MARK}'; exec tee -a {shlex.quote(str(payloads))}"
     group = {"hooks": [{"type": "command", "command": command}]}
-    outside = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude/**")
-    return {
-        "hooks": {event: [group] for event in events if event not in _UNWATCHABLE},
-        "claudeMdExcludes": [str(parent / name) for parent in root.parents for name in outside],
-    }
-
-
-def combine(first: Mapping[str, Any], second: Mapping[str, Any]) -> dict[str, Any]:
-    """One --settings value out of two, since Claude Code takes the flag once."""
-    combined = dict(first)
-    for key, value in second.items():
-        existing = combined.get(key)
-        if isinstance(existing, Mapping) and isinstance(value, Mapping):
-            combined[key] = combine(existing, value)
-        elif isinstance(existing, list) and isinstance(value, Sequence):
-            combined[key] = [*existing, *value]
-        else:
-            combined[key] = value
-    return combined
+    return {"hooks": {event: [group] for event in events if event not in _UNWATCHABLE}}

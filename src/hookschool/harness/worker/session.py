@@ -11,11 +11,14 @@ from pathlib import Path
 from typing import Any
 
 from hookschool.harness.binary import claude_binary
+from hookschool.harness.environment import MODEL
+from hookschool.harness.evidence.raw import Message
 from hookschool.harness.scenario import Scenario
-from hookschool.harness.system.supervisor import MAX_OUTPUT_BYTES, Supervisor
+from hookschool.harness.settings import combine
+from hookschool.harness.system.limits import MAX_OUTPUT_BYTES
+from hookschool.harness.system.supervisor import Supervisor
 from hookschool.harness.worker.effects import read_plain
-from hookschool.harness.worker.observer import combine
-from hookschool.harness.worker.stage import MODEL, Stage
+from hookschool.harness.worker.stage import Stage
 
 SERVER_LOG = "mcp.stderr"
 MAX_TURNS = 100
@@ -43,7 +46,7 @@ _HEADLESS = (
 
 def claude_command(scenario: Scenario, stage: Stage, settings: Mapping[str, Any]) -> list[str]:
     """What headless and interactive sessions share."""
-    own_settings = json.loads(stage.real(json.dumps(scenario.settings)))
+    own_settings = stage.real.within(scenario.settings)
     servers = stage.project / ".mcp.json"
     return [
         str(claude_binary()),
@@ -80,10 +83,11 @@ class Session:
         settings: Mapping[str, Any],
         flags: Sequence[str],
         supervisor: Supervisor,
-        log: list[dict[str, Any]],
+        log: list[Message],
     ) -> None:
         self._supervisor = supervisor
         self._log = log
+        self._hooks_running: set[str] = set()
         self._room = MAX_STREAM_BYTES
         self._stderr = stage.notes / "claude.stderr"
         with self._stderr.open("wb") as stderr:
@@ -92,7 +96,7 @@ class Session:
                     *claude_command(scenario, stage, settings),
                     *_HEADLESS,
                     f"--debug-file={stage.notes / 'debug.log'}",
-                    *map(stage.real, [*scenario.flags, *flags]),
+                    *map(stage.real.text, [*scenario.flags, *flags]),
                 ],
                 cwd=stage.cwd,
                 env=environment,
@@ -113,10 +117,14 @@ class Session:
                 return
         if self._process.wait() == -signal.SIGXFSZ:  # it spools a hook's output to a file
             self._supervisor.stop("hook_flood")
+        elif self._process.returncode == -signal.SIGKILL:
+            self._supervisor.stop("killed")
         complaint = read_plain(self._stderr, 600).decode(errors="replace").strip()
         self._supervisor.stop("claude_exited", complaint or f"status {self._process.returncode}")
 
     def close(self) -> None:
+        if self._hooks_running:  # they end with the session, so none may be waiting for a core
+            self._supervisor.let_settle()
         assert self._process.stdin is not None
         with suppress(BrokenPipeError):
             self._process.stdin.close()
@@ -147,6 +155,11 @@ class Session:
             return None
         message: dict[str, Any] = json.loads(line)
         self._log.append({**message, "at": time.time()})
+        if message.get("subtype") == "hook_started":
+            self._hooks_running.add(message["hook_id"])
+        elif message.get("subtype") == "hook_response":
+            self._hooks_running.discard(message["hook_id"])
+            self._supervisor.note_progress()
         if message["type"] == "control_request" and message["request"].get("callback_id") == "veto":
             answer = {"subtype": "success", "request_id": message["request_id"], "response": _VETO}
             self._send({"type": "control_response", "response": answer})

@@ -23,7 +23,7 @@ def _note(message: Any) -> None:
 
 
 def _with_harness_flags(command: list[str], cwd: Path) -> list[str]:
-    from hookschool.harness.worker.observer import combine
+    from hookschool.harness.settings import combine
 
     notes = Path(os.environ["HOOKSCHOOL_NOTES"])
     settings = json.loads((notes / "settings.json").read_bytes())

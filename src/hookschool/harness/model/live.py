@@ -1,4 +1,4 @@
-"""The scripted model's mind in a live session: do as the prompt says, and report what came back."""
+"""The model of a live session: do as the prompt says, and report what came back."""
 
 import re
 import uuid
@@ -22,7 +22,7 @@ _FROM_A_HOOK = re.compile(r"\S+ hook (success|additional context|blocking error|
 _SENT_BACK = "Stop hook feedback:"
 
 
-class Improviser:
+class LiveModel:
     def __init__(self, project: Path, judge: Judge) -> None:
         self._project = project
         self._judge = judge

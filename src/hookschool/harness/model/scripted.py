@@ -1,6 +1,5 @@
-"""The scripted model's mind: play each turn's replies in order, and note what was asked."""
+"""The scripted model: play each turn's replies in order, and note what was asked."""
 
-import json
 import time
 from collections import deque
 from collections.abc import Sequence
@@ -8,6 +7,7 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import Any
 
+from hookschool.harness.evidence.raw import Request
 from hookschool.harness.model.requests import (
     kind_of,
     news_in,
@@ -23,21 +23,28 @@ from hookschool.harness.worker.stage import Stage
 
 MAX_REQUESTS = 400
 
+# Replies that are still to be played, each with its place in the script.
+_Waiting = deque[tuple[list[int], Reply]]
 
-class Player:
+
+def _placed(replies: Sequence[Reply], within: Sequence[int] = ()) -> _Waiting:
+    return deque(([*within, index], reply) for index, reply in enumerate(replies))
+
+
+class ScriptedModel:
     def __init__(self, stage: Stage, effects: Effects, judge: Judge) -> None:
-        self.requests: list[dict[str, Any]] = []
+        self.requests: list[Request] = []
         self._stage = stage
         self._effects = effects
         self._judge = judge
         self._turn = -1
-        self._replies: deque[Reply] = deque()
+        self._replies: _Waiting = deque()
         self._owed = 0
-        self._subagents: dict[str, deque[Reply]] = {}
+        self._subagents: dict[str, _Waiting] = {}
 
     def begin_turn(self, replies: Sequence[Reply]) -> None:
         self._turn += 1
-        self._replies = deque(replies)
+        self._replies = _placed(replies)
         self._owed = len(list(takewhile(lambda reply: isinstance(reply, Call), replies)))
 
     @property
@@ -48,7 +55,8 @@ class Player:
     def answer(self, request: dict[str, Any]) -> tuple[Reply, str]:
         if len(self.requests) >= MAX_REQUESTS:
             return ApiError(f"The scripted model answers {MAX_REQUESTS} requests at most."), ""
-        reply = side_reply(request, self._judge) or self._next_reply(request)
+        aside = side_reply(request, self._judge)
+        place, reply = ([], aside) if aside else self._next_reply(request)
         call_id = f"toolu_{len(self.requests) + 1:02}"
         kind = kind_of(request)
         self.requests.append(
@@ -57,6 +65,7 @@ class Player:
                 "kind": kind,
                 "verdict": verdict_on(request, self._judge) if kind.endswith("_hook") else None,
                 "turn": self._turn,
+                "place": place,
                 "model": request["model"],
                 "tools": tools_in(request),
                 "effort": request.get("output_config", {}).get("effort"),
@@ -64,15 +73,15 @@ class Player:
                 "news": news_in(request),
                 "tokens": (0, 0) if isinstance(reply, ApiError) else reply.tokens,
                 "call_id": call_id,
-                "call_input": reply.input if isinstance(reply, Call) else None,
-                "snapshot": self._effects.snapshot() if kind in ("main", "subagent") else None,
+                "call_input": dict(reply.input) if isinstance(reply, Call) else None,
+                "snapshot": -1 if aside else self._effects.snapshot(),
             }
         )
         if isinstance(reply, Call):
-            reply = replace(reply, input=json.loads(self._stage.real(json.dumps(reply.input))))
+            reply = replace(reply, input=self._stage.real.within(reply.input))
         return reply, call_id
 
-    def _next_reply(self, request: dict[str, Any]) -> Reply:
+    def _next_reply(self, request: dict[str, Any]) -> tuple[list[int], Reply]:
         if kind_of(request) == "subagent":
             task = text_of(request["messages"][0])
             known = [prompt for prompt in self._subagents if prompt in task]
@@ -80,9 +89,9 @@ class Player:
         else:
             waiting = self._replies
             self._owed -= 1
-        reply = waiting.popleft() if waiting else Say("Done.")
+        place, reply = waiting.popleft() if waiting else ([], Say("Done."))
         if isinstance(reply, ApiError):
-            waiting.appendleft(reply)  # Claude Code asks again, and must hear the same
+            waiting.appendleft((place, reply))  # Claude Code asks again, and must hear the same
         if isinstance(reply, Call) and reply.replies:
-            self._subagents[reply.input["prompt"]] = deque(reply.replies)
-        return reply
+            self._subagents[reply.input["prompt"]] = _placed(reply.replies, place)
+        return place, reply

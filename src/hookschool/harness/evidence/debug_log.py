@@ -1,0 +1,154 @@
+"""The one reader of Claude Code's debug log, whose wording is no promised interface.
+
+The stream says what a hook printed. Only the log says which handler it was.
+"""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+from hookschool.harness.worker.observer import MARK
+
+_ENTRY = re.compile(r"(?m)^(\d{4}-\S+Z) \[\w+\] (.*)$")
+_COMMAND = re.compile(
+    r"Hooks: (?P<name>\S+?(?::.*?)?) \[(?P<command>.*)\] (?:\(plugin [^)]*\) )?"
+    r"(?:finished with status \d+|failed to start|timed out"
+    r"|(?P<moved>moved to the background))",
+    re.DOTALL,
+)
+_OUTPUT = re.compile(r"Hook (\S+?(?::.*?)?) \(\w+\) (?:success|error|cancelled):")
+_BACKGROUNDED = re.compile(r"Hooks: .*(?:backgrounding|as) process (async_hook_\d+)$")
+_BACKGROUND_END = re.compile(r"Hooks: (?:Found sync response from )?(async_hook_\d+)\b")
+_HTTP = re.compile(r"Hooks: HTTP hook POST to (\S+)")
+_MCP = re.compile(r"Hooks: mcp_tool (?:calling (\S+) with|hook skipped . MCP server '(.*)')")
+_UNSTREAMED = re.compile(
+    r"([A-Z]\w+(?::.*?)?) \[(.*)\] (?:completed with status (\d+)|cancelled)$", re.DOTALL
+)
+_REJECTED = "Hook JSON output validation failed"
+_SERVER = re.compile(r'MCP server "(.+?)": (Starting conn|Successfully conn|Connection fail)')
+_PLUGIN = re.compile(r"Failed to load (?:hooks for|session plugin from) .*?: (.*?)(?: — |\n|$)")
+_ABOUT_A_HOOK = re.compile(r"Hooks: [A-Z]|Hook ")
+
+
+@dataclass(frozen=True)
+class Finished:
+    """A command that Claude Code was waiting for has ended."""
+
+    at: float
+    command: str
+
+
+@dataclass(frozen=True)
+class Answered:
+    """A handler of any type gave output, failed or was cancelled."""
+
+    at: float
+    rejected: bool  # its JSON did not fit the schema
+
+
+@dataclass(frozen=True)
+class Backgrounded:
+    at: float
+    command: str
+
+
+@dataclass(frozen=True)
+class BackgroundEnded:
+    at: float
+    command: str
+
+
+Step = Finished | Answered | Backgrounded | BackgroundEnded
+
+
+@dataclass(frozen=True)
+class RemoteCall:
+    """The start of an HTTP or MCP handler. The log does not say for which event."""
+
+    at: float
+    kind: Literal["mcp_tool", "http"]
+    target: str
+
+
+@dataclass(frozen=True)
+class Unstreamed:
+    """A command on an event that the stream leaves out, such as PreCompact."""
+
+    at: float
+    name: str
+    command: str
+    status: int | None  # None if it was cancelled
+
+
+@dataclass
+class DebugLog:
+    steps: dict[str, list[Step]] = field(default_factory=dict)  # by name, as in `PreToolUse:Bash`
+    remote_calls: list[RemoteCall] = field(default_factory=list)
+    unstreamed: list[Unstreamed] = field(default_factory=list)
+    silent_servers: set[str] = field(default_factory=set)  # greeted, and yet to answer
+    plugin_errors: list[str] = field(default_factory=list)
+    about_hooks: list[str] = field(default_factory=list)  # without the observer's entries
+
+
+def _entries(text: str) -> Iterator[tuple[float, str]]:
+    for stamp, entry in _ENTRY.findall(text):
+        with suppress(ValueError):  # an entry of several lines is a JSON string, unless cut off
+            at = datetime.fromisoformat(stamp).timestamp()
+            yield at, json.loads(entry) if entry.startswith('"') else entry
+
+
+def read_debug_log(text: str) -> DebugLog:
+    entries = list(_entries(text))
+    log = DebugLog(about_hooks=list(_about_hooks([entry for _, entry in entries])))
+    for name, step in _steps(entries):
+        log.steps.setdefault(name, []).append(step)
+    for at, entry in entries:
+        if found := _HTTP.match(entry):
+            log.remote_calls.append(RemoteCall(at, "http", found[1]))
+        elif found := _MCP.match(entry):
+            log.remote_calls.append(RemoteCall(at, "mcp_tool", found[1] or found[2] or ""))
+        elif not _ABOUT_A_HOOK.match(entry) and (found := _UNSTREAMED.match(entry)):
+            status = int(found[3]) if found[3] else None
+            log.unstreamed.append(Unstreamed(at, found[1], found[2], status))
+        elif found := _SERVER.match(entry):
+            if found[2] == "Starting conn":
+                log.silent_servers.add(found[1])
+            else:
+                log.silent_servers.discard(found[1])
+        elif not _ABOUT_A_HOOK.match(entry) and (found := _PLUGIN.search(entry)):
+            log.plugin_errors.append(found[1])
+    return log
+
+
+def _steps(entries: list[tuple[float, str]]) -> Iterator[tuple[str, Step]]:
+    in_background: dict[str, tuple[str, str]] = {}
+    process, rejected = "", False
+    for at, entry in entries:
+        if found := _COMMAND.match(entry):
+            if found["moved"]:
+                in_background[process] = (found["name"], found["command"])
+            yield found["name"], (Backgrounded if found["moved"] else Finished)(at, found[2])
+            rejected = False
+        elif found := _OUTPUT.match(entry):
+            yield found[1], Answered(at, rejected)
+            rejected = False
+        elif found := _BACKGROUNDED.match(entry):
+            process = found[1]
+        elif (found := _BACKGROUND_END.match(entry)) and found[1] in in_background:
+            name, command = in_background.pop(found[1])
+            yield name, BackgroundEnded(at, command)
+        elif entry.startswith(_REJECTED):
+            rejected = True
+
+
+def _about_hooks(entries: list[str]) -> Iterator[str]:
+    observers = False
+    for entry in filter(_ABOUT_A_HOOK.match, entries):
+        if entry.startswith("Hooks: "):  # a handler's entries follow the one that names it
+            observers = MARK in entry
+        if not observers and MARK not in entry:
+            yield entry

@@ -1,0 +1,83 @@
+"""What a worker hands back. It travels as JSON, since the code under test ran beside it."""
+
+from typing import Any, Literal, TypedDict
+
+# A line of Claude Code's own stream, or the worker's note of a prompt or a shell command.
+Message = dict[str, Any]
+
+RequestKind = Literal["main", "subagent", "compaction", "prompt_hook", "agent_hook"]
+StopKind = Literal[
+    "cancelled",
+    "claude_exited",
+    "disk",
+    "hook_flood",
+    "killed",
+    "leftovers",
+    "memory",
+    "namespace",
+    "no_room",
+    "processes",
+    "program_flood",
+    "service_exited",
+    "service_silent",
+    "setup",
+    "slow",
+    "starved",
+    "stuck",
+]
+
+
+class Stop(TypedDict):
+    """Why a run was cut short."""
+
+    kind: StopKind
+    detail: str
+    running: list[str]  # the commands of its processes at that moment
+
+
+class FileState(TypedDict):
+    data: str  # base64
+    mode: int
+
+
+class Snapshot(TypedDict):
+    files: dict[str, FileState | None]  # those that changed since the one before
+    remote_moved: bool
+
+
+class Request(TypedDict):
+    """A request to the scripted model, and its reply."""
+
+    at: float
+    kind: RequestKind
+    verdict: str | None  # for a prompt or agent handler
+    turn: int
+    place: list[int]  # the reply's index in its turn, then in each subagent's replies
+    model: str
+    tools: list[str]
+    effort: str | None
+    text: str
+    news: str
+    tokens: tuple[int, int]
+    call_id: str
+    call_input: dict[str, Any] | None
+    snapshot: int
+
+
+class Evidence(TypedDict):
+    log: list[Message]
+    requests: list[Request]
+    snapshots: list[Snapshot]
+    debug_log: str
+    debug_log_whole: bool
+    payloads: str  # what the observer read, a line each
+    service_output: str
+    unplayed: int
+    stopped: Stop | None
+    clock: list[tuple[float, float]]  # readings of the wall clock and the run's own
+
+
+class LiveEvidence(TypedDict):
+    snapshots: list[Snapshot]
+    stopped: Stop | None
+    status: int | None

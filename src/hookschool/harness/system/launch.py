@@ -1,0 +1,90 @@
+"""Start a worker, hand it its job, and be sure that it ends."""
+
+import atexit
+import pickle
+import subprocess
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+
+from hookschool.harness.environment import PYTHON, PYTHON_ENVIRONMENT
+from hookschool.harness.errors import HarnessError
+
+_GRACE = 20.0  # for a worker to clean up, however busy the machine is
+_MAX_EVIDENCE_BYTES = 96 * 2**20
+
+
+class Worker:
+    def __init__(self, sandbox: Sequence[str]) -> None:
+        # In its own session Ctrl-C misses it, so it always gets to clean up.
+        self._process = subprocess.Popen(
+            [*sandbox, *PYTHON, "-m", "hookschool.harness.worker.headless"],
+            env=PYTHON_ENVIRONMENT,
+            cwd="/",
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            start_new_session=True,
+        )
+
+    @property
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
+
+    def work(self, job: object, seconds: float) -> bytes:
+        """Its evidence. It keeps its own time, so `seconds` is only a last resort."""
+        stdin, stdout, stderr = self._process.stdin, self._process.stdout, self._process.stderr
+        assert stdin is not None
+        assert stdout is not None
+        assert stderr is not None
+        last_resort = threading.Timer(seconds + _GRACE, self._process.kill)
+        last_resort.daemon = True
+        last_resort.start()
+        with stderr:
+            try:
+                with suppress(BrokenPipeError, ValueError):  # it died or was dismissed
+                    stdin.write(pickle.dumps(job))
+                    stdin.flush()
+                evidence = stdout.read(_MAX_EVIDENCE_BYTES)
+            finally:
+                last_resort.cancel()
+                stdout.close()
+                self.dismiss()
+            if not evidence:
+                complaint = stderr.read().decode(errors="replace").strip()[-600:]
+                raise HarnessError(f"The run ended without a record. {complaint}".strip())
+        return evidence
+
+    def dismiss(self) -> None:
+        """Closing its stdin tells a worker to end all that it started, then itself."""
+        assert self._process.stdin is not None
+        with suppress(BrokenPipeError):
+            self._process.stdin.close()
+        watchdog = threading.Timer(_GRACE, self._process.kill)
+        watchdog.daemon = True
+        watchdog.start()
+        self._process.wait()  # with a timeout of its own, it would poll
+        watchdog.cancel()
+
+
+_spares: dict[tuple[str, ...], Worker] = {}
+
+
+def keep_a_spare(sandbox: Sequence[str]) -> None:
+    """Have Python start while the caller does something else. A worker makes only one run.
+
+    Bubblewrap ends with the thread that started it, so call this from one that lasts.
+    """
+    if tuple(sandbox) not in _spares:
+        _spares[tuple(sandbox)] = Worker(sandbox)
+
+
+def take_worker(sandbox: Sequence[str]) -> Worker:
+    spare = _spares.pop(tuple(sandbox), None)
+    return spare if spare and spare.is_alive else Worker(sandbox)
+
+
+@atexit.register
+def _dismiss_spares() -> None:
+    while _spares:
+        _spares.popitem()[1].dismiss()
