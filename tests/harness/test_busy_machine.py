@@ -39,7 +39,9 @@ def start():
 def test_sleep_counts_and_waiting_for_a_core_does_not(start, sees_threads):
     def own_seconds(process):
         clock = OwnClock(sees_threads)
-        clock.tick([process])
+        for _ in range(6):  # past the process's start
+            time.sleep(TICK / 2)
+            clock.tick([process])
         before, cpu = clock.seconds, sum(process.cpu_times()[:2])
         for _ in range(8):
             time.sleep(2 * TICK)

@@ -113,7 +113,9 @@ def test_nothing_is_left_after_a_kernel_interrupt(workspace, nap):
         client.execute("from hookschool.notebook import check; check('no_push')")
         wait_until(lambda: running(nap))
         kernel.interrupt_kernel()
-        assert client.get_shell_msg(timeout=60)["content"]["ename"] == "KeyboardInterrupt"
+        replies = iter(lambda: client.get_shell_msg(timeout=60), None)
+        reply = next(each for each in replies if each["msg_type"] == "execute_reply")
+        assert reply["content"]["ename"] == "KeyboardInterrupt"
         assert not running(nap)
     finally:
         client.stop_channels()

@@ -148,7 +148,10 @@ def _warnings(
 
 
 def check_packed(
-    workspace: Workspace, packed: Packed, on_done: Callable[[], object] = lambda: None
+    workspace: Workspace,
+    packed: Packed,
+    on_done: Callable[[], object] = lambda: None,
+    on_wait: Callable[[], object] | None = None,
 ) -> Receipt:
     """Read the zip back as `grade` will, and grade that, in the same sandbox where it works."""
     try:
@@ -166,7 +169,7 @@ def check_packed(
         return report
 
     sandboxed = jail_problem() is None
-    runner = Runner(jailed=sandboxed)
+    runner = Runner(jailed=sandboxed, on_wait=on_wait)
     reports = runner.map(check_one, packed.entries)
     warnings = list(_warnings(workspace, submission.answers, reports))
     return Receipt(packed, reports, warnings, len(workspace.course.entries), sandboxed)

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from hookschool import __version__, workspace
-from hookschool.cli.common import WorkspaceOption, progress_bar, say
+from hookschool.cli.common import WorkspaceOption, progress_bar, say, say_waiting
 from hookschool.course import Entry
 from hookschool.grading import Report
 from hookschool.harness import TreeRefused, claude_version
@@ -37,7 +37,7 @@ def check(
 
     def check_and_print(chosen: Sequence[Entry]) -> list[Report]:
         with progress_bar("Checking", len(chosen)) as advance:
-            reports = workspace.check(here, chosen, advance)
+            reports = workspace.check(here, chosen, advance, say_waiting)
         if as_json:
             _print_json(reports)
         else:

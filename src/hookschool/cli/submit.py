@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from hookschool.cli.common import WorkspaceOption, progress_bar, say
+from hookschool.cli.common import WorkspaceOption, progress_bar, say, say_waiting
 from hookschool.workspace import Workspace
 
 
@@ -20,7 +20,7 @@ def submit(
     here = Workspace.find(folder)
     packed = pack_workspace(here, out, name)
     with progress_bar("Checking the zip", len(packed.entries)) as advance:
-        receipt = check_packed(here, packed, advance)
+        receipt = check_packed(here, packed, advance, say_waiting)
     say(receipt.text)
     if packed.entries:
         say(f"Hand in {out}")

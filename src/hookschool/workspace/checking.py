@@ -19,7 +19,10 @@ _MISSING = re.compile(r"No such file|not found")
 
 
 def check(
-    workspace: Workspace, entries: Sequence[Entry], on_done: Callable[[], object] = lambda: None
+    workspace: Workspace,
+    entries: Sequence[Entry],
+    on_done: Callable[[], object] = lambda: None,
+    on_wait: Callable[[], object] | None = None,
 ) -> list[Report]:
     """An untouched starter is run only when it is the one exercise asked for."""
 
@@ -28,7 +31,7 @@ def check(
         on_done()
         return report
 
-    runner = Runner()
+    runner = Runner(on_wait=on_wait)
     return runner.map(check_one, entries)
 
 

@@ -143,7 +143,7 @@ class Identifier:
         return steps.popleft() if due else None
 
     def _name_remote_handlers(self, firing: Firing) -> None:
-        """Claude Code starts commands first, then MCP tools, then HTTP handlers."""
+        """Claude Code starts commands first, then HTTP handlers, then MCP tools."""
         unnamed = [each for each in firing.handlers if each.kind is None]
         named_background = sum(each.background for each in firing.handlers)
         remote = unnamed[len(firing.backgrounded) - named_background :]
@@ -152,7 +152,7 @@ class Identifier:
         due = [call for call in self._remote_calls if call.at <= until]
         while len(due) > len(remote) and due[0].at < firing.at:  # of an event that is not streamed
             self._remote_calls.remove(due.pop(0))
-        own: list[RemoteCall] = sorted(due[: len(remote)], key=lambda call: call.kind == "http")
+        own: list[RemoteCall] = sorted(due[: len(remote)], key=lambda call: call.kind != "http")
         for handler, call in zip(reversed(remote), reversed(own), strict=False):
             handler.kind, handler.command = call.kind, call.target
             self._remote_calls.remove(call)

@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from collections import deque
 from collections.abc import Sequence
 
 import psutil
@@ -10,8 +11,8 @@ import psutil
 from hookschool.harness.system.processes import cpu_seconds_of, is_held_up
 
 TICK = 0.1
-# Where threads' states are hidden, a run that got more of a core than this is taken to want one.
-_IDLE_SHARE = 0.05
+# Where threads' states are hidden, a run that lately got this much of a core is taken to want one.
+_IDLE_SHARE = 0.03
 
 
 class OwnClock:
@@ -26,6 +27,7 @@ class OwnClock:
         self._sees_threads = sees_threads
         self._last_tick = time.monotonic()
         self._cpu = 0.0
+        self._shares = deque[float](maxlen=5)
 
     def tick(self, running: Sequence[psutil.Process]) -> None:
         now = time.monotonic()
@@ -36,7 +38,8 @@ class OwnClock:
         if self._sees_threads:
             wants_a_core = any(map(is_held_up, [*(each.pid for each in running), os.getpid()]))
         else:
-            wants_a_core = used > _IDLE_SHARE * elapsed
+            self._shares.append(used / elapsed)
+            wants_a_core = sum(self._shares) > _IDLE_SHARE * len(self._shares)
         # A tick that came late shows nothing about the time before it.
         self.seconds += min(elapsed, used if wants_a_core else 1.5 * TICK)
         self.readings.append((time.time(), self.seconds))
