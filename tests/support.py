@@ -2,9 +2,11 @@
 
 import json
 import os
+import runpy
 import shutil
 import subprocess
 import sys
+from operator import itemgetter
 from pathlib import Path
 
 import pytest
@@ -77,6 +79,11 @@ def grade(name, *changes, **runner_options):
 def solve(workspace, *names):
     for entry in COURSE.select(names):
         write_tree(workspace.root / entry.folder, entry.solution)
+
+
+def grader_names(name, *wanted):
+    """Values from an exercise's grader."""
+    return itemgetter(*wanted)(runpy.run_path(str(COURSE.find(name).grader_path)))
 
 
 def hookschool(*args, **options):

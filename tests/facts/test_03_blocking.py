@@ -2,9 +2,10 @@
 
 import pytest
 
-from hookschool.graders.can_it_block import EVERYTHING_REFUSED, TRIALS
 from hookschool.harness import bash, run
-from support import guard, play
+from support import grader_names, guard, play
+
+EVERYTHING_REFUSED, TRIALS = grader_names("can_it_block", "EVERYTHING_REFUSED", "TRIALS")
 
 
 @pytest.fixture(scope="module")

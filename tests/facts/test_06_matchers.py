@@ -5,11 +5,12 @@ import runpy
 import pytest
 
 from hookschool.diagnosis.matching import covers
-from hookschool.graders.can_it_block import EVERYTHING_REFUSED, TRIALS
 from hookschool.harness import Call, Say, bash, hook_settings, run
 from hookschool.harness.events import EVENTS
 from hookschool.notebook.events import all_events, captured_payloads
-from support import REPO, SETTINGS, guard, play
+from support import REPO, SETTINGS, grader_names, guard, play
+
+EVERYTHING_REFUSED, TRIALS = grader_names("can_it_block", "EVERYTHING_REFUSED", "TRIALS")
 
 DESCRIBED = {event.name: event for event in all_events()}
 

@@ -1,7 +1,9 @@
 """What lesson 12 and its grader take for granted."""
 
-from hookschool.graders.guard_that_holds import LOOK_ALIKES, PUSHES, SESSION
 from hookschool.harness import run
+from support import grader_names
+
+LOOK_ALIKES, PUSHES, SESSION = grader_names("guard_that_holds", "LOOK_ALIKES", "PUSHES", "SESSION")
 
 
 def test_unguarded_every_spelling_really_pushes_and_no_look_alike_does():

@@ -58,11 +58,13 @@ class Backgrounded:
 
 @dataclass(frozen=True)
 class BackgroundEnded:
+    """Logged around the answer of a background command that succeeded."""
+
     at: float
     command: str
 
 
-Step = Finished | Answered | Backgrounded | BackgroundEnded
+Step = Finished | Answered | Backgrounded
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,7 @@ class Unstreamed:
 @dataclass
 class DebugLog:
     steps: dict[str, list[Step]] = field(default_factory=dict)  # by name, as in `PreToolUse:Bash`
+    background_ends: list[BackgroundEnded] = field(default_factory=list)
     remote_calls: list[RemoteCall] = field(default_factory=list)
     unstreamed: list[Unstreamed] = field(default_factory=list)
     silent_servers: set[str] = field(default_factory=set)  # greeted, and yet to answer
@@ -105,7 +108,10 @@ def read_debug_log(text: str) -> DebugLog:
     entries = list(_entries(text))
     log = DebugLog(about_hooks=list(_about_hooks([entry for _, entry in entries])))
     for name, step in _steps(entries):
-        log.steps.setdefault(name, []).append(step)
+        if isinstance(step, BackgroundEnded):
+            log.background_ends.append(step)
+        else:
+            log.steps.setdefault(name, []).append(step)
     for at, entry in entries:
         if found := _HTTP.match(entry):
             log.remote_calls.append(RemoteCall(at, "http", found[1]))
@@ -124,7 +130,7 @@ def read_debug_log(text: str) -> DebugLog:
     return log
 
 
-def _steps(entries: list[tuple[float, str]]) -> Iterator[tuple[str, Step]]:
+def _steps(entries: list[tuple[float, str]]) -> Iterator[tuple[str, Step | BackgroundEnded]]:
     in_background: dict[str, tuple[str, str]] = {}
     process, rejected = "", False
     for at, entry in entries:

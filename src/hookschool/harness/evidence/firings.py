@@ -6,11 +6,12 @@ The debug log tells of the same answers in the same order, so the two are read s
 from collections import defaultdict, deque
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from itertools import islice
+from types import UnionType
 
 from hookschool.harness.evidence.debug_log import (
     Answered,
     Backgrounded,
-    BackgroundEnded,
     DebugLog,
     Finished,
     RemoteCall,
@@ -20,8 +21,8 @@ from hookschool.harness.evidence.raw import Message
 from hookschool.harness.record import HandlerKind, HookRun, json_object
 from hookschool.harness.worker.observer import MARK
 
-# The log and the stream both round their times down, a moment apart.
-_ROUNDING = 0.0015
+# Entries that Claude Code writes one straight after the other are this close, in seconds.
+_AT_ONCE = 0.0025
 
 
 def time_of(message: Message) -> float:
@@ -94,6 +95,7 @@ class Identifier:
         self._steps = defaultdict[str, deque[Step]](deque)
         self._steps.update({name: deque(steps) for name, steps in log.steps.items()})
         self._remote_calls = list(log.remote_calls)
+        self._background_ends = log.background_ends
         self._firings: list[Firing] = []
 
     def fired(self, firing: Firing) -> None:
@@ -103,21 +105,21 @@ class Identifier:
         handler.answer = answer
         if answer["stderr"].startswith(MARK):
             firing.stdin = answer["stderr"].removeprefix(MARK)
-        at = time_of(answer) + _ROUNDING
+        at = time_of(answer)
+        self._note_backgrounded(firing.name, at)
         spoke = answer["outcome"] != "success" or any(answer[k] for k in ("stdout", "stderr"))
-        step = self._next(firing.name, at, (Finished, BackgroundEnded))
-        if spoke and isinstance(said := self._next(firing.name, at, (Answered,)), Answered):
-            handler.rejected = said.rejected
-            if answer["outcome"] == "success":  # plain text from the background is named after
-                step = step or self._next(firing.name, at, (BackgroundEnded,))
-        if isinstance(step, Finished | BackgroundEnded):
-            handler.kind, handler.command = "command", step.command
-            handler.background = isinstance(step, BackgroundEnded)
+        # A silent answer from the background must not take the entry of one that is about to speak.
+        if spoke or not (firing.backgrounded and self._next_one_speaks(firing.name)):
+            step = self._next(firing.name, at, Finished)
+            if isinstance(step, Finished):
+                handler.kind, handler.command = "command", step.command
+        if spoke and isinstance(step := self._next(firing.name, at, Answered), Answered):
+            handler.rejected = step.rejected
 
     def session_ended(self, at: float) -> None:
         """A program may stop reading before its Claude Code stops logging."""
         for name in self._steps:
-            while self._next(name, at, (Finished, Answered, BackgroundEnded)):
+            while self._next(name, at, Finished | Answered):
                 pass
 
     def finish(self) -> list[Firing]:
@@ -125,30 +127,38 @@ class Identifier:
         self.session_ended(float("inf"))
         for firing in self._firings:
             self._name_remote_handlers(firing)
-            _name_background_handlers(firing)
+            self._name_background_handlers(firing)
         return [
             firing
             for firing in self._firings
             if any(each.answer and each.kind is None for each in firing.handlers)
         ]
 
-    def _next(self, name: str, before: float, kinds: tuple[type[Step], ...]) -> Step | None:
+    def _note_backgrounded(self, name: str, before: float) -> None:
         steps = self._steps[name]
         while steps and steps[0].at <= before and isinstance(steps[0], Backgrounded):
-            started = [firing for firing in self._firings if firing.name == name]
-            if started:
-                started[-1].backgrounded.append(steps[0].command)
+            for firing in [each for each in self._firings if each.name == name][-1:]:
+                firing.backgrounded.append(steps[0].command)
             steps.popleft()
-        due = steps and steps[0].at <= before and isinstance(steps[0], kinds)
+
+    def _next(self, name: str, before: float, kind: type | UnionType) -> Step | None:
+        self._note_backgrounded(name, before)
+        steps = self._steps[name]
+        due = steps and steps[0].at <= before and isinstance(steps[0], kind)
         return steps.popleft() if due else None
+
+    def _next_one_speaks(self, name: str) -> bool:
+        match list(islice(self._steps[name], 2)):
+            case [Finished() as finished, Answered() as answered]:
+                return answered.at - finished.at < _AT_ONCE
+        return False
 
     def _name_remote_handlers(self, firing: Firing) -> None:
         """Claude Code starts commands first, then HTTP handlers, then MCP tools."""
         unnamed = [each for each in firing.handlers if each.kind is None]
-        named_background = sum(each.background for each in firing.handlers)
-        remote = unnamed[len(firing.backgrounded) - named_background :]
+        remote = unnamed[len(firing.backgrounded) :]
         ends = (time_of(each.answer) if each.answer else float("inf") for each in remote)
-        until = max(ends, default=0.0) + _ROUNDING
+        until = max(ends, default=0.0)
         due = [call for call in self._remote_calls if call.at <= until]
         while len(due) > len(remote) and due[0].at < firing.at:  # of an event that is not streamed
             self._remote_calls.remove(due.pop(0))
@@ -157,14 +167,20 @@ class Identifier:
             handler.kind, handler.command = call.kind, call.target
             self._remote_calls.remove(call)
 
-
-def _name_background_handlers(firing: Firing) -> None:
-    """The log does not say which one failed or was cut off, so only a lone one gets its name."""
-    left = list(firing.backgrounded)
-    for handler in firing.handlers:
-        if handler.background and handler.command in left:
-            left.remove(handler.command)
-    unnamed = [each for each in firing.handlers if each.kind is None]
-    for handler in sorted(unnamed, key=lambda each: each.answer is None)[: len(left)]:
-        handler.kind, handler.background = "command", True
-        handler.command = left[0] if len(left) == 1 else ""
+    def _name_background_handlers(self, firing: Firing) -> None:
+        """The log names those that succeed. Of the others, only a lone one can be named."""
+        left = list(firing.backgrounded)
+        unnamed = [each for each in firing.handlers if each.kind is None]
+        unnamed.sort(key=lambda each: time_of(each.answer) if each.answer else float("inf"))
+        own = unnamed[: len(left)]
+        for handler in own:
+            handler.kind, handler.background = "command", True
+            if handler.answer and handler.answer["outcome"] == "success":
+                since = time_of(handler.answer) - _AT_ONCE
+                ends = (end for end in self._background_ends if end.at >= since)
+                if end := next((end for end in ends if end.command in left), None):
+                    handler.command = end.command
+                    left.remove(end.command)
+        if len(left) == 1:
+            for handler in own:
+                handler.command = handler.command or left[0]
