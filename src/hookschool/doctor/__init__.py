@@ -1,7 +1,7 @@
 """Diagnose the hooks of a real project: from its files, and by asking Claude Code about a call."""
 
+from hookschool.diagnosis import CannotExamine, open_project
 from hookschool.doctor.checkup import Checkup, examine
-from hookschool.doctor.disk import CannotExamine, open_project
 from hookschool.doctor.probe import Question, hooks_that_would_run
 
 __all__ = [

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from hookschool.diagnosis import Finding, why_not_stopped, why_stopped
+from hookschool.diagnosis import CannotExamine, Finding, why_not_stopped, why_stopped
 from hookschool.diagnosis.execution import execution_faults
 from hookschool.diagnosis.explain import load_faults, refusals_of
 from hookschool.diagnosis.finding import Place
@@ -12,7 +12,6 @@ from hookschool.diagnosis.output import output_faults, reason_faults
 from hookschool.diagnosis.project import Handler, Project
 from hookschool.diagnosis.settings import why_off
 from hookschool.diagnosis.survey import survey
-from hookschool.doctor.disk import CannotExamine
 from hookschool.doctor.probe import Probe, Question, probe
 from hookschool.harness import ToolCall
 

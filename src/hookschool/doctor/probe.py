@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
+from hookschool.diagnosis.disk import HOME_FOLDER
 from hookschool.diagnosis.matching import covers
 from hookschool.diagnosis.project import Handler, Project
 from hookschool.diagnosis.settings import why_off
-from hookschool.doctor.disk import HOME_FOLDER
 from hookschool.doctor.stand_in import files_for, setup_for
 from hookschool.harness import (
     HOME,

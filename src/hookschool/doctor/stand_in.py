@@ -12,11 +12,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from hookschool.diagnosis.disk import HOME_FOLDER, is_credential
 from hookschool.diagnosis.located import Located, objects_in
 from hookschool.diagnosis.project import SHARED, Handler, Project
 from hookschool.diagnosis.scripts import script_at
 from hookschool.diagnosis.shape import handler_flaws
-from hookschool.doctor.disk import HOME_FOLDER, is_credential
 from hookschool.harness import File, Files
 from hookschool.harness.files import CLUTTER, MAX_FILES, MAX_TREE_BYTES
 
