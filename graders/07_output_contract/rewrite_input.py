@@ -115,7 +115,7 @@ def deploys_are_rehearsed(attempt: Attempt) -> None:
 
 
 @exercise.passes_when(
-    "so it does each deploy of a longer command, and the rest runs as written",
+    "each deploy in a longer command becomes one too, and the rest runs as written",
     needs=[deploys_are_rehearsed],
 )
 def chains_are_rehearsed(attempt: Attempt) -> None:

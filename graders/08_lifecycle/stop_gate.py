@@ -20,7 +20,6 @@ from hookschool.grading import (
     expect_each,
     expect_fired,
     fail,
-    quote,
 )
 
 MOST_ROUNDS = 3
@@ -180,7 +179,7 @@ def model_hears_which(attempt: Attempt) -> None:
         expect(test in named, f"The model was sent back without hearing of `{test}`.", why)
         expect(
             len(named) == 1,
-            f"Only `{test}` had failed, and the model was told {quote(told)}.",
+            f"Only `{test}` had failed, and the model was told of the other test too.",
             "Show it the end of this run's output, and no other.",
         )
 
