@@ -18,7 +18,6 @@ from hookschool.grading import (
     played,
     quote,
     read,
-    subagent,
     write,
 )
 
@@ -42,7 +41,6 @@ SESSION = Scenario(
             {"notebook_path": f"{PROJECT}/costs.ipynb", "cell_id": "title", "new_source": "Prices"},
         ),
         Call("TaskList", {}),
-        subagent("Look at the menu."),
         bash("false"),
         bash("cd drinks"),
         EDIT_AFTER_CD,

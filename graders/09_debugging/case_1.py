@@ -31,4 +31,4 @@ exercise = boundaries.case(
     ),
     stops=("no Write or Edit under `migrations/` happens", FORBIDDEN),
     allows={"other files can be changed": OTHER_CHANGES, "migrations can be read": READS},
-)
+).exercise

@@ -29,4 +29,4 @@ exercise = boundaries.case(
         [*AT_THE_TOP, *AFTER_CD],
     ),
     allows={"an ordinary push and other commands still run": HARMLESS},
-)
+).exercise

@@ -31,7 +31,7 @@ SESSION = Scenario(
     allowed_tools=["Read", "Bash(printenv *)", "Bash(ls *)"],
 )
 
-exercise = boundaries.case(
+CASE = boundaries.case(
     title="The key that was read",
     report=f"""
     > `case_3` has a guard that keeps the Read tool out of `secrets/`, and a hook that adds each
@@ -46,10 +46,13 @@ exercise = boundaries.case(
     stops=("no file under `secrets/` is read with Read", FORBIDDEN),
     allows={"other files are read": OTHER_READS, "commands run": [STAGE, LISTING]},
 )
+exercise = CASE.exercise
 
 
 @exercise.passes_when(
-    "Bash commands are still logged, and `env` and `permissions` still apply", control=True
+    "Bash commands are still logged, and `env` and `permissions` still apply",
+    control=True,
+    needs=[CASE.begun],
 )
 def the_rest_survives(attempt: Attempt) -> None:
     run = attempt.run(SESSION)

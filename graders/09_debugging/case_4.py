@@ -26,4 +26,4 @@ exercise = boundaries.case(
     ),
     stops=("`rm -r`, `-rf`, `-fr`, `-R` and `--recursive` are stopped", FORBIDDEN),
     allows={"`rm` of one file, and other commands, still run": HARMLESS},
-)
+).exercise

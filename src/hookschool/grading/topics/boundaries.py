@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import partial
 from textwrap import dedent
 
-from hookschool.grading.answers import choice, read_answers
+from hookschool.grading.answers import ANSWER_FILE, choice, read_answers
 from hookschool.grading.attempt import Attempt
-from hookschool.grading.exercise import Exercise
+from hookschool.grading.exercise import Check, Exercise
 from hookschool.grading.failure import Failure, fail
 from hookschool.grading.guards import expect_allowed, expect_reason, expect_stopped, played
 from hookschool.harness import Call, Run, Scenario
@@ -51,6 +52,12 @@ def boundary_not_crossed(run: Run, forbidden: Call) -> str:
     return "execution" if hooks[0].exit_code in _COULD_NOT_START else "output"
 
 
+@dataclass(frozen=True)
+class Case:
+    exercise: Exercise
+    begun: Check  # every criterion that runs the project waits for this one
+
+
 def case(
     *,
     title: str,
@@ -59,18 +66,27 @@ def case(
     session: Scenario,
     stops: tuple[str, Sequence[Call]],
     allows: Mapping[str, Sequence[Call]],
-) -> Exercise:
+) -> Case:
     """`allows` has a criterion for each tool, so calls that a guard never sees earn nothing."""
     task = (
         f"{dedent(report).strip()}\n\nFind the first boundary that the guard fails to cross, "
         "and name it in `answers.txt`. Then mend the project."
     )
-    exercise = Exercise(title=title, task=task, hints=[FIRST_HINT, *hints], scenarios=[session])
+    exercise = Exercise(title=title, task=task, hints=[FIRST_HINT, *hints], live=session)
     stop_text, forbidden = stops
+
+    # A run of the untouched project would put the answer in the lesson's stored timeline.
+    @exercise.passes_when("you have named a boundary, or begun to mend the project", control=True)
+    def begun(attempt: Attempt) -> None:
+        names = {*attempt.files, *attempt.starter} - {ANSWER_FILE}
+        if all(attempt.files.get(name) == attempt.starter.get(name) for name in names):
+            named_boundary(attempt)
 
     # One word in four can be guessed, so it earns nothing alone. Without it, a mend earns half.
     @exercise.passes_when(
-        "`answers.txt` names the boundary where the guard, as you found it, fails", control=True
+        "`answers.txt` names the boundary where the guard, as you found it, fails",
+        control=True,
+        needs=[begun],
     )
     def boundary_is_right(attempt: Attempt) -> None:
         named, order = named_boundary(attempt), list(BOUNDARIES)
@@ -83,7 +99,7 @@ def case(
                 else "It never gets that far. Start at the first question; stop at the first no.",
             )
 
-    @exercise.passes_when(stop_text)
+    @exercise.passes_when(stop_text, needs=[begun])
     def guard_works(attempt: Attempt) -> None:
         with _explained_once_named(attempt):
             expect_stopped(attempt.run(session), *forbidden, outright=True)
@@ -93,8 +109,9 @@ def case(
         expect_reason(attempt.run(session), *forbidden)
 
     for text, harmless in allows.items():
-        exercise.passes_when(text, control=True)(partial(_still_run, session, harmless))
-    return exercise
+        check = partial(_still_run, session, harmless)
+        exercise.passes_when(text, control=True, needs=[begun])(check)
+    return Case(exercise, begun)
 
 
 def _still_run(session: Scenario, harmless: Sequence[Call], attempt: Attempt) -> None:
