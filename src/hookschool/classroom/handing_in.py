@@ -15,7 +15,7 @@ from hookschool.harness import Files, Runner, TreeRefused, walk
 from hookschool.harness.files import is_clutter
 from hookschool.harness.system.jail import jail_problem
 from hookschool.render.words import headline
-from hookschool.workspace import Workspace, unsaved_cells
+from hookschool.workspace import is_unstarted, Workspace, unsaved_cells
 from hookschool.workspace.answer_files import Answer, read_answer
 from hookschool.workspace.checking import past_the_limits
 from hookschool.workspace.notebooks import read_notebook, target_of
@@ -89,7 +89,7 @@ def pack_workspace(workspace: Workspace, path: Path, name: str = "") -> Packed:
             found[entry] = read_answer(workspace.root / entry.folder, entry.starter)
         except TreeRefused as refusal:
             refused[entry.id] = str(refusal)
-    answers = {e: answer.files for e, answer in found.items() if not is_untouched(e, answer.files)}
+    answers = {e: answer.files for e, answer in found.items() if not is_unstarted(workspace, e, answer.files)}
     pack(workspace.course, answers, path, name, refused)
     entries = [e for e in workspace.course.entries if e in answers or e.id in refused]
     return Packed(path, entries, list(_left_out(workspace, found)))

@@ -7,6 +7,7 @@ from hookschool.classroom.intake.submission import Submission
 from hookschool.classroom.mark_cache import MarkCache
 from hookschool.classroom.results import Mark
 from hookschool.course import Entry
+from hookschool.course.editions import is_untouched
 from hookschool.grading import Report, judging
 from hookschool.harness import Files, Runner
 from hookschool.render.html import report_html
@@ -25,7 +26,7 @@ class Marker:
         if reason := submission.refused.get(entry.id):
             return _marked(judging.refused(entry.id, entry.exercise, reason, "files past a limit"))
         files = submission.answers.get(entry.id, {})
-        if not files or files == entry.starter:
+        if is_untouched(entry, files):
             return _marked(entry.grade(files, self._runner))
         key = self._cache.key(entry, files)
         with self._locks.setdefault(key, threading.Lock()):

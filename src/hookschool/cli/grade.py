@@ -8,10 +8,10 @@ import typer
 from hookschool.classroom.intake.members import ClassroomError
 from hookschool.cli.common import CourseOption, Only, complain, progress_bar, say
 from hookschool.course import load_course
-from hookschool.harness.system.jail import jail_problem
+from hookschool.harness import is_shown, jail_problem
 
 _HOW_TO_GET_A_SANDBOX = (
-    "Install bubblewrap 0.8 or newer (`sudo apt install bubblewrap`). Ubuntu 24.04 also needs an "
+    "Install bubblewrap (`sudo apt install bubblewrap`). Ubuntu 24.04 also needs an "
     "AppArmor profile for it: see docs/grading.md. On macOS, grade in a Linux virtual machine. "
     "Only on a machine that you can throw away, add --no-sandbox."
 )
@@ -52,6 +52,7 @@ def grade(
     """Grade a class. Run again, it grades only what has changed."""
     from hookschool.classroom.intake.download import students_in
     from hookschool.classroom.lms.roster_file import read_roster
+    from hookschool.classroom.programs import insist_on_programs
     from hookschool.classroom.reports.summary import summary
     from hookschool.classroom.results_folder import ResultsFolder
     from hookschool.classroom.whole_class import Request, grade_class
@@ -65,6 +66,7 @@ def grade(
     if not unsafe:
         secrets = (path for entry in entries for path in (entry.grader_path, entry.solution_path))
         _insist_on_a_sandbox([source, out, *lms_files, course.root, *secrets])
+    insist_on_programs(sandboxed=not unsafe)
     if out.resolve() == source.resolve():
         raise ClassroomError("--out is the folder of submissions. Give the results their own.")
     with students_in(source, course, leave_out=[out, *lms_files]) as students:
@@ -89,8 +91,6 @@ def grade(
 
 
 def _insist_on_a_sandbox(private: list[Path]) -> None:
-    from hookschool.harness.system.jail_view import is_shown
-
     if problem := jail_problem():
         raise ClassroomError(
             f"Students' code needs a sandbox, and {problem}.\n{_HOW_TO_GET_A_SANDBOX}"

@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from hookschool import grading
+from hookschool.course.editions import is_untouched
 from hookschool.course.errors import fault_at
 from hookschool.course.grader_file import load_exercise
 from hookschool.course.run_bits import course_files
@@ -57,7 +58,7 @@ class Entry:
         return overlay(self.starter, self.solution)
 
     def grade(self, files: Files, runner: Runner, *, run_starter: bool = False) -> grading.Report:
-        if not files or (files == self.starter and not run_starter):
+        if not files or (is_untouched(self, files) and not run_starter):
             return judging.untouched(self.id, self.exercise)
         return judging.grade(self.id, self.exercise, files, self.starter, runner)
 

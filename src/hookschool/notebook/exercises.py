@@ -1,6 +1,7 @@
 """An exercise from a notebook: read it, check it, see its solution, start it again."""
 
 import os
+import sys
 from textwrap import dedent
 
 from hookschool import catalog, workspace
@@ -9,6 +10,8 @@ from hookschool.notebook.display import Shown
 from hookschool.notebook.insisting import decline, is_insisted_on
 from hookschool.notebook.runs import show
 from hookschool.render.html import render
+from hookschool.render.words import WAITING
+from hookschool.harness import warm_up
 from hookschool.workspace import Workspace
 
 
@@ -23,7 +26,10 @@ def task(name: str) -> Shown:
 def check(name: str) -> Report:
     """Grade an exercise's files as they are on disk."""
     here = Workspace.find()
-    return workspace.check(here, [here.course.find(name)])[0]
+    entry = here.course.find(name)
+    (report,) = workspace.check(here, [entry], on_wait=lambda: print(WAITING, file=sys.stderr))
+    warm_up()  # a check is seldom the last
+    return report
 
 
 def solution(name: str) -> Shown:

@@ -9,13 +9,13 @@ from IPython.core.getipython import get_ipython
 
 from hookschool.course import CourseError, UnknownName
 from hookschool.grading import Report
+from hookschool.grading.report import REPORT_TYPE
 from hookschool.harness import HarnessError, Run, TreeRefused
 from hookschool.notebook.insisting import decline, is_insisted_on
 from hookschool.render.html import report_html, timeline_html
 from hookschool.render.text import report_text, timeline_text
 from hookschool.workspace import Workspace, WorkspaceError, save_cell
 
-REPORT_TYPE = "application/vnd.hookschool.report+json"
 
 
 def _save(line: str, cell: str) -> None:

@@ -1,24 +1,35 @@
 """Start a worker, hand it its job, and be sure that it ends."""
 
 import atexit
+import compileall
 import pickle
 import subprocess
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache
+from pathlib import Path
 
 from hookschool.harness.environment import PYTHON, PYTHON_ENVIRONMENT
 from hookschool.harness.errors import HarnessError
 
 _GRACE = 20.0  # for a worker to clean up, however busy the machine is
 _MAX_EVIDENCE_BYTES = 96 * 2**20
+_HARNESS = Path(__file__).parents[1]
+
+
+@cache
+def _compile_the_harness() -> None:
+    """In its sandbox a worker cannot keep its bytecode, and would compile it for every run."""
+    compileall.compile_dir(_HARNESS, quiet=2)
 
 
 class Worker:
     def __init__(self, sandbox: Sequence[str]) -> None:
+        _compile_the_harness()
         # In its own session Ctrl-C misses it, so it always gets to clean up.
         self._process = subprocess.Popen(
-            [*sandbox, *PYTHON, "-m", "hookschool.harness.worker.headless"],
+            [*sandbox, *PYTHON, _HARNESS / "worker/start.py"],
             env=PYTHON_ENVIRONMENT,
             cwd="/",
             stdin=subprocess.PIPE,

@@ -14,6 +14,7 @@ from hookschool.harness.script import Shell
 from hookschool.harness.system.limits import MAX_OUTPUT_BYTES
 from hookschool.harness.system.supervisor import Supervisor
 from hookschool.harness.worker.effects import read_plain
+from hookschool.harness.worker.observer import MARK
 from hookschool.harness.worker.session import SERVER_LOG
 from hookschool.harness.worker.stage import Stage
 
@@ -56,7 +57,7 @@ class Commands:
     def run(self, step: Shell) -> tuple[list[Message], Message]:
         """What any SDK session inside the command saw, and how the command ended."""
         search_path = f"{_SDK_TAP}:{self._env['PYTHONPATH']}"
-        env = {"PYTHONPATH": search_path, "HOOKSCHOOL_NOTES": str(self._stage.notes)}
+        env = {"PYTHONPATH": search_path, "HOOKSCHOOL_NOTES": str(self._stage.notes), "HOOKSCHOOL_MARK": MARK}
         if step.stdin is not None:  # fed like a hook, so given what a hook is given
             env["CLAUDE_PROJECT_DIR"] = str(self._stage.project)
         process, stdout, stderr = self._start(step.line, env, self._stage.cwd, step.stdin or "")

@@ -126,7 +126,3 @@ def main() -> None:
     with suppress(BrokenPipeError):
         sys.stdout.write(evidence)
         sys.stdout.flush()
-
-
-if __name__ == "__main__":
-    main()

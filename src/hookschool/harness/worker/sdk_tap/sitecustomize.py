@@ -23,11 +23,11 @@ def _note(message: Any) -> None:
 
 
 def _with_harness_flags(command: list[str], cwd: Path) -> list[str]:
-    from hookschool.harness.settings import combine
-
     notes = Path(os.environ["HOOKSCHOOL_NOTES"])
     settings = json.loads((notes / "settings.json").read_bytes())
     if "--settings" in command:
+        from hookschool.harness.settings import combine
+
         at = command.index("--settings")
         own = command[at + 1]
         loaded = json.loads(own if own.lstrip().startswith("{") else (cwd / own).read_bytes())
@@ -49,13 +49,12 @@ def _tap(transport: Any) -> None:
         return _with_harness_flags(build(self), Path(self._options.cwd or "."))
 
     async def read_messages(self: Any) -> AsyncIterator[Any]:
-        from hookschool.harness.worker.observer import MARK
-
         wanted = getattr(self._options, "include_hook_events", False)
+        mark = os.environ["HOOKSCHOOL_MARK"]
         async for message in read(self):
             _note(message)
             about_hooks = str(message.get("subtype")).startswith("hook_")
-            if not about_hooks or (wanted and not message.get("stderr", "").startswith(MARK)):
+            if not about_hooks or (wanted and not message.get("stderr", "").startswith(mark)):
                 yield message
 
     async def write_and_note(self: Any, data: str) -> None:

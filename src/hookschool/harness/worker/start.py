@@ -1,0 +1,13 @@
+"""Start a headless worker. Run as a file, so that it need not import the whole harness."""
+
+import sys
+from importlib.util import find_spec, module_from_spec
+
+if __name__ == "__main__":
+    package = find_spec("hookschool.harness")
+    assert package is not None
+    sys.modules[package.name] = module_from_spec(package)  # without running its __init__
+
+    from hookschool.harness.worker.headless import main
+
+    main()
