@@ -2,6 +2,8 @@
 
 import re
 
+from typer.main import get_command
+
 from hookschool.cli import app
 from hookschool.harness import claude_version
 from hookschool.notebook.events import all_events
@@ -31,11 +33,10 @@ def test_the_readme_has_the_syllabus_the_version_and_every_page():
 
 
 def test_every_command_is_documented():
-    for command in app.registered_commands:
-        assert f"| `{command.callback.__name__}" in page("docs/commands.md")
-    for group in app.registered_groups:
-        for command in group.typer_instance.registered_commands:
-            assert f"| `{group.name} {command.callback.__name__}" in page("docs/commands.md")
+    top = get_command(app)
+    for name in top.list_commands(None):
+        for inner in getattr(top.get_command(None, name), "commands", [""]):
+            assert f"| `{name} {inner}".strip() in page("docs/commands.md")
 
 
 def test_relative_links_lead_somewhere():

@@ -28,7 +28,6 @@ from hookschool.classroom import mark_cache
 from hookschool.classroom.intake.members import ClassroomError
 from hookschool.cli import app
 from hookschool.harness import File, claude_version, overlay, write_tree
-from hookschool.harness.system import jail_view
 from support import COURSE, hookschool, need_jail, solve
 
 EVIL = '=HYPERLINK("x") <script>alert(1)</script>'
@@ -180,7 +179,7 @@ def test_a_changed_harness_is_not_recalled(tmp_path, monkeypatch):
 def test_a_course_or_results_that_students_could_read_are_refused(option, tmp_path, monkeypatch):
     teacher = Instructor(tmp_path)
     exposed = {"--course": teacher.course, "--out": teacher.out}[option]
-    monkeypatch.setattr(jail_view, "is_shown", lambda path: path.is_relative_to(exposed))
+    monkeypatch.setattr("hookschool.cli.grade.is_shown", lambda path: path.is_relative_to(exposed))
     words = ["grade", tmp_path / "in", "--course", teacher.course, "--out", teacher.out]
     with pytest.raises(ClassroomError, match=f"could read {exposed}"):
         CliRunner().invoke(app, list(map(str, words)), catch_exceptions=False)

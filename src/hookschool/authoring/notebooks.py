@@ -13,8 +13,7 @@ from hookschool.authoring.proof import Proof, Tools, Unproved
 from hookschool.course import Course, Entry
 from hookschool.course.errors import fault_at
 from hookschool.grading.report import REPORT_TYPE
-from hookschool.harness import write_tree, write_whole
-from hookschool.harness.system.jail import jail_problem
+from hookschool.harness import jail_problem, write_tree, write_whole
 from hookschool.workspace import lay_out, learners_notebook
 from hookschool.workspace.notebooks import (
     Cell,

@@ -9,8 +9,7 @@ from pathlib import Path
 
 from hookschool.classroom.zips import write_zip
 from hookschool.course import BUILT_IN, Course, Entry
-from hookschool.harness import File
-from hookschool.harness.files import is_clutter
+from hookschool.harness import File, is_clutter
 
 _PACKAGE = Path(__file__).parents[1]
 # Where an instructor's course lies once the zip is installed.

@@ -9,13 +9,10 @@ from hookschool.classroom.intake.submission import read_submission
 from hookschool.classroom.packing import pack
 from hookschool.classroom.portability import cautions
 from hookschool.course import Course, Entry
-from hookschool.course.editions import is_untouched
 from hookschool.grading import Report
-from hookschool.harness import Files, Runner, TreeRefused, walk
-from hookschool.harness.files import is_clutter
-from hookschool.harness.system.jail import jail_problem
+from hookschool.harness import Files, Runner, TreeRefused, is_clutter, jail_problem, walk
 from hookschool.render.words import headline
-from hookschool.workspace import is_unstarted, Workspace, unsaved_cells
+from hookschool.workspace import Workspace, is_unstarted, unsaved_cells
 from hookschool.workspace.answer_files import Answer, read_answer
 from hookschool.workspace.checking import past_the_limits
 from hookschool.workspace.notebooks import read_notebook, target_of
@@ -89,7 +86,11 @@ def pack_workspace(workspace: Workspace, path: Path, name: str = "") -> Packed:
             found[entry] = read_answer(workspace.root / entry.folder, entry.starter)
         except TreeRefused as refusal:
             refused[entry.id] = str(refusal)
-    answers = {e: answer.files for e, answer in found.items() if not is_unstarted(workspace, e, answer.files)}
+    answers = {
+        e: answer.files
+        for e, answer in found.items()
+        if not is_unstarted(workspace, e, answer.files)
+    }
     pack(workspace.course, answers, path, name, refused)
     entries = [e for e in workspace.course.entries if e in answers or e.id in refused]
     return Packed(path, entries, list(_left_out(workspace, found)))

@@ -4,8 +4,7 @@ import shutil
 from pathlib import Path
 
 from hookschool.classroom.intake.members import ClassroomError
-from hookschool.harness import SYSTEM_PATH
-from hookschool.harness.system.jail_view import is_shown
+from hookschool.harness import SYSTEM_PATH, is_shown
 
 # A machine grades only if it has these.
 REQUIRED = ("bash", "git", "jq")

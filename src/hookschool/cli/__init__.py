@@ -1,49 +1,64 @@
-"""The `hookschool` command. Each command imports what only it needs, to keep `check` quick."""
+"""The `hookschool` command. It imports only the command that was asked for, to start quickly."""
 
 import io
 import signal
 import sys
+from importlib import import_module
+from typing import Any
 
 import typer
+from typer.core import TyperGroup
 
 from hookschool import __version__
-from hookschool.classroom.intake.members import ClassroomError
-from hookschool.cli import check, course, doctor, grade, gradescope, learn, live, start, submit
-from hookschool.cli.common import complain
-from hookschool.course import CourseError, UnknownName
-from hookschool.doctor import CannotExamine
-from hookschool.harness import HarnessError, TreeRefused, claude_version
-from hookschool.workspace import WorkspaceError
+from hookschool.errors import ExplainedError
+from hookschool.harness import claude_version, warm_up
 
-_EXPECTED = (
-    CannotExamine,
-    ClassroomError,
-    CourseError,
-    HarnessError,
-    OSError,
-    TreeRefused,
-    UnknownName,
-    WorkspaceError,
+# By who uses them, each with the module that holds a function or a group of its name.
+COMMANDS = {
+    "Take the course": {
+        "start": "start",
+        "init": "start",
+        "check": "check",
+        "progress": "learn",
+        "hint": "learn",
+        "solution": "learn",
+        "reset": "learn",
+        "live": "live",
+        "submit": "submit",
+    },
+    "Work on your own project": {
+        "doctor": "doctor",
+    },
+    "Teach": {
+        "grade": "grade",
+        "gradescope": "gradescope",
+        "course": "course",
+    },
+}
+
+
+class _LazyGroup(TyperGroup):
+    def list_commands(self, ctx: Any) -> list[str]:
+        return [name for commands in COMMANDS.values() for name in commands]
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        wanted = [cmd_name] if cmd_name in self.list_commands(ctx) else None
+        holder = typer.Typer()
+        for audience, commands in COMMANDS.items():
+            for name in (name for name in commands if wanted is None or name in wanted):
+                found = getattr(import_module(f"hookschool.cli.{commands[name]}"), name)
+                if isinstance(found, typer.Typer):
+                    holder.add_typer(found, name=name, rich_help_panel=audience)
+                else:
+                    holder.command(name, rich_help_panel=audience)(found)
+        # A name that is misspelt loads them all, for Typer to suggest one.
+        self.commands.update(typer.main.get_group(holder).commands)
+        return self.commands.get(cmd_name)
+
+
+app = typer.Typer(
+    cls=_LazyGroup, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
 )
-
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-
-for command in (
-    start.start,
-    start.init,
-    check.check,
-    learn.progress,
-    learn.hint,
-    learn.solution,
-    learn.reset,
-    live.live,
-    doctor.doctor,
-    submit.submit,
-    grade.grade,
-    gradescope.gradescope,
-):
-    app.command()(command)
-app.add_typer(course.app, name="course")
 
 
 def _print_version(wanted: bool) -> None:
@@ -65,8 +80,12 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as for Ctrl-C
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # not every terminal has a tick
+    if sys.argv[1:2] == ["check"]:
+        warm_up()  # beside our own imports, and not after them
     try:
         app()
-    except _EXPECTED as error:
+    except (ExplainedError, OSError) as error:
+        from hookschool.cli.common import complain
+
         complain(str(error))
         sys.exit(2)

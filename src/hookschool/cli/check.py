@@ -11,8 +11,7 @@ from hookschool import __version__, workspace
 from hookschool.cli.common import WorkspaceOption, progress_bar, say, say_waiting
 from hookschool.course import Entry
 from hookschool.grading import Report
-from hookschool.harness import TreeRefused, claude_version
-from hookschool.harness.files import CLUTTER
+from hookschool.harness import CLUTTER, TreeRefused, claude_version
 from hookschool.render.text import report_text, timeline_text
 from hookschool.workspace import Workspace
 

@@ -11,13 +11,13 @@ import typer
 from hookschool.cli.common import complain, progress_bar, say
 from hookschool.course import Course, CourseError, load_course
 
-app = typer.Typer(no_args_is_help=True, help="Write a course of your own, and prove it.")
+course = typer.Typer(no_args_is_help=True, help="Write a course of your own, and prove it.")
 
 _MARKS = {"passed": "✓", "failed": "✗", "error": "!", "skipped": "·"}
 _WORDS = {"passed": "hold", "failed": "failed", "error": "could not be tried", "skipped": "skipped"}
 
 
-@app.command()
+@course.command()
 def new(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     """Write a small working course into a new folder."""
     from hookschool.authoring import new_course
@@ -29,7 +29,7 @@ def new(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     say(f"Take it:   hookschool start NEW_FOLDER --course {name}")
 
 
-@app.command()
+@course.command()
 def check(
     folder: Annotated[Path, typer.Argument(metavar="DIR")],
     names: Annotated[
@@ -46,9 +46,9 @@ def check(
     """Prove a course. Exits 0 if all holds, 1 if not, and 2 if something could not be tried."""
     from hookschool.authoring import plan, prove
 
-    course = load_course(folder)
-    proofs = plan(course, names or [], store_outputs)
-    _insist_on_graders(course, {proof.subject for proof in proofs})
+    loaded = load_course(folder)
+    proofs = plan(loaded, names or [], store_outputs)
+    _insist_on_graders(loaded, {proof.subject for proof in proofs})
     with progress_bar("Proving", len(proofs)) as advance:
         results = prove(proofs, jobs, advance)
     shown: set[str] = set()

@@ -12,6 +12,7 @@ from hookschool.course.editions import is_untouched
 from hookschool.course.errors import fault_at
 from hookschool.course.grader_file import load_exercise
 from hookschool.course.run_bits import course_files
+from hookschool.errors import ExplainedError
 from hookschool.grading import judging
 from hookschool.harness import Files, Runner, overlay, walk
 
@@ -20,7 +21,7 @@ LESSON_MANIFEST = "lesson.toml"
 _GENERIC_START_PAGE = Path(__file__).with_name(START_PAGE)
 
 
-class UnknownName(Exception):
+class UnknownName(ExplainedError):
     """No lesson or exercise has this name. The message suggests one."""
 
 

@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
 
+from hookschool.errors import ExplainedError
 
-class CourseError(Exception):
+
+class CourseError(ExplainedError):
     """A manifest or a grader is broken. The message names its file and line."""
 
     traceback = ""  # of a grader that crashed, for its author

@@ -10,6 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 from hookschool.diagnosis.project import LOCAL, SHARED, Project
+from hookschool.errors import ExplainedError
 from hookschool.harness import File
 from hookschool.harness.files import MAX_FILE_BYTES, MAX_FILES, walk
 
@@ -25,7 +26,7 @@ _CREDENTIAL = re.compile(
 _CODE = (".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl")
 
 
-class CannotExamine(Exception):
+class CannotExamine(ExplainedError):
     """The message says what stands in the way."""
 
 

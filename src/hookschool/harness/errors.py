@@ -1,7 +1,9 @@
 """The harness's own failure."""
 
+from hookschool.errors import ExplainedError
 
-class HarnessError(Exception):
+
+class HarnessError(ExplainedError):
     """A run could not be made or trusted, through no fault of the files under test."""
 
 

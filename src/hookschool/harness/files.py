@@ -11,6 +11,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from hookschool.errors import ExplainedError
+
 MAX_FILES = 500
 MAX_FILE_BYTES = 2 * 2**20
 MAX_TREE_BYTES = 10 * 2**20
@@ -67,7 +69,7 @@ class Listed:
     load: Callable[[], File]
 
 
-class TreeRefused(Exception):
+class TreeRefused(ExplainedError):
     """A folder is past the limits, or holds something other than plain files."""
 
 

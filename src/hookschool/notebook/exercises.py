@@ -1,17 +1,16 @@
 """An exercise from a notebook: read it, check it, see its solution, start it again."""
 
 import os
-import sys
 from textwrap import dedent
 
 from hookschool import catalog, workspace
 from hookschool.grading import Report
+from hookschool.harness import warm_up
 from hookschool.notebook.display import Shown
 from hookschool.notebook.insisting import decline, is_insisted_on
+from hookschool.notebook.kernel import waiting_notice
 from hookschool.notebook.runs import show
 from hookschool.render.html import render
-from hookschool.render.words import WAITING
-from hookschool.harness import warm_up
 from hookschool.workspace import Workspace
 
 
@@ -27,7 +26,7 @@ def check(name: str) -> Report:
     """Grade an exercise's files as they are on disk."""
     here = Workspace.find()
     entry = here.course.find(name)
-    (report,) = workspace.check(here, [entry], on_wait=lambda: print(WAITING, file=sys.stderr))
+    (report,) = workspace.check(here, [entry], on_wait=waiting_notice())
     warm_up()  # a check is seldom the last
     return report
 

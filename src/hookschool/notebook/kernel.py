@@ -7,15 +7,15 @@ from typing import Any
 
 from IPython.core.getipython import get_ipython
 
-from hookschool.course import CourseError, UnknownName
+from hookschool.errors import ExplainedError
 from hookschool.grading import Report
 from hookschool.grading.report import REPORT_TYPE
-from hookschool.harness import HarnessError, Run, TreeRefused
+from hookschool.harness import Run
 from hookschool.notebook.insisting import decline, is_insisted_on
 from hookschool.render.html import report_html, timeline_html
 from hookschool.render.text import report_text, timeline_text
+from hookschool.render.words import WAITING
 from hookschool.workspace import Workspace, WorkspaceError, save_cell
-
 
 
 def _save(line: str, cell: str) -> None:
@@ -50,6 +50,13 @@ def _without_traceback(
     print(error, file=sys.stderr)
 
 
+def waiting_notice() -> Callable[[], None] | None:
+    """Only for a person: in a notebook that a program runs, it would vary the stored outputs."""
+    shell: Any = get_ipython()
+    request = getattr(shell, "parent_header", {}).get("content", {})
+    return (lambda: print(WAITING, file=sys.stderr)) if request.get("allow_stdin") else None
+
+
 def install(everywhere: Sequence[Callable[..., object]]) -> None:
     shell: Any = get_ipython()
     if shell is None:
@@ -59,6 +66,4 @@ def install(everywhere: Sequence[Callable[..., object]]) -> None:
     shell.register_magic_function(_save, "cell", "save")
     shell.display_formatter.mimebundle_formatter.for_type(Run, _run_forms)
     shell.display_formatter.mimebundle_formatter.for_type(Report, _report_forms)
-    shell.set_custom_exc(
-        (CourseError, HarnessError, TreeRefused, UnknownName, WorkspaceError), _without_traceback
-    )
+    shell.set_custom_exc((ExplainedError,), _without_traceback)

@@ -7,8 +7,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from hookschool.harness import Run, Step, bash, hook_settings
-from hookschool.harness.system.jail import jail_problem
+from hookschool.harness import Run, Step, bash, hook_settings, jail_problem
 from hookschool.notebook.display import Shown
 from hookschool.notebook.rerun import redraw_with
 from hookschool.notebook.runs import Project, play

@@ -5,8 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from hookschool.harness import Files, TreeRefused
-from hookschool.harness.files import Listed, list_tree, load_tree
+from hookschool.harness import Files, Listed, TreeRefused, list_tree, load_tree
 
 # What running and editing leave behind, Claude Code's own state in a pretend home included.
 _BY_PRODUCT = re.compile(

@@ -1,5 +1,7 @@
 """What goes wrong in a workspace."""
 
+from hookschool.errors import ExplainedError
 
-class WorkspaceError(Exception):
+
+class WorkspaceError(ExplainedError):
     """Something that the learner can put right. The message says how."""

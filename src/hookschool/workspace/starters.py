@@ -6,6 +6,7 @@ from pathlib import Path
 
 from hookschool.course import Entry
 from hookschool.course.editions import StarterEdition, file_digest, starter_edition
+from hookschool.course.run_bits import course_file
 from hookschool.harness import File, TreeRefused, walk
 from hookschool.workspace import given
 from hookschool.workspace.folder import Workspace
@@ -60,8 +61,9 @@ def plan_other_files(plan: Plan, workspace: Workspace) -> None:
     course = workspace.course
     folders = tuple(f"{entry.folder}/" for entry in course.entries)
     for name in course.material.keys() - notebook_names(course):
-        if name.startswith(folders) or not (file := _read(course.material[name].resolve())):
+        if name.startswith(folders) or not course.material[name].is_file():
             continue
+        file = course_file(course.material[name].read_bytes())
         current = starter_edition({name: file})
         editions = [*given.recorded(workspace, name), current]
         is_there = os.path.lexists(workspace.root / name)

@@ -12,7 +12,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from hookschool.harness.files import is_clutter, walk
+from hookschool.errors import ExplainedError
+from hookschool.harness import is_clutter, walk
 
 # Room for a virtual environment that was zipped along. It is listed, and never unpacked.
 MAX_ZIP_BYTES = 200 * 2**20
@@ -25,7 +26,7 @@ class Unreadable(Exception):
     """A submission cannot be graded. The message says why, for the instructor and the student."""
 
 
-class ClassroomError(Exception):
+class ClassroomError(ExplainedError):
     """Something that whoever ran the command can put right. The message says how."""
 
 

@@ -12,8 +12,7 @@ from typing import Any
 from hookschool import workspace
 from hookschool.classroom.intake.members import MAX_ENTRIES, Member, Unreadable, inside, unpack
 from hookschool.course import Course, Entry
-from hookschool.harness import File, Files, TreeRefused
-from hookschool.harness.files import MAX_FILE_BYTES, Listed
+from hookschool.harness import MAX_FILE_BYTES, File, Files, Listed, TreeRefused
 from hookschool.workspace.answer_files import answer_in
 from hookschool.workspace.folder import MARKER
 

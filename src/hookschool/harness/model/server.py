@@ -83,7 +83,7 @@ def serve_model(answer: Answer) -> Iterator[str]:
     # Not HTTPServer, which looks its own name up in DNS and can stall offline.
     with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Handler) as server:
         server.daemon_threads = True
-        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_address[1]}"
         finally:

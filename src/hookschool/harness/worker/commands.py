@@ -57,7 +57,11 @@ class Commands:
     def run(self, step: Shell) -> tuple[list[Message], Message]:
         """What any SDK session inside the command saw, and how the command ended."""
         search_path = f"{_SDK_TAP}:{self._env['PYTHONPATH']}"
-        env = {"PYTHONPATH": search_path, "HOOKSCHOOL_NOTES": str(self._stage.notes), "HOOKSCHOOL_MARK": MARK}
+        env = {
+            "PYTHONPATH": search_path,
+            "HOOKSCHOOL_NOTES": str(self._stage.notes),
+            "HOOKSCHOOL_MARK": MARK,
+        }
         if step.stdin is not None:  # fed like a hook, so given what a hook is given
             env["CLAUDE_PROJECT_DIR"] = str(self._stage.project)
         process, stdout, stderr = self._start(step.line, env, self._stage.cwd, step.stdin or "")

@@ -4,6 +4,7 @@ It judges nothing, because it may share a sandbox with the code under test.
 """
 
 import json
+import os
 import pickle
 import sys
 import time
@@ -126,3 +127,4 @@ def main() -> None:
     with suppress(BrokenPipeError):
         sys.stdout.write(evidence)
         sys.stdout.flush()
+    os._exit(0)  # the caller is waiting, and nothing is left to tidy
