@@ -1,9 +1,17 @@
 import asyncio
+import os
 import subprocess
 import sys
 from contextlib import suppress
 
 from claude_agent_sdk import ClaudeAgentOptions, ResultError, ResultMessage, query
+
+if "HOOKSCHOOL_RUN" not in os.environ:
+    raise SystemExit(
+        "Started by hand, this would spend your own account, and run tools without asking.\n"
+        "To run it on the scripted model: hookschool check governed_agent\n"
+        "To take it home: delete the `if` that tests HOOKSCHOOL_RUN."
+    )
 
 OPTIONS = ClaudeAgentOptions(
     allowed_tools=["Bash"],
