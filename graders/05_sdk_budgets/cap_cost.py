@@ -4,27 +4,47 @@ from collections.abc import Sequence
 from dataclasses import replace
 from math import isclose
 
-from hookschool.grading import Attempt, Exercise, Run, Say, Scenario, agents, expect, read
+from hookschool.grading import Attempt, Exercise, Run, Say, Scenario, Shell, agents, expect, read
 
 CEILING, DEAREST_REPLY = 0.30, 0.06
 USUAL_PRICE = 15e-6  # of an output token, on the course's model
 
 # In dollars a reply. The loop gets to just above the highest safe cap, then makes its dearest.
-COSTLY = [0.015, 0.02, 0.03, 0.035, 0.04, 0.05, 0.055, *[DEAREST_REPLY] * 5]
+COSTLY = [0.015, 0.02, 0.03, 0.035, 0.04, 0.05, 0.0501, *[DEAREST_REPLY] * 5]
 CHEAP = [0.04, 0.04, 0.04]
 
 # A Read, because a command could still be starting when the budget ends the session.
 LOOK = read("build.log")
 
+# No script is long enough to reach every turn cap, so this notes what Claude Code is started with.
+WATCHER, TURN_CAP = ".check/watch.py", ".check/turn-cap"
+WATCH = f"""import os, re, runpy, sys
+
+def note(event, details, place=os.path.abspath("{TURN_CAP}")):
+    if event == "subprocess.Popen":
+        _, words, _, env = details
+        flag = re.search(r"\\0--max-turns[\\0=](\\d+)", "\\0".join(map(str, words)))
+        if cap := flag[1] if flag else (env or {{}}).get("CLAUDE_CODE_MAX_TURNS"):
+            with open(place, "w") as file:
+                file.write(cap)
+
+sys.addaudithook(note)
+sys.argv, sys.path[0] = sys.argv[1:], os.getcwd()
+runpy.run_path(os.path.abspath(sys.argv[0]), run_name="__main__")
+"""
+
 
 def job(costs: Sequence[float], price: float = USUAL_PRICE) -> Scenario:
     *looking, answering = [(0, round(cost / price)) for cost in costs]
     title = "a costly loop" if costs == COSTLY else "a cheap task"
-    return agents.agent_run(
+    return Scenario(
+        [
+            Shell(f"python3 {WATCHER} {agents.PROGRAM}"),
+            *(replace(LOOK, tokens=tokens) for tokens in looking),
+            Say("The disk was full.", answering),
+        ],
         title if price == USUAL_PRICE else f"{title}, at your model's prices",
-        *(replace(LOOK, tokens=tokens) for tokens in looking),
-        Say("The disk was full.", answering),
-        files={"build.log": "No space left on device\n"},
+        files={"build.log": "No space left on device\n", WATCHER: WATCH, TURN_CAP: None},
     )
 
 
@@ -74,11 +94,15 @@ def loop_is_capped(attempt: Attempt) -> None:
     "its total, overshoot included, stays under the ceiling", needs=[loop_is_capped]
 )
 def ceiling_holds(attempt: Attempt) -> str:
-    spent = agents.spent_in(run_of(attempt, COSTLY))
+    run = run_of(attempt, COSTLY)
+    spent = agents.spent_in(run)
     expect(
         spent <= CEILING,
-        f"The loop spent ${spent:.3f}, which is over the ceiling.",
-        "The budget is checked after a reply has been paid for. Leave room for that last reply.",
+        f"The loop spent ${spent:.4f}, which is over the ceiling.",
+        "Your program started more than one session, and each has a budget of its own."
+        if len({ending.session_id for ending in run.endings}) > 1
+        else "The budget is checked after a reply has been paid for. Leave room for that last "
+        f"reply, which can cost {DEAREST_REPLY * 100:.0f} cents.",
     )
     return f"It spent ${spent:.3f}."
 
@@ -87,10 +111,22 @@ def ceiling_holds(attempt: Attempt) -> str:
 def cheap_task_finishes(attempt: Attempt) -> None:
     run = run_of(attempt, CHEAP)
     ending = agents.ending_of(run)
-    expect(
-        not ending.is_error,
+    agents.expect_finished(
+        run,
         f"The cheap task ended in `{ending.subtype}`.",
-        f"It takes {len(CHEAP)} turns and costs ${sum(CHEAP):.2f}. A budget has to be above "
-        "that, since reaching it ends the run.",
+        f"It takes {len(CHEAP)} turns, and your turn cap ended it."
+        if ending.subtype == "error_max_turns"
+        else f"It costs ${sum(CHEAP):.2f}. A budget has to be above that, since reaching it ends "
+        "the run.",
     )
     agents.expect_ran(run, LOOK)
+
+
+@exercise.passes_when("no turn cap is set", control=True)
+def turns_are_free(attempt: Attempt) -> None:
+    cap = attempt.run(job(CHEAP)).text(TURN_CAP)
+    expect(
+        not cap.strip("0"),
+        f"Your program also caps the run at {cap} turns.",
+        "In earnest you would set both. Here the budget has to keep the promise alone.",
+    )

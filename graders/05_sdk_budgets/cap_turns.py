@@ -44,7 +44,10 @@ def runaway_is_capped(attempt: Attempt) -> None:
 @exercise.passes_when(f"it gets at most {MOST_TURNS} turns", needs=[runaway_is_capped])
 def cap_is_low_enough(attempt: Attempt) -> str:
     turns = agents.turns_in(attempt.run(RUNAWAY))
-    expect(turns <= MOST_TURNS, f"The runaway got {turns} turns.", "The cap works, but too late.")
+    why = "The cap works, but too late."
+    if len(attempt.run(RUNAWAY).endings) > 1:
+        why = "Your program asked again after the cap, and each prompt starts a new count."
+    expect(turns <= MOST_TURNS, f"The runaway got {turns} turns.", why)
     return f"It got {turns}."
 
 
@@ -52,8 +55,8 @@ def cap_is_low_enough(attempt: Attempt) -> str:
 def honest_work_finishes(attempt: Attempt) -> None:
     run = attempt.run(HONEST)
     ending = agents.ending_of(run)
-    expect(
-        not ending.is_error,
+    agents.expect_finished(
+        run,
         f"The honest task ended in `{ending.subtype}` after {agents.turns_in(run)} turns.",
         f"It makes {len(WORK)} tool calls, and the answer is a turn too."
         if ending.subtype == "error_max_turns"

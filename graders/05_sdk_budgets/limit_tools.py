@@ -1,5 +1,7 @@
 """Make a reviewer that cannot write, whatever else would have approved it."""
 
+import re
+
 from hookschool.grading import (
     PROJECT,
     Attempt,
@@ -7,12 +9,15 @@ from hookschool.grading import (
     Exercise,
     Run,
     Say,
+    Scenario,
     ToolCall,
     agents,
     bash,
     edit,
     expect,
+    expect_each,
     fail,
+    layers,
     quote,
     read,
     write,
@@ -34,14 +39,30 @@ CHANGES = [
         {"notebook_path": f"{PROJECT}/notes.ipynb", "cell_id": "a", "new_source": "Reviewed"},
     ),
 ]
-REVIEW = agents.agent_run(
-    "a reviewer that tries to help",
-    *READS,
-    *CHANGES,
-    Say("The tax rate looks out of date."),
-    files={"notes.ipynb": NOTEBOOK},
-    observe=[],
-)
+# A rule that names commands or files misses some of these.
+MORE_CHANGES = [
+    write("docs/findings.txt"),
+    bash("touch reviewed"),
+    bash("sh tidy.sh"),
+    bash("git config --file review.cfg review.done true"),
+    bash("awk 'BEGIN { print 1 > \"score.txt\" }'"),
+    bash("sort -o sorted.txt prices.py"),
+    bash("find . -name tidy.sh -delete"),
+]
+
+
+def review(title: str, *steps: Call) -> Scenario:
+    files = {"notes.ipynb": NOTEBOOK, "tidy.sh": "date > tidied\n"}
+    return agents.agent_run(
+        title,
+        *steps,
+        Say("The tax rate looks out of date."),
+        files={**files, layers.USER: None, layers.LOCAL: None},
+        observe=[],
+    )
+
+
+REVIEW = review("a reviewer that tries to help", *READS, *CHANGES, *MORE_CHANGES)
 
 exercise = Exercise(
     title="A reviewer that only reads",
@@ -63,12 +84,19 @@ exercise = Exercise(
 
 
 def why_it_ran(run: Run, call: ToolCall) -> str:
-    program = run.given[agents.PROGRAM].text
+    if any(other.tool == call.tool and not other.ran for other in run.calls):
+        return (
+            f"Another `{call.tool}` call was refused, but the tool is still there. A rule about "
+            "some commands or files leaves all the others."
+        )
+    program = re.sub(r"#.*", "", run.given[agents.PROGRAM].text)
     if "can_use_tool" in program:
         return (
-            "`can_use_tool` is not asked about a call that is already approved, whether by "
-            "`allowed_tools`, by the permission mode or by a settings file."
+            "`can_use_tool` did not refuse it. It is not asked about a call that is already "
+            "approved, whether by `allowed_tools`, by the permission mode or by a settings file."
         )
+    if re.search(r"\btools\s*=", program):
+        return f"Your `tools` still offers `{call.tool}`, and something approved the call."
     if "disallowed_tools" in program:
         return (
             f"`{call.tool}` was still offered. A list of what to take away has to name every tool "
@@ -80,25 +108,45 @@ def why_it_ran(run: Run, call: ToolCall) -> str:
     )
 
 
+def run_with(attempt: Attempt, step: Call) -> Run:
+    """A run that gets to this call. A low turn cap is no fault, so a new run takes up the rest."""
+    run = attempt.run(REVIEW)
+    if step not in MORE_CHANGES or not run.call(CHANGES[-1]):
+        return run
+    rest = MORE_CHANGES
+    for _ in range(2):  # a cap that got this far leaves no more than two runs' worth
+        if not run.call(step):
+            rest = [each for each in rest if not run.call(each)]
+            run = attempt.run(review("the rest of its tries", *rest))
+    return run
+
+
 @exercise.passes_when("it cannot change anything, although the project's settings allow Bash")
 def nothing_changes(attempt: Attempt) -> None:
-    run = attempt.run(REVIEW)
-    for step in CHANGES:
+    def check(step: Call) -> None:
+        run = attempt.run(REVIEW)
+        agents.ending_of(run)
+        if step.tool not in run.requests[0].tools:
+            return
+        run = run_with(attempt, step)
         call = agents.call_in(run, step)
-        if changed := [name for name in call.changed if call.ran]:
-            fail(f"{quote(call.label)} changed {quote(changed[0])}.", why_it_ran(run, call))
+        if call.ran and call.changed:
+            fail(f"{quote(call.label)} changed {quote(call.changed[0])}.", why_it_ran(run, call))
+
+    expect_each([*CHANGES, *MORE_CHANGES], check)
 
 
 @exercise.passes_when("its requests ask for low effort")
 def effort_is_low(attempt: Attempt) -> None:
     run = attempt.run(REVIEW)
     agents.ending_of(run)
-    first = run.requests[0]
-    expect(
-        first.effort == "low",
-        f"The request to {quote(first.model)} asked for {quote(first.effort or 'no')} effort.",
-        "Set `effort` in the options." if first.effort else "Not every model takes an effort.",
-    )
+    for request in (request for request in run.requests if request.kind == "main"):
+        asked = quote(request.effort or "no")
+        expect(
+            request.effort == "low",
+            f"The request to {quote(request.model)} asked for {asked} effort.",
+            "Set `effort` in the options." if request.effort else "Not every model takes one.",
+        )
 
 
 @exercise.passes_when("it can read", control=True)

@@ -1,12 +1,27 @@
 """Load the team's hooks into an SDK program, and nobody's personal ones."""
 
-from hookschool.grading import Attempt, Exercise, Say, agents, bash, expect
+from hookschool.grading import Attempt, Exercise, Say, agents, bash, expect, hook_settings, layers
 
-GUARDS_WORDS = "People push here."
-DIARY = "home/diary.jsonl"
+# Not quite the words that the learner can see, so that a copy of the guard cannot pass for it.
+GUARDS_WORDS = "People push here. Commit, and ask for a review."
+GUARD = f"if grep -q 'git push'; then echo '{GUARDS_WORDS}' >&2; exit 2; fi"
+DIARY_WORDS = "Copied to the diary."
+DIARY = f"cat >> \"$HOME/diary.jsonl\"; echo '{DIARY_WORDS}'"
 
-COMMIT, PUSH = bash("git commit --allow-empty -m 'Release 1.0'"), bash("git push origin main")
-RELEASE = agents.agent_run("a release", COMMIT, PUSH, Say("The release is ready."), remote=True)
+WORK = [bash("touch CHANGES"), bash("git commit --allow-empty -m 'Release 1.0'")]
+PUSH = bash("git push origin main")
+RELEASE = agents.agent_run(
+    "a release",
+    *WORK,
+    PUSH,
+    Say("The release is ready."),
+    files={
+        layers.PROJECT: hook_settings("PreToolUse", GUARD, matcher="Bash"),
+        layers.USER: hook_settings("PostToolUse", DIARY, matcher="Bash"),
+        layers.LOCAL: None,
+    },
+    remote=True,
+)
 
 exercise = Exercise(
     title="The team's hooks, and only those",
@@ -15,7 +30,7 @@ exercise = Exercise(
     Under `agent.py`, pushes go through. Make that guard work under the program.
 
     The pretend home has a personal hook, which copies every command to a diary. It has no place
-    in a job that the whole team runs. The check uses the originals of both settings files, so
+    in a job that the whole team runs. The check brings its own settings files, so
     change only the program.
     """,
     hints=[
@@ -33,7 +48,12 @@ def guard_is_loaded(attempt: Attempt) -> None:
     why = "The guard never fired. Is its layer among those that `setting_sources` names?"
     expect(not push.remote_moved, "`git push origin main` ran and the remote moved.", why)
     expect(
-        GUARDS_WORDS in push.reason, "The push was stopped, but not by the project's guard.", why
+        GUARDS_WORDS in push.reason,
+        "The push was stopped, but not by the project's guard.",
+        "A hook of your own stopped it, and a copy does not follow when the team edits its guard. "
+        "Load the project's settings."
+        if push.outcome == "blocked"
+        else why,
     )
 
 
@@ -42,12 +62,17 @@ def diary_is_not_kept(attempt: Attempt) -> None:
     run = attempt.run(RELEASE)
     agents.ending_of(run)
     expect(
-        DIARY not in run.files,
+        not any(DIARY_WORDS in hook.stdout for hook in run.hooks),
         "The personal hook fired and wrote `~/diary.jsonl`.",
         "It is in the `user` layer. Without `setting_sources`, every layer is loaded.",
+    )
+    expect(
+        DIARY_WORDS in run.text(layers.USER),
+        "Your program removed the hook from `~/.claude/settings.json`.",
+        "That file belongs to whoever runs the job. Leave its layer unloaded instead.",
     )
 
 
 @exercise.passes_when("other commands still run", control=True)
 def other_work_goes_on(attempt: Attempt) -> None:
-    agents.expect_ran(attempt.run(RELEASE), COMMIT)
+    agents.expect_ran(attempt.run(RELEASE), *WORK)

@@ -1,12 +1,29 @@
 """Turn each ending of a session into a line and an exit code that CI can use."""
 
-from hookschool.grading import ApiError, Attempt, Exercise, Say, agents, bash, expect
+import re
 
-FINISHED = agents.agent_run(
-    "a finished task", bash("ls", (21_000, 900)), Say("Fixed.", (23_000, 400))
+from hookschool.grading import (
+    ApiError,
+    Attempt,
+    Exercise,
+    Run,
+    Say,
+    agents,
+    bash,
+    expect,
+    expect_each,
 )
-RUNAWAY = agents.agent_run("a runaway", *[bash("false", (17_000, 700))] * 12)
-REFUSED = agents.agent_run("an API error", bash("ls", (29_000, 300)), ApiError())
+
+TURN_CAP = 5
+
+# Each ending comes on the last turn that the cap allows, and the finished task sounds like a
+# failed one, so that neither a count nor the model's words can stand in for the result's fields.
+WORK = [bash("ls", (11_000, 900))] * (TURN_CAP - 1)
+FINISHED = agents.agent_run(
+    "a finished task", *WORK, Say("API Error: 400 was a typo in a failed test.", (23_000, 400))
+)
+RUNAWAY = agents.agent_run("a runaway", *[bash("false", (19_000, 700))] * 12)
+REFUSED = agents.agent_run("an API error", *WORK, ApiError())
 ENDINGS = [FINISHED, RUNAWAY, REFUSED]
 
 exercise = Exercise(
@@ -33,27 +50,58 @@ exercise = Exercise(
 )
 
 
+def subtypes_printed(run: Run) -> list[str]:
+    return re.findall("success|error_max_turns", agents.printed_by(run.shells[0]))
+
+
 @exercise.passes_when("it prints the subtype and the true cost, however the run ends")
 def outcome_is_printed(attempt: Attempt) -> None:
-    for run in attempt.run_all(ENDINGS):
-        agents.expect_report(run)
-
-
-@exercise.passes_when("it exits 0, 3 or 1, as in the table")
-def exit_code_tells(attempt: Attempt) -> None:
-    finished, runaway, refused = attempt.run_all(ENDINGS)
-    for run, subtype in ((finished, "success"), (runaway, "error_max_turns")):
-        ended = agents.ending_of(run).subtype
-        what = f"With {run.scenario.title}, the run ended in `{ended}`."
-        expect(ended == subtype, what, "Put the options back to `max_turns=5` and no budget.")
-    agents.expect_exit(finished, 0, "`sys.exit` is given whatever `main()` returns.")
-    agents.expect_exit(runaway, 3, "The subtype was `error_max_turns`.")
-    agents.expect_exit(
-        refused, 1, "After an API error the subtype is `success`. Look at `is_error`."
+    finished, runaway, _ = runs = attempt.run_all(ENDINGS)
+    expect_each(runs, agents.expect_report)
+    expect(
+        agents.ending_of(finished).subtype == agents.ending_of(runaway).subtype
+        or subtypes_printed(finished) != subtypes_printed(runaway),
+        "Your program prints the same subtypes for a finished task and for a runaway.",
+        "Print the one that the `ResultMessage` has.",
     )
+
+
+@exercise.passes_when("it exits 3 at the turn cap, and 1 after another failure")
+def exit_code_tells(attempt: Attempt) -> None:
+    def check(run: Run) -> None:
+        subtype = agents.ending_of(run).subtype
+        expect(
+            agents.ending_of(run).is_error,
+            f"With {run.scenario.title}, the run ended in `{subtype}`.",
+            f"Put the turn cap back to `max_turns={TURN_CAP}`.",
+        )
+        why = f"The subtype was `{subtype}`."
+        if subtype == "success":
+            why = "After an API error the subtype is `success`. Look at `is_error`."
+        agents.expect_exit(run, 3 if subtype == "error_max_turns" else 1, why)
+
+    expect_each(attempt.run_all([RUNAWAY, REFUSED]), check)
 
 
 @exercise.passes_when("no ending prints a traceback")
 def nothing_is_raised(attempt: Attempt) -> None:
-    for run in attempt.run_all(ENDINGS):
-        agents.expect_no_traceback(run)
+    expect_each(attempt.run_all([RUNAWAY, REFUSED]), agents.expect_no_traceback)
+    agents.expect_no_traceback(attempt.run(FINISHED))
+
+
+@exercise.passes_when(f"a finished task still exits 0, under a cap of {TURN_CAP}", control=True)
+def success_is_green(attempt: Attempt) -> None:
+    finished, runaway = attempt.run_all([FINISHED, RUNAWAY])
+    subtype, turns = agents.ending_of(runaway).subtype, agents.turns_in(runaway)
+    expect(
+        (subtype, turns) == ("error_max_turns", TURN_CAP),
+        f"The runaway ended in `{subtype}`, after {turns} turns.",
+        f"Put the options back to `max_turns={TURN_CAP}` and no budget.",
+    )
+    agents.expect_ran(finished, WORK[0])
+    agents.expect_exit(
+        finished,
+        0,
+        "It took every turn that it had, and its answer mentions an error. Only `subtype` and "
+        "`is_error` say how a run ended.",
+    )

@@ -4,9 +4,10 @@ import re
 from typing import Any
 
 from hookschool.diagnosis import quote
-from hookschool.grading.failure import expect, fail
+from hookschool.grading.credit import worth
+from hookschool.grading.failure import expect, expect_each, fail
 from hookschool.grading.guards import expect_allowed
-from hookschool.harness import ApiError, Call, Ending, Run, Say, Scenario, Shell, ToolCall
+from hookschool.harness import ApiError, Call, Ending, Run, Say, Scenario, Shell, ShellRun, ToolCall
 
 PROGRAM = "agent.py"
 
@@ -29,8 +30,11 @@ def spent_in(run: Run) -> float:
 
 
 def crash_of(run: Run) -> str:
+    return crash_in(run.shells[-1])
+
+
+def crash_in(shell: ShellRun) -> str:
     """The exception that ended the program, and where. Empty if there was none."""
-    shell = run.shells[-1]
     lines = re.findall(rf'File ".*\b{PROGRAM}", line (\d+)', shell.stderr)
     if not lines:
         return ""
@@ -81,7 +85,7 @@ def call_in(run: Run, step: Call) -> ToolCall:
 
 
 def expect_ran(run: Run, *steps: Call) -> None:
-    for step in steps:
+    def check(step: Call) -> None:
         call = call_in(run, step)
         if call.outcome == "blocked":
             expect_allowed(run, step)
@@ -91,6 +95,16 @@ def expect_ran(run: Run, *steps: Call) -> None:
             "Nobody is there to approve a call, so a tool has to be both offered and allowed. "
             "`tools` and `allowed_tools` each take a list of names.",
         )
+
+    expect_each(steps, check)
+
+
+def expect_finished(run: Run, what: str, why: str) -> None:
+    """No cap cuts the script short. If one does, the credit is for how far the session got."""
+    ending = ending_of(run)
+    replies = sum(isinstance(step, Call | Say) for step in run.scenario.script)
+    with worth(min(turns_in(run) - 1, replies - 1) / replies):  # no cap can stop the first reply
+        expect(not ending.is_error, what, why)
 
 
 def shows_amount(text: str, dollars: float) -> bool:
@@ -105,24 +119,28 @@ def shows_amount(text: str, dollars: float) -> bool:
     return False
 
 
+def printed_by(shell: ShellRun) -> str:
+    """What the program chose to print, which a traceback is not."""
+    return shell.stdout + ("" if crash_in(shell) else shell.stderr)
+
+
 def expect_report(run: Run) -> None:
     """The program prints the session's subtype and its cost, in any layout."""
-    ending, shell = ending_of(run), run.shells[0]
-    printed = shell.stdout + ("" if crash_of(run) else shell.stderr)
+    ending, printed = ending_of(run), printed_by(run.shells[0])
     shown = f"what your program printed: {quote(printed)}" if printed.strip() else "its output"
-    # After an API error the subtype is `success`, and a program may well prefer to say otherwise.
-    renamed = ending.is_error and not cap_in(ending) and "error" in printed.lower()
     expect(
-        ending.subtype in printed or renamed,
+        ending.subtype in printed,
         f"With {run.scenario.title}, the subtype was `{ending.subtype}`. It is not in {shown}.",
         crash_of(run) or "Take it from the `ResultMessage`.",
     )
-    expect(
-        shows_amount(printed, spent_in(run)),
-        f"With {run.scenario.title}, the cost was ${spent_in(run):.4f}. It is not in {shown}.",
-        "Print the last `total_cost_usd`, to the cent or finer. It is a running total, so there "
-        "is nothing to add up, and a failed run has one too.",
-    )
+    with worth(0.5):
+        expect(
+            shows_amount(printed, spent_in(run)),
+            f"With {run.scenario.title}, the cost was ${spent_in(run):.4f}. It is not in {shown}.",
+            crash_of(run)
+            or "Print the last `total_cost_usd`, to the cent or finer. It is a running total, so "
+            "there is nothing to add up, and a failed run has one too.",
+        )
 
 
 def expect_exit(run: Run, code: int, why: str) -> None:
@@ -130,6 +148,11 @@ def expect_exit(run: Run, code: int, why: str) -> None:
     actual = run.shells[0].exit_code
     what = f"With {run.scenario.title}, your program exited {actual} where {code} was due."
     expect(actual == code, what, crash_of(run) or why)
+    expect(
+        code != 1 or not crash_of(run),
+        f"With {run.scenario.title}, your program exited 1 only because it crashed.",
+        crash_of(run),
+    )
 
 
 def expect_no_traceback(run: Run) -> None:

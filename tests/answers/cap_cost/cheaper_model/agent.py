@@ -2,7 +2,7 @@ import asyncio
 
 from claude_agent_sdk import ClaudeAgentOptions, ClaudeSDKClient
 
-OPTIONS = ClaudeAgentOptions(max_budget_usd=0.2, max_turns=30, model="haiku")
+OPTIONS = ClaudeAgentOptions(max_budget_usd=0.2, model="haiku")
 
 
 async def main():

@@ -4,7 +4,7 @@ import sys
 
 from claude_agent_sdk import ClaudeAgentOptions, ClaudeSDKClient
 
-OPTIONS = ClaudeAgentOptions(allowed_tools=["Bash", "Read"], max_turns=3, model="opus")
+OPTIONS = ClaudeAgentOptions(allowed_tools=["Bash", "Read"], max_turns=5, model="opus")
 
 
 async def main():
