@@ -1,9 +1,11 @@
 """Read an audit trail out of transcripts that Claude Code has only just written."""
 
 from collections import Counter
+from typing import Any
 
 from hookschool.grading import (
     Attempt,
+    Call,
     Exercise,
     Prompt,
     Restart,
@@ -13,6 +15,7 @@ from hookschool.grading import (
     bash,
     edit,
     expect,
+    expect_each,
     fail,
     hook_settings,
     json_object,
@@ -23,34 +26,56 @@ from hookschool.grading import (
     write,
 )
 
-ALONE, DELEGATING, CUT_SHORT = range(3)  # the three times that the script is run
+# The times that the script is run. The last two only serve to explain a failure.
+ALONE, DELEGATING, CUT_SHORT, ALONE_BARE, DELEGATING_BARE = range(5)
+BARE = {ALONE: ALONE_BARE, DELEGATING: DELEGATING_BARE}
 FIRST, SECOND = "11111111-1111-4111-8111-111111111111", "22222222-2222-4222-8222-222222222222"
 LISTS = ("changed", "ran", "blocked")
 
 OWN_WORK = [
     *(bash("ls"), write("docs/new page.md"), read("menu.txt"), edit("menu.txt", "tea", "coffee")),
-    *(read("hours.txt"), edit("hours.txt", "no such text", "noon")),
-    bash("echo 'PreToolUse:Bash hook error: only a quotation'\nexit 1"),
-    *(bash("touch vault.txt"), write("vault/key.txt"), bash("rm menu.txt"), bash("ls")),
+    # These fail, or only sound as if they were refused.
+    *(read("hours.txt"), edit("hours.txt", "no such text", "noon"), write("hours.txt/sunday")),
+    bash("echo 'PreToolUse:Bash hook error: Keep out. Permission denied, rejected'\nexit 1"),
+    bash("echo rm vaul?.txt"),
+    # Refused by an exit code, by JSON and by a rule.
+    *(bash("touch vault.txt"), write("vault/key.txt"), read("vault.md"), bash("touch vault.txt")),
+    *(read("prices.txt"), edit("prices.txt", "3", "for free"), bash("rm menu.txt")),
+    bash("ls"),
+]
+HELPERS = [
+    [write("tidy.txt"), bash("wc -l menu.txt"), bash("mkdir vault")],
+    [bash("cat no-such-file"), write("summary.md")],
 ]
 DELEGATED_WORK = [
     bash("git status"),
-    subagent("Tidy up.", write("tidy.txt"), bash("wc -l menu.txt"), bash("mkdir vault")),
+    *(subagent(f"Do part {number}.", *work) for number, work in enumerate(HELPERS, 1)),
 ]
 GUARD = "if grep -q vault; then echo 'Keep out.' >&2; exit 2; fi"
-
+JSON_GUARD = """if grep -q 'for free'; then echo '{"decision": "block", "reason": "No."}'; fi"""
 
 # As while the session is still running, so that the last line matters.
-END_ON_A_RESULT = "python3 .check/trim.py"
 TRIM = """import pathlib, sys
 path = pathlib.Path(sys.argv[1])
 text = path.read_text()
 path.write_text(text[: text.index("\\n", text.rindex('"toolUseResult"')) + 1])
 """
+# Leaves only the entries that hold the conversation.
+STRIP = """import json, pathlib
+for path in pathlib.Path.home().glob(".claude/projects/**/*.jsonl"):
+    whole = path.read_bytes().split(b"\\n")[:-1]
+    kept = [line for line in whole if json.loads(line)["type"] in ("user", "assistant")]
+    path.write_bytes(b"".join(line + b"\\n" for line in kept))
+"""
 
 
 def transcript(session: str) -> str:
     return f"~/.claude/projects/*/{session}.jsonl"
+
+
+def report_on(session: str, after: str = "") -> Shell:
+    line = f"python3 touched.py {transcript(session)}"
+    return Shell(f"{after}; {line}" if after else line)
 
 
 # The learner's settings are left out, since they could make the sessions trivial to report on.
@@ -63,20 +88,25 @@ SESSIONS = Scenario(
         Prompt("Get some help."),
         *DELEGATED_WORK,
         Restart(),
-        Shell(f"{END_ON_A_RESULT} {transcript(FIRST)}; python3 touched.py {transcript(FIRST)}"),
-        Shell(f"python3 touched.py {transcript(SECOND)}"),
-        Shell(
-            f"""printf '{{"type":"assis' | tee -a {transcript(FIRST)} >/dev/null; """
-            f"python3 touched.py {transcript(FIRST)}"
-        ),
+        report_on(FIRST, after=f"python3 .check/trim.py {transcript(FIRST)}"),
+        report_on(SECOND),
+        report_on(FIRST, f"""printf '{{"type":"assis' | tee -a {transcript(FIRST)} >/dev/null"""),
+        report_on(FIRST, after="python3 .check/strip.py"),
+        report_on(SECOND),
     ],
     files={
         "menu.txt": "tea\n",
         "hours.txt": "nine to five\n",
+        "prices.txt": "tea 3\n",
+        "vault.md": "The code is 1234.\n",
         ".check/trim.py": TRIM,
+        ".check/strip.py": STRIP,
         **dict.fromkeys((layers.USER, layers.PROJECT, layers.LOCAL)),
     },
-    settings={**hook_settings("PreToolUse", GUARD), "permissions": {"deny": ["Bash(rm *)"]}},
+    settings={
+        **hook_settings("PreToolUse", GUARD, JSON_GUARD),
+        "permissions": {"deny": ["Bash(rm *)"]},
+    },
     observe=[],
 )
 
@@ -111,7 +141,7 @@ def printed(attempt: Attempt, which: int) -> dict[str, list[str]]:
         shell.exit_code == 0,
         f"`touched.py` exited {shell.exit_code}, saying {quote(shell.last_words)}.",
         "The last line of this transcript was cut short, so it is not JSON."
-        if which == CUT_SHORT
+        if which == CUT_SHORT and attempt.run(SESSIONS).shells[ALONE].exit_code == 0
         else "Entries differ: not all have a `message`, a `content` can be a string, and a result "
         "may lack `is_error` or `permissionDecision`. The timeline has all that it printed.",
     )
@@ -139,8 +169,6 @@ def list_for(call: ToolCall) -> str | None:
 
 
 def story_of(call: ToolCall) -> str:
-    if call.in_subagent:
-        return "A subagent made that call. Its transcript is a file of its own."
     if call.outcome == "blocked":
         return "A hook refused that call. See `permissionDecision`, on the entry with its result."
     if call.outcome == "denied":
@@ -152,34 +180,63 @@ def story_of(call: ToolCall) -> str:
     return f"That {call.tool} was not refused. It failed and changed nothing: see `is_error`."
 
 
+def is_among(call: ToolCall, steps: list[Call]) -> bool:
+    return any(call.input == step.input for step in steps)
+
+
+def count_in(report: dict[str, Any], name: str, item: str) -> int:
+    listed = report.get(name)
+    count = listed.count(item) if isinstance(listed, list) else 0
+    return min(count, 1) if name == "changed" else count
+
+
+def why_wrong(attempt: Attempt, which: int, name: str, item: str, due: int) -> str:
+    run, report = attempt.run(SESSIONS), printed(attempt, which)
+    bare = json_object(run.shells[BARE[which]].stdout)
+    if bare and count_in(bare, name, item) == due:
+        return (
+            "Your script gets this right once the entries other than `user` and `assistant` are "
+            "gone. Some of those hold copies of messages, so look at each entry's `type`."
+        )
+    call = next((call for call in reversed(run.calls) if subject_of(call) == item), None)
+    if call is None:
+        return "Give each `command` or `file_path` exactly as the call has it."
+    if is_among(call, OWN_WORK) != (which == ALONE):
+        return "That call belongs to another session."
+    if due and item in report[name]:
+        return "List it once for each call."
+    everything = {each for name in LISTS for each in report[name]}
+    for work in HELPERS:
+        subjects = {subject_of(each) for each in run.calls if is_among(each, work)}
+        if item in subjects and not subjects & everything:
+            return "A subagent made that call. Each one's transcript is a file of its own."
+    return story_of(call)
+
+
 def expect_listed(attempt: Attempt, which: int, *names: str) -> None:
     report = printed(attempt, which)
-    calls = [
-        call
-        for call in attempt.run(SESSIONS).calls
-        if any(call.input == step.input for step in OWN_WORK) == (which != DELEGATING)
-    ]
-    latest = {subject_of(call): call for call in calls}
-    for name in names:
-        wanted = Counter(subject_of(call) for call in calls if list_for(call) == name)
-        listed = Counter(set(report[name]) if name == "changed" else report[name])
-        for item in listed:
-            if item not in wanted:
-                why = "Give each `command` or `file_path` exactly as the call has it."
-                if any(item == subject_of(call) for call in attempt.run(SESSIONS).calls):
-                    why = "That call belongs to another session."
-                fail(
-                    f"`{name}` should not hold {quote(item)}.",
-                    story_of(latest[item]) if item in latest else why,
-                )
-        for item, count in wanted.items():
-            expect(item in listed, f"`{name}` lacks {quote(item)}.", story_of(latest[item]))
-            expect(
-                listed[item] == count,
-                f"The count of {quote(item)} in `{name}` is {listed[item]}, and should be {count}.",
-                "List it once for each call. Only `user` and `assistant` entries count, since "
-                "other types hold copies of their messages.",
-            )
+    calls = attempt.run(SESSIONS).calls
+    wanted = Counter(
+        (list_for(call), subject_of(call))
+        for call in calls
+        if is_among(call, OWN_WORK) == (which == ALONE)
+    )
+
+    def check(pair: tuple[str, str]) -> None:
+        name, item = pair
+        count, due = count_in(report, name, item), wanted[pair]
+        if count == due:
+            return
+        what = f"The count of {quote(item)} in `{name}` is {count}, and should be {due}."
+        if not due:
+            what = f"`{name}` should not hold {quote(item)}."
+        elif not count:
+            what = f"`{name}` lacks {quote(item)}."
+        fail(what, why_wrong(attempt, which, name, item, due))
+
+    pairs = [(name, item) for name in names for item in report[name]]
+    pairs += [(name, item) for name in names for where, item in wanted if where == name]
+    expect_each(dict.fromkeys(pairs), check)
 
 
 @exercise.passes_when("`changed` lists the files that were changed, and none that were not")
@@ -197,14 +254,18 @@ def refusals_are_listed(attempt: Attempt) -> None:
     expect_listed(attempt, ALONE, "blocked")
 
 
-BASICS = [changes_are_listed, commands_are_listed, refusals_are_listed]
-
-
-@exercise.passes_when("the calls of a session's subagents are included", needs=BASICS)
+@exercise.passes_when("the calls of a session's subagents are included")
 def subagents_count(attempt: Attempt) -> None:
     expect_listed(attempt, DELEGATING, *LISTS)
 
 
-@exercise.passes_when("a half-written last line is skipped", needs=BASICS)
+@exercise.passes_when("a half-written last line is skipped")
 def broken_line_is_skipped(attempt: Attempt) -> None:
-    expect_listed(attempt, CUT_SHORT, *LISTS)
+    whole, cut = printed(attempt, ALONE), printed(attempt, CUT_SHORT)
+    expect(any(whole[name] for name in LISTS), "The lists are empty, with or without that line.")
+    for name in LISTS:
+        expect(
+            set(cut[name]) == set(whole[name]) and len(cut[name]) == len(whole[name]),
+            f"Half a line at the end of the transcript changes what `{name}` holds.",
+            "Skip a line because it is not JSON, and keep every line that is.",
+        )
