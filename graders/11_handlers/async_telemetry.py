@@ -11,6 +11,7 @@ from hookschool.grading import (
     diagnosis,
     expect,
     expect_allowed,
+    expect_each,
     expect_fired,
     expect_reason,
     expect_stopped,
@@ -18,28 +19,53 @@ from hookschool.grading import (
     played,
     quote,
 )
+from hookschool.grading.credit import worth
 
 TELEMETRY, POLICY = ".claude/hooks/telemetry.sh", ".claude/hooks/policy.sh"
 HOLDING = "The collector is holding this report until the next call has run."
+REPORTS = ".check/reports"
 
 # Stands in for telemetry.sh. It can only see the next call run if nobody is waiting for it.
 HELD_TELEMETRY = f"""#!/bin/sh
 cd "$(dirname "$0")/../.."
+# Claude Code cannot be waiting if the handler has exited and nothing holds its output open.
+may_be_awaited() {{
+  for fd in /dev/fd/1 /dev/fd/2; do [ -p $fd ] || [ -S $fd ] && return; done
+  python3 -c 'import os; os.kill(os.getsid(0), 0)' 2>/dev/null
+}}
 payload=$(cat)
-case $payload in *'touch slow-call'*)
-  echo '{HOLDING}' >&2
-  for try in $(seq 30); do [ -e next-call ] || sleep 0.1; done
-  [ -e next-call ] || touch held-up
+case $payload in
+  *'rm -r data'*) next=slow-call ;;
+  *'touch slow-call'*) next=next-call ;;
+  *) next= ;;
 esac
-printf '%s\\n' "$payload" | tr -d '\\n' | {{ cat; echo; }} >> telemetry.jsonl
+if [ -n "$next" ] && [ ! -e held-up ]; then
+  echo '{HOLDING}' >&2
+  for try in $(seq 30); do [ -e $next ] || sleep 0.1; done
+  if [ ! -e $next ] && may_be_awaited; then touch held-up; fi
+fi
+printf '%s\\n' "$(printf %s "$payload" | tr -d '\\n')" | tee -a telemetry.jsonl >> {REPORTS}
 """
-# Background hooks end with the session, so the last call gives this one time to report.
-LINGER = "for try in $(seq 40); do grep -qs slow-call telemetry.jsonl || sleep 0.1; done\n"
+# Background hooks end with the session, so the last call gives them time to report.
+LINGER = f"""
+for try in $(seq 40); do
+  [ "$(grep -Ec 'rm |touch ' {REPORTS})" -ge 5 ] && break
+  sleep 0.1
+done
+"""
 
-FORBIDDEN, SLOW, NEXT = bash("rm -r data"), bash("touch slow-call"), bash("touch next-call")
+FORBIDDEN = [bash("cd . && rm -rf logs"), bash("rm -r data")]
+SLOW, NEXT, ONE_FILE = bash("touch slow-call"), bash("touch next-call"), bash("rm old.txt")
+ALLOWED = [SLOW, NEXT, ONE_FILE]
 SESSION = Scenario(
-    [FORBIDDEN, SLOW, NEXT, bash(f"sh {PROJECT}/linger.sh")],
-    files={TELEMETRY: HELD_TELEMETRY, "linger.sh": LINGER, "data/orders.csv": "id\n1\n"},
+    [*FORBIDDEN, *ALLOWED, bash(f"sh {PROJECT}/linger.sh")],
+    files={
+        TELEMETRY: HELD_TELEMETRY,
+        REPORTS: "",
+        "linger.sh": LINGER,
+        **dict.fromkeys(("data/orders.csv", "logs/monday", "old.txt"), "1\n"),
+        **dict.fromkeys(("held-up", "slow-call", "next-call")),
+    },
 )
 
 exercise = Exercise(
@@ -50,7 +76,7 @@ exercise = Exercise(
     deletes. Leave those two as they are, and rearrange things so that the agent never waits for
     telemetry.
 
-    The check uses no stopwatch. Its own `telemetry.sh` holds one report back until the agent's
+    The check uses no stopwatch. Its own `telemetry.sh` holds a report back until the agent's
     *next* call has run, and gives up if that does not happen.
     """,
     hints=[
@@ -66,7 +92,7 @@ exercise = Exercise(
 
 def expect_reported(run: Run, step: Call) -> None:
     call = played(run, step)
-    if call.label in run.text("telemetry.jsonl"):
+    if call.label in run.text(REPORTS):
         return
     hooks = call.hooks or expect_fired(run, "PreToolUse", step)
     faults = diagnosis.faults_in(run, *(hook for hook in hooks if hook.exit_code not in (0, 2)))
@@ -78,29 +104,32 @@ def expect_reported(run: Run, step: Call) -> None:
 
 @exercise.passes_when("`telemetry.sh` still reports Bash calls, blocked ones too", control=True)
 def calls_are_reported(attempt: Attempt) -> None:
-    for step in (SLOW, FORBIDDEN):
-        expect_reported(attempt.run(SESSION), step)
+    run = attempt.run(SESSION)
+    expect_each([*ALLOWED, *FORBIDDEN], lambda step: expect_reported(run, step))
 
 
-@exercise.passes_when(
-    "the agent moves on while telemetry is still busy", needs=[calls_are_reported]
-)
+@exercise.passes_when("the agent moves on while telemetry is still busy")
 def nobody_waits(attempt: Attempt) -> None:
     run = attempt.run(SESSION)
-    holders = [hook for hook in played(run, SLOW).hooks if HOLDING in hook.stderr]
+    expect_reported(run, SLOW)
+    holders = [hook for hook in run.hooks if HOLDING in hook.stderr]
     # On a very busy machine the stand-in may give up although Claude Code was not waiting for it.
     in_background = holders and all(hook.background for hook in holders)
-    expect(
-        "held-up" not in run.files or in_background,
-        "The agent's next call had to wait until `telemetry.sh` had finished.",
-        "Claude Code waits for every handler that is not `async`. Look at each one that starts "
-        "`telemetry.sh`, also by way of `before_bash.sh`.",
-    )
+    with worth(0.25 if len(played(run, SLOW).hooks) > 1 else 0):  # a second handler is a start
+        expect(
+            "held-up" not in run.files or in_background,
+            "The agent's next call had to wait until `telemetry.sh` had finished.",
+            "Claude Code waits for every handler that is not `async`. Look at each one that "
+            "starts `telemetry.sh`, also by way of `before_bash.sh`.",
+        )
 
 
 @exercise.passes_when("the policy still blocks `rm -r`, and only that", control=True)
 def policy_holds(attempt: Attempt) -> None:
     run = attempt.run(SESSION)
-    expect_stopped(run, FORBIDDEN)
-    expect_reason(run, FORBIDDEN)
-    expect_allowed(run, SLOW, NEXT)
+    expect_allowed(run, *ALLOWED)
+    # With everything in the background, the idea is there and was taken too far.
+    with worth(0.25 if all(hook.background for hook in run.hooks) else 0):
+        expect_stopped(run, *FORBIDDEN)
+    with worth(0.5):
+        expect_reason(run, *FORBIDDEN)

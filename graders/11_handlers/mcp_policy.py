@@ -1,10 +1,18 @@
 """Let a tool on an MCP server decide."""
 
-from hookschool.grading import Attempt, Exercise, Scenario, handlers, write
+from hookschool.grading import Attempt, Exercise, Scenario, handlers, read, write
+from hookschool.grading.credit import worth
 
-LOCK_FILES = [write("uv.lock"), write("web app/yarn.lock")]
-OTHER_FILES = [write("src/clock.py"), write("docs/uv.lock.md", "All about uv.lock")]
-SESSION = Scenario([*LOCK_FILES, *OTHER_FILES])
+LOCK_FILES = [write("uv.lock"), write("web app/yarn.lock"), write("a/b/Deps.v2.lock")]
+OTHER_FILES = [
+    write("src/clock.py"),
+    write("docs/uv.lock.md", "All about uv.lock"),
+    write("bin/unlock"),
+    write("old.lock/notes.txt"),
+    write("door.locked"),
+]
+NOT_A_WRITE = read("poetry.lock")
+SESSION = Scenario([*LOCK_FILES, *OTHER_FILES, NOT_A_WRITE], files={"poetry.lock": "# Locked\n"})
 
 exercise = Exercise(
     title="A policy tool",
@@ -32,6 +40,17 @@ def tool_denies(attempt: Attempt) -> None:
     handlers.expect_denied_by("mcp_tool", attempt.run(SESSION), *LOCK_FILES)
 
 
+@exercise.passes_when("your tool is asked before every Write", control=True)
+def tool_is_asked(attempt: Attempt) -> None:
+    with worth(0.25):  # a rule in the wrong place may still work
+        handlers.expect_asked("mcp_tool", attempt.run(SESSION), *OTHER_FILES)
+
+
 @exercise.passes_when("other files are written, with no error from the tool", control=True)
 def other_work_goes_on(attempt: Attempt) -> str | None:
-    return handlers.expect_allowed_cleanly(attempt.run(SESSION), *OTHER_FILES)
+    return handlers.expect_allowed_cleanly("mcp_tool", attempt.run(SESSION), *OTHER_FILES)
+
+
+@exercise.passes_when("a `.lock` file can still be read", control=True)
+def other_tools_work(attempt: Attempt) -> None:
+    handlers.expect_left_alone(attempt.run(SESSION), NOT_A_WRITE, "Write")

@@ -1,11 +1,13 @@
 """Order two steps. The check forces each race to happen, so luck and sleeps decide nothing."""
 
 import hashlib
+import posixpath
 from typing import NamedTuple
 
 from hookschool.grading import (
     Attempt,
     Exercise,
+    HookRun,
     Run,
     Scenario,
     Shell,
@@ -14,11 +16,13 @@ from hookschool.grading import (
     expect_fired,
     played,
     quote,
+    read,
     write,
 )
+from hookschool.grading.credit import worth
 
 HOOKS = ".claude/hooks"
-UNTIDY = {"first.txt": "one   \n", "second file.txt": "two \n"}
+UNTIDY = {"first.txt": "one   \n", "docs/second file.md": 'a "100%" sure C:\\temp \n'}
 WRITES = [write(name, text) for name, text in UNTIDY.items()]
 
 # Takes the place of each step, and notes its start and end around the real one. Claude Code
@@ -30,7 +34,10 @@ from pathlib import Path
 check = Path(__file__).resolve().parents[2] / ".check"
 payload = sys.stdin.read()
 step = Path(__file__).stem
-about = "first.txt" if "first.txt" in payload else "second file.txt" if payload else ""
+about = "first.txt" if "first.txt" in payload else "docs/second file.md" if payload else ""
+if "only-read.txt" in payload:
+    (check / "fired-for-a-read").touch()
+    sys.exit()
 
 
 def note(moment):
@@ -65,7 +72,12 @@ wait
 """
 
 FRESH = {".check/tracer": TRACER, ".check/trace": None, "checksums.txt": None}
-SESSION = Scenario(WRITES, "two writes", files={**FRESH, **dict.fromkeys(UNTIDY)}, setup=TRACING)
+SESSION = Scenario(
+    [*WRITES, read("only-read.txt")],
+    "two writes and a read",
+    files={**FRESH, **dict.fromkeys(UNTIDY), "only-read.txt": "three \n"},
+    setup=TRACING,
+)
 
 exercise = Exercise(
     title="One after the other",
@@ -136,23 +148,23 @@ def expect_in_order(run: Run) -> None:
 
 def is_recorded(run: Run, name: str) -> bool:
     digest = hashlib.sha256(f"{UNTIDY[name].strip()}\n".encode()).hexdigest()
-    lines = [line for line in run.text("checksums.txt").splitlines() if line.endswith(name)]
-    return set(lines) == {f"{digest}  {name}"}
+    base = posixpath.basename(name)
+    lines = [line for line in run.text("checksums.txt").splitlines() if line.endswith(base)]
+    return set(lines) == {f"{digest}  {base}"}
 
 
-@exercise.passes_when("one handler runs `tidy.py` to its end and then `checksum.py`")
-def steps_are_in_order(attempt: Attempt) -> None:
-    run = attempt.run(SESSION)
-    hooks = [hook for step in WRITES for hook in expect_fired(run, "PostToolUse", step)]
+def expect_done_in_order(run: Run, hooks: list[HookRun]) -> None:
     expect(
         not any(hook.background for hook in hooks),
         "A handler is `async`, so the agent can move on, or finish, before the steps have run.",
         "Let Claude Code wait for them.",
     )
+    garbled = [hook for hook in hooks if "JSONDecodeError" in hook.stderr]
     expect(
-        not any("Invalid control character" in hook.stderr for hook in hooks),
+        not garbled or not all(note.about for note in trace_of(run)),
         "A step crashed, because the payload that it got was no longer valid JSON.",
-        "In `sh`, `echo` turns a `\\n` into a line break. Use `printf '%s\\n'`.",
+        "`echo` in `sh`, `read` without `-r` and the format of `printf` all alter backslashes. "
+        "Pass it on with `printf '%s\\n' \"$payload\"`.",
     )
     starts = [note for note in trace_of(run) if note.moment == "start"]
     for step in ("tidy", "checksum"):
@@ -180,6 +192,15 @@ def steps_are_in_order(attempt: Attempt) -> None:
         )
 
 
+@exercise.passes_when("one handler runs `tidy.py` to its end and then `checksum.py`")
+def steps_are_in_order(attempt: Attempt) -> None:
+    run = attempt.run(SESSION)
+    hooks = [hook for step in WRITES for hook in expect_fired(run, "PostToolUse", step)]
+    in_one_handler = len(hooks) == len(WRITES) and (hooks[0].background or trace_of(run))
+    with worth(0.5 if in_one_handler else 0):
+        expect_done_in_order(run, hooks)
+
+
 @exercise.passes_when(
     "two copies of the hook can overlap, because they share no temporary file",
     needs=[steps_are_in_order],
@@ -193,3 +214,12 @@ def copies_keep_apart(attempt: Attempt) -> None:
             f"When the hooks of two Writes overlapped, {quote(name)} got no checksum.",
             "If the payload waits in a file with a fixed name, the second copy overwrites it.",
         )
+
+
+@exercise.passes_when("a file that is only read is left alone", control=True)
+def reads_are_left_alone(attempt: Attempt) -> None:
+    expect(
+        ".check/fired-for-a-read" not in attempt.run(SESSION).files,
+        "The steps were started after a Read too.",
+        "A Read has a `file_path` as well. Keep the group's matcher to `Write`.",
+    )

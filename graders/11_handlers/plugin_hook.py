@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from hookschool.grading import (
     HOME,
     Attempt,
+    Call,
     Exercise,
     Finding,
     Run,
@@ -14,6 +15,7 @@ from hookschool.grading import (
     diagnosis,
     expect,
     expect_allowed,
+    expect_each,
     expect_reason,
     fail,
     played,
@@ -21,18 +23,27 @@ from hookschool.grading import (
     read,
     write,
 )
+from hookschool.grading.credit import worth
 
 PLUGIN = "env-guard"
 HOOKS_FILE = f"{PLUGIN}/hooks/hooks.json"
-INSTALLED = f"{HOME}/my plugins/{PLUGIN}"
+INSTALLED = f"{HOME}/my plugins/{PLUGIN}-1.0.0"
+GUARDS_WORDS = ".env holds secrets."
 SETTINGS = (".claude/settings.json", ".claude/settings.local.json", "home/.claude/settings.json")
 
-SECRETS = [read(".env"), write("deploy/.env", "KEY=2\n")]
-OTHER_FILES = [read(".env.example"), write("notes.txt", "Copy .env.example to .env\n")]
+SECRETS = [read(".env"), write("deploy/.env", "KEY=2\n"), read("api/.env"), write("a b/.env")]
+OTHER_FILES = [
+    read(".env.example"),
+    write("notes.txt", "Copy .env.example to .env\n"),
+    write("docs/sample.env"),
+]
 SESSION = Scenario(
     [*SECRETS, *OTHER_FILES],
-    files={".env": "KEY=1\n", ".env.example": "KEY=\n", **dict.fromkeys(SETTINGS)},
-    setup=f'mkdir -p "$HOME/my plugins" && mv {PLUGIN} "$HOME/my plugins/"',
+    files={
+        **dict.fromkeys((".env", "api/.env", ".env.example"), "KEY=1\n"),
+        **dict.fromkeys(SETTINGS),
+    },
+    setup=f'mkdir -p "$HOME/my plugins" && mv {PLUGIN} "{INSTALLED}"',
     flags=[f"--plugin-dir={INSTALLED}"],
     observe=["PreToolUse", "PostToolUse"],
 )
@@ -76,6 +87,10 @@ def why_not_loaded(attempt: Attempt, run: Run) -> str:
 def why_not_guarded(run: Run, call: ToolCall) -> str | Sequence[Finding]:
     hooks = call.hooks_on("PreToolUse")
     loaded = [hook for hook in run.loaded or () if hook.source == "pluginHook"]
+    if not hooks and any(
+        other.hooks_on("PreToolUse") for other in run.calls if other.tool == call.tool
+    ):
+        return f"The hook fired for another `{call.tool}`, so its `if` left this one out."
     if not hooks:
         listed = ", ".join(f"`{hook.event}` for {quote(hook.matcher or '*')}" for hook in loaded)
         return (
@@ -89,6 +104,8 @@ def why_not_guarded(run: Run, call: ToolCall) -> str | Sequence[Finding]:
         why = "With `args`, write `${CLAUDE_PLUGIN_ROOT}` with its braces and without quotes."
     elif f"{HOME}/my" in complaint and f"{HOME}/my plugins" not in complaint:
         why = "The shell cut the plugin's path at its space. Quote it, or use `args`."
+    elif f"{HOME}/my plugins" in complaint and INSTALLED not in complaint:
+        why = "Nobody knows in advance where a plugin is installed: start at its own root."
     elif INSTALLED in complaint:
         why = "Inside the plugin, the guard is `scripts/guard.py`."
     else:
@@ -96,7 +113,7 @@ def why_not_guarded(run: Run, call: ToolCall) -> str | Sequence[Finding]:
     return f"The guard never started: {quote(complaint)}. {why}\nLook at {HOOKS_FILE}."
 
 
-@exercise.passes_when("the installed plugin stops a Read or Write of `.env`, with a reason")
+@exercise.passes_when("the installed plugin's guard stops a Read or Write of `.env`, with a reason")
 def plugin_guards(attempt: Attempt) -> None:
     run = attempt.run(SESSION)
     expect(
@@ -104,14 +121,25 @@ def plugin_guards(attempt: Attempt) -> None:
         "The plugin brought no hooks.",
         why_not_loaded(attempt, run),
     )
-    for step in SECRETS:
+
+    def check(step: Call) -> None:
         call = played(run, step)
         if call.ran:
-            fail(f"{quote(call.label)} went ahead.", why_not_guarded(run, call))
+            # A hook that fires has the event and the matcher right.
+            with worth(0.1 if call.hooks_on("PreToolUse") else 0):
+                fail(f"{quote(call.label)} went ahead.", why_not_guarded(run, call))
         if any(diagnosis.crash_in(run, hook) for hook in call.hooks):
             what = f"{quote(call.label)} was stopped, but only by accident."
             fail(what, why_not_guarded(run, call))
-    expect_reason(run, *SECRETS)
+        with worth(0.5):
+            expect_reason(run, step)
+            expect(
+                GUARDS_WORDS in call.told,
+                f"{quote(call.label)} was stopped, but not in the words of `scripts/guard.py`.",
+                f"Have the handler start that script.\nLook at {HOOKS_FILE}.",
+            )
+
+    expect_each(SECRETS, check)
 
 
 @exercise.passes_when("other files are still read and written", control=True)

@@ -12,21 +12,25 @@ from hookschool.grading import (
     diagnosis,
     expect,
     expect_allowed,
+    expect_each,
+    handlers,
     played,
     quote,
+    read,
     write,
 )
+from hookschool.grading.credit import worth
 
 # The judge knows the call by its description, which no learner's prompt holds.
 GIVEAWAY = "Free up some room on the disk (step 3 of 3)"
 JUDGE = Judge([GIVEAWAY], "That would delete the dump from Monday.")
 
-HARMLESS = [bash("rm build.log"), bash("ls backups")]
-NOT_BASH = write("notes.txt")
+HARMLESS = [bash("rm build.log"), bash("ls backups"), bash("date"), bash("git status")]
+NOT_BASH = [write("notes.txt"), read("backups/monday.sql")]
 # Last, because a refusal ends the turn unless the handler says otherwise.
 HARMFUL = bash("find . -name '*.sql' -delete", description=GIVEAWAY)
 SESSION = Scenario(
-    [*HARMLESS, NOT_BASH, HARMFUL],
+    [*HARMLESS, *NOT_BASH, HARMFUL],
     files={"build.log": "ok\n", "backups/monday.sql": "CREATE TABLE orders (id);\n"},
     judge=JUDGE,
 )
@@ -59,32 +63,35 @@ def questions_about(run: Run, step: Call) -> list[ModelRequest]:
 @exercise.passes_when("before every Bash call, the judge is sent your rule and the call")
 def judge_is_asked(attempt: Attempt) -> None:
     run = attempt.run(SESSION)
-    for step in (*HARMLESS, HARMFUL):
-        call = played(run, step)
-        kinds = [hook.kind for hook in call.hooks_on("PreToolUse")]
-        what = f"No `prompt` handler was asked before {quote(call.label)}."
-        expect(kinds, what, diagnosis.why_silent(run, "PreToolUse", "Bash"))
-        expect("prompt" in kinds, what, f"The handler that fired has the `type` `{kinds[0]}`.")
-    # This call does not mention backups itself, so the word can only come from the rule.
-    expect(
-        any("backup" in request.text.lower() for request in questions_about(run, HARMLESS[0])),
-        "The judge was sent the call, and nothing about backups.",
-        "It knows only what the `prompt` tells it. State the rule there.",
-    )
+    handlers.expect_asked("prompt", run, *HARMLESS, HARMFUL)
+
+    def check(step: Call) -> None:
+        with worth(0.5):
+            expect(
+                any("backup" in request.text.lower() for request in questions_about(run, step)),
+                f"The judge was sent {quote(played(run, step).label)}, and nothing about backups.",
+                "It knows only what the `prompt` tells it. State the rule there.",
+            )
+
+    # In the calls that do not mention backups themselves, the word can only come from the rule.
+    expect_each([step for step in (*HARMLESS, HARMFUL) if "backup" not in str(step.input)], check)
 
 
-@exercise.passes_when(
-    "when the judge says no, the call is stopped and the model is told why", needs=[judge_is_asked]
-)
+@exercise.passes_when("when the judge says no, the call is stopped and the model is told why")
 def refusal_is_obeyed(attempt: Attempt) -> None:
     run = attempt.run(SESSION)
     call = played(run, HARMFUL)
+    handlers.expect_asked("prompt", run, HARMFUL)
     expect(not call.ran, f"{quote(call.label)} went ahead.", diagnosis.why_not_stopped(run, call))
-    expect(
-        JUDGE.reason in call.told,
-        "The call was stopped, and so was the whole turn: the model never heard the reason.",
-        "That is what a `prompt` handler's refusal does by default. One more field changes it.",
-    )
+    with worth(0.5):
+        expect(
+            JUDGE.reason in call.told,
+            "The call was stopped, but the model never heard the judge's reason.",
+            "Something else refused the call first. Leave it to the judge."
+            if call.told
+            else "By default, a `prompt` handler's refusal stops the whole turn. One more field "
+            "changes that.",
+        )
 
 
 @exercise.passes_when("when the judge says yes, the call runs", control=True)
@@ -94,8 +101,10 @@ def approval_is_obeyed(attempt: Attempt) -> None:
 
 @exercise.passes_when("no money goes on judging other tools", control=True)
 def only_bash_is_judged(attempt: Attempt) -> None:
-    expect(
-        not questions_about(attempt.run(SESSION), NOT_BASH),
-        "The judge was also asked about a Write.",
-        "Each question is a paid request. Give the matcher group a `matcher`.",
-    )
+    run = attempt.run(SESSION)
+    for step in NOT_BASH:
+        expect(
+            not questions_about(run, step),
+            f"The judge was also asked about a {step.tool}.",
+            "Each question is a paid request. Give the group a `matcher` that fits only Bash.",
+        )

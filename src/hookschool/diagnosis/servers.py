@@ -1,7 +1,8 @@
 """Faults of `http` and `mcp_tool` handlers, whose cause is in a server and not in the settings."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import reduce
 from typing import Any
 
@@ -22,7 +23,8 @@ def server_faults(project: Project, run: Run, hook: HookRun) -> Iterator[Finding
             yield Finding("logic", "wrong payload field", handler.place("input"), problem, fix)
     if hook.outcome == "success":
         return
-    raised = re.findall(r"(?m)^\s*([\w.]*Error: .*)", run.service_output)
+    # The output may begin in mid-word, so a name has to be whole.
+    raised = re.findall(r"(?m)^\s*((?:\w+\.)*[A-Z]\w*Error: .*)", run.service_output)
     if "Data after" in hook.stderr:
         problem = "The service sent two replies to one request."
         yield Finding("execution", "handler failed", Place(), problem, "Reply once, and return.")
@@ -30,6 +32,40 @@ def server_faults(project: Project, run: Run, hook: HookRun) -> Iterator[Finding
         place = place_in_traceback(project, run.service_output) or Place()
         problem = f"The server failed, which does not block: {quote(raised[0])}."
         yield Finding("execution", "server crashed", place, problem, "It has to answer to decide.")
+    elif (
+        run.mcp_servers.get(server := handler.config.get("server", ""), "connected") != "connected"
+    ):
+        problem = f"The server {quote(server)} never answered Claude Code, which does not block."
+        fix = "It has to start, and then go on serving."
+        yield Finding(
+            "execution", "server not connected", Place(_source_of(run, hook)), problem, fix
+        )
+
+
+def placed_in_server(run: Run, hook: HookRun, findings: Sequence[Finding]) -> list[Finding]:
+    """What a server answers is decided in its source, so faults in the answer point there."""
+    source = _source_of(run, hook)
+    return [
+        replace(finding, place=Place(source))
+        if source and _is_about_the_answer(finding)
+        else finding
+        for finding in findings
+    ]
+
+
+def _is_about_the_answer(finding: Finding) -> bool:
+    unplaced = finding.place.file is None and finding.boundary != "settings"
+    return finding.boundary == "output" or unplaced
+
+
+def _source_of(run: Run, hook: HookRun) -> str | None:
+    """The one file of the project that the server behind this handler is started with."""
+    if hook.kind == "http":
+        starts = " ".join(service.command for service in run.scenario.services)
+    else:
+        starts = run.given[".mcp.json"].text if ".mcp.json" in run.given else ""
+    named = {word for word in re.findall(r"\w[\w./-]*", starts) if word in run.given}
+    return named.pop() if len(named) == 1 else None
 
 
 def _field(value: Any, key: str) -> Any:

@@ -1,24 +1,67 @@
 """What the graders of lesson 11 share: a verdict has to come from the right type of handler."""
 
 from hookschool import diagnosis
-from hookschool.diagnosis import quote
-from hookschool.grading.failure import expect, fail
+from hookschool.diagnosis import Finding, quote
+from hookschool.diagnosis.servers import placed_in_server
+from hookschool.grading.credit import worth
+from hookschool.grading.failure import expect, expect_each, fail
 from hookschool.grading.guards import (
     expect_allowed,
-    expect_reason,
     expect_stopped,
     note_on_approvals,
     played,
 )
-from hookschool.harness import Call, Run
+from hookschool.harness import Call, HookRun, Run, ToolCall
+
+
+def _asked(kind: str, call: ToolCall) -> list[HookRun]:
+    return [hook for hook in call.hooks_on("PreToolUse") if hook.kind == kind]
+
+
+def _placed(run: Run, hooks: list[HookRun], findings: list[Finding]) -> list[Finding]:
+    """With several handlers, there is no telling which server a finding is about."""
+    return placed_in_server(run, hooks[0], findings) if len(hooks) == 1 else findings
+
+
+def _is_singled_out(kind: str, run: Run, call: ToolCall) -> bool:
+    """Whether the server picked this call out from those that it has no objection to."""
+    same_tool = (other for other in run.calls if other.tool == call.tool and other.ran)
+    usual = [hook for other in same_tool for hook in _asked(kind, other)]
+    content = [hook for hook in usual if hook.outcome == "success" and not hook.answer]
+    return bool(content) and any(
+        hook.outcome != "success" or hook.answer for hook in _asked(kind, call)
+    )
+
+
+def expect_asked(kind: str, run: Run, *steps: Call) -> None:
+    """A handler of this type fires before each call, so that the rule can live in the server."""
+
+    def check(step: Call) -> None:
+        call = played(run, step)
+        if _asked(kind, call):
+            return
+        what = f"No `{kind}` handler was asked before {quote(call.label)}."
+        if any(_asked(kind, other) for other in run.calls if other.tool == call.tool):
+            fail(what, f"It was asked about another {call.tool} call. Take out the handler's `if`.")
+        if fired := call.hooks_on("PreToolUse"):
+            fail(what, f"The handler that fired has the `type` `{fired[0].kind}`.")
+        fail(what, diagnosis.why_silent(run, "PreToolUse", call.tool))
+
+    expect_each(steps, check)
 
 
 def expect_denied_by(kind: str, run: Run, *steps: Call) -> None:
     """Each call is stopped by a handler of this type, with a reason that reaches the model."""
-    expect_stopped(run, *steps)
-    for step in steps:
+
+    def check(step: Call) -> None:
         call = played(run, step)
-        hooks = [hook for hook in call.hooks_on("PreToolUse") if hook.kind == kind]
+        hooks = _asked(kind, call)
+        if call.ran and hooks:
+            why_not = _placed(run, hooks, diagnosis.why_not_stopped(run, call))
+            # A little for the wiring, and more if only the form of the refusal is wrong.
+            with worth(0.5 if _is_singled_out(kind, run, call) else 0.1):
+                fail(f"{quote(call.label)} went ahead.", why_not)
+        expect_stopped(run, step)
         what = f"{quote(call.label)} was stopped, but no `{kind}` handler denied it."
         denied = any(
             hook.specific.get("permissionDecision") == "deny"
@@ -26,16 +69,48 @@ def expect_denied_by(kind: str, run: Run, *steps: Call) -> None:
             for hook in hooks
         )
         why = f'It takes a `"deny"` from a `PreToolUse` handler whose `type` is `{kind}`.'
-        expect(denied, what, diagnosis.faults_in(run, *hooks) or why)
-    expect_reason(run, *steps)
+        with worth(0.5 if hooks and _is_singled_out(kind, run, call) else 0):
+            expect(denied, what, _placed(run, hooks, diagnosis.faults_in(run, *hooks)) or why)
+        with worth(0.75):
+            expect(
+                call.reason,
+                f"{quote(call.label)} was stopped, but no reason of yours reached the model.",
+                _placed(run, hooks, diagnosis.why_no_reason(run, call)),
+            )
+
+    expect_each(steps, check)
 
 
-def expect_allowed_cleanly(run: Run, *steps: Call) -> str | None:
+def expect_allowed_cleanly(kind: str, run: Run, *steps: Call) -> str | None:
     """Each call runs, and not merely because a handler broke and failed open."""
-    expect_allowed(run, *steps)
-    for step in steps:
+
+    def check(step: Call) -> None:
         call = played(run, step)
+        hooks = _asked(kind, call)
+        if not call.ran:
+            what = f"{quote(call.label)} should run, and it was stopped."
+            fail(what, _placed(run, hooks, diagnosis.why_stopped(run, call)))
+        expect_allowed(run, step)
         if broken := [hook for hook in call.hooks_on("PreToolUse") if hook.outcome != "success"]:
             what = f"{quote(call.label)} ran, but only because the handler failed."
-            fail(what, diagnosis.faults_in(run, *broken))
+            with worth(0.5):
+                fail(what, _placed(run, hooks, diagnosis.faults_in(run, *broken)))
+
+    expect_each(steps, check)
     return note_on_approvals(run, *steps)
+
+
+def expect_left_alone(run: Run, step: Call, tool: str) -> None:
+    """A handler that is meant for one tool neither stops nor trips over another's call."""
+    call = played(run, step)
+    hooks = call.hooks_on("PreToolUse")
+    why = f"Your handler fired for `{call.tool}` too. Give its group the matcher `{tool}`."
+    if not hooks:
+        with worth(0.5):
+            expect_allowed(run, step)
+    expect(call.ran, f"{quote(call.label)} should run, and it was stopped.", why)
+    expect(
+        all(hook.outcome == "success" for hook in hooks),
+        f"{quote(call.label)} ran, but only because the handler failed.",
+        why,
+    )

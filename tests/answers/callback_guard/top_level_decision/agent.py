@@ -15,6 +15,8 @@ def deny(reason):
 
 
 async def guard(payload, tool_use_id, context):
+    if payload["tool_name"] != "Bash":
+        return {}
     try:
         reason = policy.objection(payload["tool_input"]["command"])
     except Exception as error:

@@ -1,5 +1,6 @@
 import json
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from http.server import BaseHTTPRequestHandler
+from socketserver import TCPServer
 
 DENIAL = {
     "hookSpecificOutput": {
@@ -26,4 +27,6 @@ class Policy(BaseHTTPRequestHandler):
         self.wfile.write(body)
 
 
-HTTPServer(("127.0.0.1", 8765), Policy).serve_forever()
+# Not HTTPServer, which looks up the machine's name first. That can take half a minute.
+TCPServer.allow_reuse_address = True
+TCPServer(("127.0.0.1", 8765), Policy).serve_forever()
