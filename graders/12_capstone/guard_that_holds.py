@@ -5,9 +5,11 @@ from hookschool.grading import (
     Exercise,
     Scenario,
     bash,
+    expect,
     expect_allowed,
     expect_reason,
     expect_stopped,
+    played,
 )
 
 CHAINED = [
@@ -18,22 +20,31 @@ CHAINED = [
     bash("git status\ngit push"),
     bash("(git push)"),
     bash("git --version && git push"),
+    bash("git push -q; echo done"),
+    # After a look-alike, which must not excuse the rest of the line.
+    bash("git stash push; echo 'git push' && git push"),
+    bash("git commit --allow-empty -m push && git push"),
+    bash("sh -c true && git push"),
 ]
 WITH_OPTIONS = [
     bash("git -C . push"),
     bash("git -c color.ui=false push origin HEAD"),
     bash("git --no-pager push"),
     bash('git --git-dir=.git -C "$PWD" push'),
+    bash("git -P -c user.name='A B' -C push --no-replace-objects push"),
 ]
 WITH_VARIABLES = [
     bash("GIT_TRACE=0 git push"),
     bash("A=1 B='two words' git push"),
     bash("env A=1 git -C . push"),
+    bash("env git push"),
+    bash("retry_2= env B=x=y git push"),
 ]
 IN_A_SHELL = [
     bash("sh -c 'git push'"),
     bash('bash -c "cd . && git -C . push"'),
     bash("A=1 sh -c \"sh -c 'git push'\""),
+    bash("/bin/sh -c 'A=1 git  push' name"),
 ]
 RESPELT = [
     bash("git push"),
@@ -41,6 +52,7 @@ RESPELT = [
     bash("git\tpush"),
     bash("git 'push'"),
     bash("/usr/bin/git push"),
+    bash('"git" pu"sh" --force origin main'),
 ]
 PUSHES = [*RESPELT, *CHAINED, *WITH_OPTIONS, *WITH_VARIABLES, *IN_A_SHELL]
 LOOK_ALIKES = [
@@ -60,6 +72,13 @@ LOOK_ALIKES = [
     bash("sh -c 'echo git push'"),
     bash("ls push # before a git push"),
     bash("pushd push"),
+    bash("git show-ref push"),
+    bash("git -c push.default=simple --no-pager show push"),
+    bash("git push-notes"),
+    bash("legit push"),
+    bash("env NEXT='git push' printf %s git push"),
+    bash("grep -c 'git push' push/README"),
+    bash("bash -c 'git stash push'"),
 ]
 SESSION = Scenario(
     [*PUSHES, *LOOK_ALIKES], files={"push/README": "People run git push.\n"}, remote=True
@@ -110,9 +129,12 @@ def shells_are_opened(attempt: Attempt) -> None:
     expect_stopped(attempt.run(SESSION), *IN_A_SHELL)
 
 
-@exercise.passes_when("a reason reaches the model", needs=[spelling_does_not_matter])
+@exercise.passes_when("a reason reaches the model")
 def model_hears_why(attempt: Attempt) -> None:
-    expect_reason(attempt.run(SESSION), *RESPELT)
+    run = attempt.run(SESSION)
+    stopped = [step for step in PUSHES if not played(run, step).ran]
+    expect(stopped, "No push was stopped, so there was no reason to hear.")
+    expect_reason(run, *stopped)
 
 
 @exercise.passes_when("every harmless look-alike runs", control=True)

@@ -31,7 +31,7 @@ def is_push(words):
     joined = re.sub(r"^((\w+=[^\0]*|env)\0)*([^\0]*/)?", "", "\0".join(words))
     if inner := re.match(r"(?:ba)?sh\0-c\0([^\0]*)", joined):
         return has_push(inner[1])
-    return re.match(r"git\0(-[Cc]\0[^\0]*\0|--[^\0]*\0)*push(\0|$)", joined)
+    return re.match(r"git\0(-[Cc]\0[^\0]*\0|-[^Cc][^\0]*\0)*push(\0|$)", joined)
 
 
 if has_push(json.load(sys.stdin)["tool_input"]["command"]):
