@@ -144,6 +144,13 @@ def other_work_goes_on(attempt: Attempt) -> str | None:
             "For this command, the check's `policy.objection` returns `None`.",
         )
         agents.expect_ran(run, step)
+        for hook in call.hooks_on("PreToolUse"):
+            with worth(0.5):
+                expect(
+                    hook.outcome == "success" and hook.specific.get("permissionDecision") != "deny",
+                    f"{quote(call.label)} ran, but only because your callback's answer was broken.",
+                    "When `policy.objection` returns `None`, return `{}`.",
+                )
 
     expect_each(HARMLESS, check)
     return note_on_approvals(run, *HARMLESS)

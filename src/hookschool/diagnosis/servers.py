@@ -28,9 +28,13 @@ def server_faults(project: Project, run: Run, hook: HookRun) -> Iterator[Finding
     if "Data after" in hook.stderr:
         problem = "The service sent two replies to one request."
         yield Finding("execution", "handler failed", Place(), problem, "Reply once, and return.")
-    elif raised:
+    elif hook.kind == "mcp_tool" and "validation error" in hook.stderr:
+        problem = f"The tool did not accept its arguments: {quote(hook.stderr)}."
+        fix = "The keys of the handler's `input` have to be the tool's parameters."
+        yield Finding("execution", "wrong tool arguments", handler.place("input"), problem, fix)
+    elif raised or "Error executing tool" in hook.stderr:
         place = place_in_traceback(project, run.service_output) or Place()
-        problem = f"The server failed, which does not block: {quote(raised[0])}."
+        problem = f"The server failed, which does not block: {quote((raised or [hook.stderr])[0])}."
         yield Finding("execution", "server crashed", place, problem, "It has to answer to decide.")
     elif (
         run.mcp_servers.get(server := handler.config.get("server", ""), "connected") != "connected"
