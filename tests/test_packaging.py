@@ -18,6 +18,7 @@ def test_the_wheel_holds_every_tracked_file_with_its_run_bit(installed):
         "lessons",
         "solutions",
         "graders",
+        "recipes",
         "course.toml",
         cwd=REPO,
     )
