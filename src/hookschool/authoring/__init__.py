@@ -1,6 +1,6 @@
 """For a course's author: begin a course, prove it and store its notebooks' outputs."""
 
-from hookschool.authoring.exercises import exercise_proofs, layout_proof
+from hookschool.authoring.exercises import exercise_proofs, family_proofs, layout_proof
 from hookschool.authoring.new import new_course
 from hookschool.authoring.notebooks import notebook_proofs, storing_proof
 from hookschool.authoring.plan import plan
@@ -10,6 +10,7 @@ __all__ = [
     "Proof",
     "Result",
     "exercise_proofs",
+    "family_proofs",
     "layout_proof",
     "new_course",
     "notebook_proofs",

@@ -13,6 +13,7 @@ _KEYS: dict[str, Kind] = {
     "about": "text",
     "base": "text",
     "crlf": "texts",
+    "edit": "tables",
     "fails": "text",
     "least": "share",
     "most": "share",
@@ -20,6 +21,7 @@ _KEYS: dict[str, Kind] = {
     "not_executable": "texts",
     "remove": "texts",
     "says": "texts",
+    "seed": "count",
 }
 
 
@@ -46,6 +48,8 @@ def read_case(folder: Path) -> Table:
 def files_of(entry: Entry, case: Table) -> Files:
     base = entry.starter if case.values.get("base") == "starter" else entry.solved
     files = dict(overlay(base, course_files(case.path.parent), {CASE: None}))
+    for edit in case.tables("edit") if "edit" in case.values else []:
+        files |= _edited(files, edit)
     for key in ("crlf", "not_executable", "remove"):
         for name in case.values.get(key, []):
             if name not in files:
@@ -57,3 +61,11 @@ def files_of(entry: Entry, case: Table) -> Files:
             elif key == "not_executable":
                 files[name] = File(file.data)
     return files
+
+
+def _edited(files: Files, edit: Table) -> Files:
+    edit.checked({"file": "text", "old": "text", "new": "text"}, {})
+    name, old, new = (edit.values[key] for key in ("file", "old", "new"))
+    if name not in files or old not in files[name].text:
+        raise edit.fault(f"The answer has no file `{name}` that holds {old!r}.", "old")
+    return {name: File(files[name].text.replace(old, new).encode(), files[name].executable)}

@@ -7,7 +7,7 @@ from pathlib import Path
 from hookschool.authoring.answers import answers_root, files_of, folders_in, read_case
 from hookschool.authoring.notebooks import is_set
 from hookschool.authoring.proof import Proof, Tools, Unproved
-from hookschool.course import Course, Entry
+from hookschool.course import Course, Entry, FamilyEntry
 from hookschool.course.table import Table
 from hookschool.grading import Report
 from hookschool.harness import Files, overlay
@@ -33,32 +33,57 @@ def exercise_proofs(course: Course, entry: Entry) -> list[Proof]:
     return proofs
 
 
+def family_proofs(course: Course, family: FamilyEntry, seeds: int = 1) -> list[Proof]:
+    """On the seeds from 1 up. An answer is tried on the one seed that its case names."""
+    if family.root != course.root:
+        return []
+    answers = folders_in(answers_root(course) / family.id)
+    proofs = [
+        Proof(family.id, "comes complete", lambda _: _is_complete(family.variant(1), answers))
+    ]
+    for seed in range(1, seeds + 1):
+        entry, subject = family.variant(seed), f"{family.id} (seed {seed})"
+        stranger = partial(_stranger, entry, family.variant(seed + 1))
+        proofs += [
+            Proof(subject, "the starter fails and earns nothing", partial(_starter, entry)),
+            Proof(subject, "the solution passes", partial(_solution, entry)),
+            Proof(subject, "the next seed's solution fails", stranger),
+        ]
+    return proofs + [
+        Proof(f"{family.id}/{each.name}", "gets its verdict", partial(_seeded_answer, family, each))
+        for each in answers
+    ]
+
+
 def layout_proof(course: Course) -> Proof:
     return Proof(course.id, "has no file that its manifests leave out", lambda _: _strays(course))
 
 
 def _strays(course: Course) -> None:
-    listed = {answers_root(course) / entry.id for entry in course.entries}
-    listed |= {path for e in course.entries for path in (e.grader_path, e.solution_path)}
+    graded: list[Entry | FamilyEntry] = [*course.entries, *course.families]
+    listed = {answers_root(course) / each.id for each in graded}
+    listed |= {path for e in graded for path in (e.grader_path, e.solution_path)}
     listed |= {lesson.path for lesson in course.lessons}
     found = [
         *(manifest.parent for manifest in course.root.glob("lessons/*/lesson.toml")),
         *course.root.glob("graders/*/[!.]*.py"),
+        *course.root.glob("solutions/families/[!.]*.py"),
         *(each for lesson in course.root.glob("solutions/*/") for each in folders_in(lesson)),
         *folders_in(answers_root(course)),
     ]
     if strays := sorted(str(path.relative_to(course.root)) for path in set(found) - listed):
         raise Unproved(
-            f"Nothing uses {', '.join(strays)}.\nList a lesson in course.toml and an exercise in "
-            "its lesson.toml. A helper module goes at the top of graders/."
+            f"Nothing uses {', '.join(strays)}.\nList a lesson or a family in course.toml and an "
+            "exercise in its lesson.toml. A helper module goes at the top of graders/."
         )
 
 
 def _is_complete(entry: Entry, answers: list[Path]) -> None:
     near_misses = sum("fails" in read_case(folder).values for folder in answers)
     place = f"tests/answers/{entry.id}/"
+    solution = "/".join(entry.solution_path.parts[-3:])
     wanted = {
-        f"a solution in solutions/{entry.folder}/": bool(entry.solution),
+        f"a solution in {solution}": bool(entry.solution),
         "a hint": bool(entry.exercise.hints),
         f"another right answer in {place}": len(answers) > near_misses,
         f"two near misses in {place}": near_misses >= 2,
@@ -90,6 +115,16 @@ def _starter(entry: Entry, tools: Tools) -> None:
 def _solution(entry: Entry, tools: Tools) -> None:
     report = _graded(entry, entry.solved, tools)
     _expect((report.status, report.score) == ("passed", 1), "It does not pass.", report)
+
+
+def _stranger(entry: Entry, other: Entry, tools: Tools) -> None:
+    report = _graded(entry, other.solved, tools)
+    what = "It passes, so students could share it. Let the seed change what the answer must do."
+    _expect(report.status == "failed", what, report)
+
+
+def _seeded_answer(family: FamilyEntry, folder: Path, tools: Tools) -> None:
+    _answer(family.variant(read_case(folder).values.get("seed", 1)), folder, tools)
 
 
 def _answer(entry: Entry, folder: Path, tools: Tools) -> None:

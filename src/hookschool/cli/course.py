@@ -34,11 +34,14 @@ def check(
     folder: Annotated[Path, typer.Argument(metavar="DIR")],
     names: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[EXERCISE_OR_LESSON]...", help="By default, the whole course."),
+        typer.Argument(
+            metavar="[EXERCISE_LESSON_OR_FAMILY]...", help="By default, the whole course."
+        ),
     ] = None,
     store_outputs: Annotated[
         bool, typer.Option("--store-outputs", help="Write each notebook's outputs into it.")
     ] = False,
+    seeds: Annotated[int, typer.Option(min=1, help="Variants to try of each family.")] = 1,
     jobs: Annotated[
         int | None, typer.Option(min=1, help="Proofs at once. By default, the cores.")
     ] = None,
@@ -47,7 +50,7 @@ def check(
     from hookschool.authoring import plan, prove
 
     loaded = load_course(folder)
-    proofs = plan(loaded, names or [], store_outputs)
+    proofs = plan(loaded, names or [], store_outputs, seeds)
     _insist_on_graders(loaded, {proof.subject for proof in proofs})
     with progress_bar("Proving", len(proofs)) as advance:
         results = prove(proofs, jobs, advance)
@@ -66,7 +69,8 @@ def check(
 def _insist_on_graders(course: Course, subjects: set[str]) -> None:
     """One that cannot be loaded would fail all its proofs, each in other words."""
     faults = {}
-    for entry in (entry for entry in course.entries if entry.id in subjects):
+    entries = [*course.entries, *(family.variant(1) for family in course.families)]
+    for entry in (entry for entry in entries if entry.id in subjects):
         try:
             _ = entry.exercise
         except CourseError as error:

@@ -1,7 +1,9 @@
 """A course is a folder: a manifest, lessons, graders and solutions."""
 
-from hookschool.course.contents import START_PAGE, Course, Entry, Lesson, Part, UnknownName
+from hookschool.course.contents import START_PAGE, Course, Lesson, Part, UnknownName
+from hookschool.course.entry import Entry
 from hookschool.course.errors import CourseError
+from hookschool.course.families import FamilyEntry, Variant
 from hookschool.course.loading import BUILT_IN, load_course
 
 __all__ = [
@@ -10,8 +12,10 @@ __all__ = [
     "Course",
     "CourseError",
     "Entry",
+    "FamilyEntry",
     "Lesson",
     "Part",
     "UnknownName",
+    "Variant",
     "load_course",
 ]

@@ -7,14 +7,11 @@ from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 
-from hookschool import grading
-from hookschool.course.editions import is_untouched
+from hookschool.course.entry import Entry
 from hookschool.course.errors import fault_at
-from hookschool.course.grader_file import load_exercise
-from hookschool.course.run_bits import course_files
+from hookschool.course.families import FamilyEntry
 from hookschool.errors import ExplainedError
-from hookschool.grading import judging
-from hookschool.harness import Files, Runner, overlay, walk
+from hookschool.harness import walk
 
 START_PAGE = "start.ipynb"
 LESSON_MANIFEST = "lesson.toml"
@@ -23,45 +20,6 @@ _GENERIC_START_PAGE = Path(__file__).with_name(START_PAGE)
 
 class UnknownName(ExplainedError):
     """No lesson or exercise has this name. The message suggests one."""
-
-
-@dataclass(frozen=True)
-class Entry:
-    """An exercise in its place in a course."""
-
-    id: str
-    lesson_id: str
-    starter_path: Path
-    solution_path: Path
-    grader_path: Path
-    not_executable: frozenset[str] = frozenset()  # scripts whose missing run bit is the exercise
-
-    @property
-    def folder(self) -> str:
-        """Where it lies in a workspace."""
-        return f"{self.lesson_id}/{self.id}"
-
-    @cached_property
-    def exercise(self) -> grading.Exercise:
-        return load_exercise(self.grader_path, self.starter)
-
-    @cached_property
-    def starter(self) -> Files:
-        return course_files(self.starter_path, self.not_executable)
-
-    @cached_property
-    def solution(self) -> Files:
-        """Only the files that the solution lays over the starter."""
-        return course_files(self.solution_path)
-
-    @property
-    def solved(self) -> Files:
-        return overlay(self.starter, self.solution)
-
-    def grade(self, files: Files, runner: Runner, *, run_starter: bool = False) -> grading.Report:
-        if not files or (is_untouched(self, files) and not run_starter):
-            return judging.untouched(self.id, self.exercise)
-        return judging.grade(self.id, self.exercise, files, self.starter, runner)
 
 
 @dataclass(frozen=True)
@@ -95,6 +53,7 @@ class Course:
     title: str
     root: Path
     parts: tuple[Part, ...]
+    families: tuple[FamilyEntry, ...] = ()
 
     @cached_property
     def lessons(self) -> tuple[Lesson, ...]:
@@ -135,6 +94,15 @@ class Course:
         close = get_close_matches(key.lower(), [*by_id, *(each.id for each in self.lessons)], n=1)
         advice = f"Did you mean {close[0]}?" if close else "`hookschool progress` lists them all."
         raise UnknownName(f"There is no exercise called {name!r}. {advice}")
+
+    def find_family(self, name: str) -> FamilyEntry:
+        by_id = {family.id: family for family in self.families}
+        if name in by_id:
+            return by_id[name]
+        close = get_close_matches(name.lower(), by_id, n=1)
+        known = f"The course has {', '.join(by_id) or 'none'}."
+        advice = f"Did you mean {close[0]}?" if close else known
+        raise UnknownName(f"There is no family called {name!r}. {advice}")
 
     def lessons_called(self, name: str) -> list[Lesson]:
         """By id, by number, or by a range of numbers such as 1-5."""

@@ -10,7 +10,7 @@ from hookschool.course.errors import CourseError
 from hookschool.harness import File, Files
 
 if TYPE_CHECKING:
-    from hookschool.course.contents import Entry
+    from hookschool.course.entry import Entry
 
 RELEASED = "released.json"  # in lessons/, if the course keeps one
 FORMAT_VERSION = 1

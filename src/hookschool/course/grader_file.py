@@ -1,10 +1,11 @@
-"""Load the exercise that a grader's file defines."""
+"""Load the exercise or the family that a grader's file defines."""
 
 import builtins
 import hashlib
 import re
 import sys
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from traceback import extract_tb
 from types import ModuleType
@@ -13,14 +14,46 @@ from typing import Any
 from hookschool import grading
 from hookschool.course.errors import CourseError, fault_at, suggestion
 from hookschool.grading.crashes import summary_of, traceback_of
+from hookschool.harness import Changes
 
 
 def load_exercise(path: Path, starter: Collection[str]) -> grading.Exercise:
+    return checked(getattr(load_module(path), "exercise", None), path, starter)
+
+
+def load_family(path: Path) -> grading.Family[Any]:
+    family = getattr(load_module(path), "family", None)
+    if not isinstance(family, grading.Family):
+        message = "The file defines no `family`. Write `family = Family(...)`."
+        raise fault_at(path, _line_of(path, r"^family\b|\bFamily\("), message)
+    return family
+
+
+def load_solver(path: Path) -> Callable[[Any], Changes]:
+    solver: Callable[[Any], Changes] | None = getattr(load_module(path), "solution", None)
+    if not callable(solver):
+        message = "The file defines no `solution`. Write `def solution(plan):`, to return files."
+        raise fault_at(path, 1, message)
+    return solver
+
+
+def load_module(path: Path) -> ModuleType:
+    with faults_in(path):
+        return _Importer(path).load(path)
+
+
+@contextmanager
+def faults_in(path: Path) -> Iterator[None]:
+    """Turn a crash of a course's own code into a message with its file and line."""
     try:
-        module = _Importer(path).load(path)
+        yield
+    except CourseError:
+        raise
     except (Exception, SystemExit) as error:
         raise _crash(path, error) from error
-    exercise = getattr(module, "exercise", None)
+
+
+def checked(exercise: object, path: Path, starter: Collection[str]) -> grading.Exercise:
     if not isinstance(exercise, grading.Exercise):
         message = "The grader defines no `exercise`. Write `exercise = Exercise(...)`."
         raise fault_at(path, _line_of(path, r"^exercise\b|\bExercise\("), message)

@@ -4,8 +4,10 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from hookschool.course.contents import LESSON_MANIFEST, Course, Entry, Lesson, Part
+from hookschool.course.contents import LESSON_MANIFEST, Course, Lesson, Part
+from hookschool.course.entry import Entry
 from hookschool.course.errors import CourseError, suggestion
+from hookschool.course.families import FAMILIES, FamilyEntry
 from hookschool.course.table import Table
 
 MANIFEST = "course.toml"
@@ -34,13 +36,16 @@ def load_course(folder: Path | None = None) -> Course:
     if isinstance(version, int) and version > FORMAT_VERSION:  # before its keys, which may be new
         advice = f"This hookschool reads format {FORMAT_VERSION}. Upgrade it."
         raise about.fault(f"The course has format {version}. {advice}", "format")
-    about.checked({"id": "text", "title": "text", "format": "count", "part": "tables"}, {})
+    about.checked(
+        {"id": "text", "title": "text", "format": "count", "part": "tables"}, {"families": "texts"}
+    )
     name = about.values["id"]
     if not re.fullmatch(_NAME, name):
         raise about.fault(f"`{name}` cannot be a course's id. {_NAME_RULE}", "id")
     reader = _Reader(root)
     parts = tuple(map(reader.part, about.tables("part")))
-    course = Course(name, about.values["title"], root, parts)
+    families = tuple(reader.family(about, each) for each in about.values.get("families", []))
+    course = Course(name, about.values["title"], root, parts, families)
     if not course.entries:
         raise about.fault("The course has no exercise. List one in a lesson's `exercises`.", "part")
     return course
@@ -58,6 +63,24 @@ class _Reader:
         table.checked({"title": "text", "lessons": "texts"}, {})
         lessons = tuple(self._lesson(table, name) for name in table.values["lessons"])
         return Part(table.values["title"], lessons)
+
+    def family(self, about: Table, name: str) -> FamilyEntry:
+        def fault(message: str) -> CourseError:
+            return about.fault(message, "families", name)
+
+        if not re.fullmatch(_NAME, name):
+            raise fault(f"`{name}` cannot be a family's name. {_NAME_RULE}")
+        if not self._take(name):
+            raise fault(f"The course already has something called `{name}`. Rename or remove one.")
+        own = FamilyEntry(name, self._root)
+        if own.grader_path.is_file():
+            return own
+        lendable = {family.id: family for family in self._built_in().families}
+        if name not in lendable:
+            known = [*lendable, *(each.stem for each in own.grader_path.parent.glob("*.py"))]
+            advice = suggestion(name, known, "Write it, or name a built-in family.")
+            raise fault(f"There is no file graders/{FAMILIES}/{name}.py. {advice}")
+        return lendable[name]
 
     def _lesson(self, part: Table, name: str) -> Lesson:
         def fault(message: str) -> CourseError:

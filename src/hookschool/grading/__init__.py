@@ -6,6 +6,7 @@ from hookschool.grading.answers import answer_lines, choice, read_answers, yes_o
 from hookschool.grading.attempt import Attempt
 from hookschool.grading.exercise import Exercise
 from hookschool.grading.failure import Failure, expect, expect_each, fail
+from hookschool.grading.family import Family, Picker
 from hookschool.grading.guards import (
     expect_allowed,
     expect_deliberate,
@@ -70,6 +71,7 @@ __all__ = [
     "Ending",
     "Exercise",
     "Failure",
+    "Family",
     "File",
     "Files",
     "Finding",
@@ -78,6 +80,7 @@ __all__ = [
     "LoadedHook",
     "ModelRequest",
     "Notice",
+    "Picker",
     "Prompt",
     "Prompted",
     "Report",

@@ -1,0 +1,77 @@
+"""A course's families, and the exercises that seeds make of them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from hookschool import grading
+from hookschool.course.entry import Entry
+from hookschool.course.grader_file import checked, faults_in, load_family, load_solver
+from hookschool.harness import Files, overlay
+
+FAMILIES = "families"  # in graders/ and solutions/
+PRACTICE = "practice"
+
+
+@dataclass(frozen=True)
+class FamilyEntry:
+    """A family in its place in a course. Its files are read when they are first needed."""
+
+    id: str
+    root: Path  # of the course that wrote it
+
+    @property
+    def grader_path(self) -> Path:
+        return self.root / "graders" / FAMILIES / f"{self.id}.py"
+
+    @property
+    def solution_path(self) -> Path:
+        return self.root / "solutions" / FAMILIES / f"{self.id}.py"
+
+    @cached_property
+    def family(self) -> grading.Family[Any]:
+        return load_family(self.grader_path)
+
+    def variant(self, seed: int | str, name: str = "", lesson_id: str = PRACTICE) -> "Variant":
+        """The exercise that a seed makes. By default it has the family's name."""
+        return Variant(
+            id=name or self.id,
+            lesson_id=lesson_id,
+            starter_path=self.root / "lessons" / FAMILIES / self.id,  # no files lie there
+            solution_path=self.solution_path,
+            grader_path=self.grader_path,
+            seed=str(seed),
+            source=self,
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Variant(Entry):
+    source: FamilyEntry
+
+    @cached_property
+    def plan(self) -> Any:
+        """What the seed picked."""
+        family = self.source.family
+        with faults_in(self.grader_path):
+            return family.draw(grading.Picker(f"{self.source.id} {self.seed}"))
+
+    @cached_property
+    def exercise(self) -> grading.Exercise:
+        with faults_in(self.grader_path):
+            exercise = self.source.family.exercise(self.plan)
+        return checked(exercise, self.grader_path, self.starter)
+
+    @cached_property
+    def starter(self) -> Files:
+        with faults_in(self.grader_path):
+            return overlay({}, self.source.family.starter(self.plan))
+
+    @cached_property
+    def solution(self) -> Files:
+        """Empty where the course comes without solutions."""
+        if not self.solution_path.is_file():
+            return {}
+        with faults_in(self.solution_path):
+            return overlay({}, load_solver(self.solution_path)(self.plan))
