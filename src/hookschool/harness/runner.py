@@ -34,6 +34,7 @@ class Runner:
     Where bubblewrap works, a run can change nothing but its copy. `jailed` insists on that, and
     hides this machine's files too. Otherwise a run can be `shown` folders in /tmp, and keep the
     `network`. `on_wait` is called once, if other people's runs keep ours waiting.
+    Root can name the id of a `user` and group for the runs, in place of the read-only sandbox.
     """
 
     def __init__(
@@ -45,11 +46,12 @@ class Runner:
         on_wait: Callable[[], object] | None = None,
         shown: Sequence[Path] = (),
         network: bool = False,
+        user: int | None = None,
     ) -> None:
         fit = runs_that_fit()
         self.jobs = min(jobs or fit, fit)
         self._jailed, self._shown, self._network = jailed, shown, network
-        self._patience = patience
+        self._patience, self._user = patience, user
         self._on_wait = on_wait
         self._slots = threading.Semaphore(self.jobs)
         self._workers: set[Worker] = set()
@@ -115,13 +117,16 @@ class Runner:
     def _work(self, files: Files, scenario: Scenario) -> bytes:
         jailed = self._jailed or scenario.managed is not None
         with ExitStack() as stack:
+            user = None if jailed else self._user
             if jailed:
                 sandbox = _jail_for(scenario, stack)
+            elif user is not None:
+                sandbox = []
             else:
                 sandbox = read_only_command(shown=self._shown, network=self._network)
             with self._lock:
                 self._raise_if_cancelled()
-                worker = take_worker(sandbox)
+                worker = take_worker(sandbox) if user is None else Worker(sandbox, user)
                 self._workers.add(worker)
             stack.callback(self._forget, worker)
             patience = max(self._patience, scenario.patience)

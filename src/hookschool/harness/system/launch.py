@@ -25,7 +25,7 @@ def _compile_the_harness() -> None:
 
 
 class Worker:
-    def __init__(self, sandbox: Sequence[str]) -> None:
+    def __init__(self, sandbox: Sequence[str], user: int | None = None) -> None:
         _compile_the_harness()
         # In its own session Ctrl-C misses it, so it always gets to clean up.
         self._process = subprocess.Popen(
@@ -36,6 +36,9 @@ class Worker:
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             start_new_session=True,
+            user=user,
+            group=user,
+            extra_groups=None if user is None else [],
         )
 
     @property
