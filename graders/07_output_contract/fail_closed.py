@@ -98,7 +98,7 @@ exercise = Exercise(
 
 def malformed(stdin: str) -> dict[str, str]:
     return {
-        "a payload that is cut off": stdin[:30],
+        "a payload that is cut off": stdin[: stdin.index("transcript_path")],
         "a payload that lacks its last brace": stdin.rstrip().removesuffix("}"),
         "empty input": "",
         "text that is not JSON": "ls -l\n",
