@@ -74,3 +74,14 @@ def test_an_edit_takes_effect_without_a_restart():
     script = [bash("sleep 1"), Shell(f"cat > {SETTINGS}", new)]
     run = play({SETTINGS: {}}, *script, Prompt("Go on."), *waits)
     assert run.calls[-1].outcome == "blocked"
+
+
+def test_the_repositorys_local_file_is_read_from_a_subfolder_and_has_the_last_word():
+    files = {
+        ".claude/settings.local.json": {"disableAllHooks": True},
+        "pkg/.claude/settings.local.json": {"disableAllHooks": False},
+        "pkg/.claude/settings.json": hook_settings("PreToolUse", "exit 2"),
+    }
+    run = play(files, bash("true"), start_in="pkg")
+    assert [hook.disabled for hook in run.loaded] == [True]
+    assert (run.calls[0].outcome, run.hooks) == ("ran", ())

@@ -3,7 +3,7 @@
 import json
 import json.decoder
 import json.scanner
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 
@@ -13,14 +13,23 @@ class Located(dict[str, Any]):
     repeated: list[str]  # keys given twice, of which only the last counts
 
 
+def located(line: int, entries: Iterable[tuple[str, Any, int]]) -> Located:
+    """An object that starts on a line, from each key with its value and its own line."""
+    made = Located()
+    made.line, made.lines, made.repeated = line, {}, []
+    for key, value, at in entries:
+        if key in made:
+            made.repeated.append(key)
+        made[key], made.lines[key] = value, at
+    return made
+
+
 def _parse_object(
     start: tuple[str, int], strict: bool, scan: Callable[[str, int], Any], *_: object
 ) -> tuple[Located, int]:
     text, at = start
     line, counted_to = text.count("\n", 0, at) + 1, at
-    located = Located()
-    located.line = line
-    value_lines = []
+    first_line, value_lines = line, []
 
     def scan_value(text: str, at: int) -> Any:
         nonlocal line, counted_to
@@ -30,13 +39,8 @@ def _parse_object(
 
     decoder: Any = json.decoder
     pairs, end = decoder.JSONObject(start, strict, scan_value, None, list)
-    located.repeated = []
-    for key, value in pairs:
-        if key in located:
-            located.repeated.append(key)
-        located[key] = value
-    located.lines = {key: line for (key, _), line in zip(pairs, value_lines, strict=True)}
-    return located, end
+    entries = [(key, value, at) for (key, value), at in zip(pairs, value_lines, strict=True)]
+    return located(first_line, entries), end
 
 
 def parse_located(text: str) -> Any:

@@ -1,65 +1,28 @@
-"""A project as its files describe it: the settings layers, and the handlers in them."""
+"""A project as its files describe it: every file that holds hooks, and the handlers in them."""
 
-import posixpath
-from collections.abc import Iterator
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
-from hookschool.diagnosis.finding import Place
-from hookschool.diagnosis.located import Located, objects_in, parse_located
+from hookschool.diagnosis.extensions import Extensions, find_extensions
+from hookschool.diagnosis.handler import Document, Handler, Plugin, Source, handlers_in
+from hookschool.diagnosis.layout import LOCAL, SHARED, Layout
+from hookschool.diagnosis.located import Located, parse_located
 from hookschool.diagnosis.matching import covers
 from hookschool.diagnosis.shape import Flaw, flaws_in
-from hookschool.harness import HOME, PROJECT, SYSTEM_PATH, Files, HookRun, Run
-from hookschool.harness.script import ROOT
+from hookschool.harness import ROOT, SYSTEM_PATH, HookRun, Run
 
-SHARED = ".claude/settings.json"
-LOCAL = ".claude/settings.local.json"
+__all__ = ["LOCAL", "SHARED", "Handler", "Project"]
 
-
-@dataclass(frozen=True)
-class Handler:
-    file: str
-    event: str
-    event_line: int
-    group: Located
-    config: Located
-
-    @property
-    def matcher(self) -> str:
-        return str(self.group.get("matcher") or "")
-
-    @property
-    def words(self) -> list[str] | None:
-        """The argument list of a handler in exec form; None in shell form."""
-        args = self.config.get("args")
-        return (
-            [str(self.config.get("command")), *map(str, args)] if isinstance(args, list) else None
-        )
-
-    @property
-    def command(self) -> str:
-        """What it runs, as Claude Code names it: a command line, URL, MCP tool or prompt."""
-        if self.config.get("type") == "mcp_tool":
-            return f"{self.config.get('server')}/{self.config.get('tool')}"
-        given = (self.config.get(key) for key in ("command", "url", "prompt"))
-        return " ".join(self.words or [str(next(filter(None, given), ""))])
-
-    def place(self, key: str = "command") -> Place:
-        line = self.config.lines.get(key) or self.group.lines.get(key) or self.config.line
-        return Place(self.file, line)
+_PLUGIN_ROOT = r"\$\{CLAUDE_PLUGIN_ROOT\}|\$CLAUDE_PLUGIN_ROOT\b"
+_PLACEHOLDER = r"\$\{(?:CLAUDE_\w+|user_config\.\w+)\}"
 
 
 @dataclass(frozen=True)
-class Project:
-    files: Files
-    home_folder: str = "home/"  # the prefix of the user's own files among `files`
-    root: str = PROJECT
-    home: str = HOME
-    path: str = SYSTEM_PATH  # where its hooks look for programs
-    config_folder: str = ""  # the key that stands in for ~/.claude, under CLAUDE_CONFIG_DIR
-    managed: tuple[str, ...] = ()  # the keys of the managed settings files
+class Project(Layout):
+    path: str = SYSTEM_PATH  # where its user's programs are
     above: str | None = None  # a settings file with hooks, in a folder further up
 
     @classmethod
@@ -67,20 +30,9 @@ class Project:
         scenario = run.scenario
         return cls(run.given, scenario.home_folder, f"{ROOT}/{scenario.project_name}")
 
-    @property
-    def user_settings(self) -> str:
-        return f"{self.config_folder or self.home_folder + '.claude'}/settings.json"
-
-    @property
-    def settings_names(self) -> list[str]:
-        """The settings files that exist, from the weakest layer to the strongest."""
-        user = [self.user_settings] * (self.root != self.home or bool(self.config_folder))
-        names = (*user, SHARED, LOCAL, *self.managed)
-        return [name for name in names if name in self.files]
-
     @cached_property
     def settings(self) -> dict[str, Located]:
-        """Those of them that hold a JSON object."""
+        """The settings files that hold a JSON object."""
         parsed = {}
         for name in self.settings_names:
             with suppress(ValueError, RecursionError):
@@ -88,12 +40,31 @@ class Project:
         return {name: value for name, value in parsed.items() if isinstance(value, Located)}
 
     @cached_property
+    def extensions(self) -> Extensions:
+        return find_extensions(self, self.settings)
+
+    @property
+    def plugins(self) -> list[Plugin]:
+        return self.extensions.plugins
+
+    @cached_property
+    def documents(self) -> dict[str, Document]:
+        settings = {name: Document(Source(), top) for name, top in self.settings.items()}
+        return settings | self.extensions.documents
+
+    @cached_property
     def flaws(self) -> dict[str, list[Flaw]]:
-        return {name: list(flaws_in(top)) for name, top in self.settings.items()}
+        return {name: list(flaws_in(document.top)) for name, document in self.documents.items()}
 
     @cached_property
     def handlers(self) -> list[Handler]:
-        return [h for name, top in self.settings.items() for h in _handlers_in(name, top)]
+        return [h for name, document in self.documents.items() for h in handlers_in(name, document)]
+
+    @cached_property
+    def env(self) -> dict[str, str]:
+        """The variables that the settings give to every hook."""
+        blocks = (top.get("env") for top in self.settings.values())
+        return {k: str(v) for env in blocks if isinstance(env, Located) for k, v in env.items()}
 
     def handler_of(self, hook: HookRun) -> Handler | None:
         candidates = [handler for handler in self.handlers if handler.event == hook.event]
@@ -102,26 +73,18 @@ class Project:
         of_its_kind = [each for each in candidates if each.config.get("type") == hook.kind]
         if hook.kind != "command" and len(of_its_kind) == 1:
             return of_its_kind[0]
-        for handler in candidates:
-            expanded = handler.command.replace("${CLAUDE_PROJECT_DIR}", self.root)
-            if hook.command in (handler.command, expanded):
-                return handler
-        return None
+        exact = (each for each in candidates if hook.command in self._spellings(each))
+        # In a stand-in, the folders that a command names are somewhere else.
+        moved = (each for each in candidates if self._fits_elsewhere(each, hook.command))
+        return next(exact, None) or next(moved, None)
 
-    def name_of(self, path: str) -> str | None:
-        """The key in `files` for a path as a hook would use it; None if it lies elsewhere."""
-        full = posixpath.normpath(posixpath.join(self.root, path))
-        for folder, prefix in ((self.root.rstrip("/"), ""), (self.home, self.home_folder)):
-            if full.startswith(f"{folder}/"):
-                return prefix + full.removeprefix(f"{folder}/")
-        return None
+    def _spellings(self, handler: Handler) -> tuple[str, str]:
+        """As written, and as Claude Code logs it."""
+        line = handler.command.replace("${CLAUDE_PROJECT_DIR}", self.root)
+        root = handler.source.plugin_root
+        return handler.command, re.sub(_PLUGIN_ROOT, lambda _: root, line)
 
-
-def _handlers_in(name: str, top: Located) -> Iterator[Handler]:
-    events = top.get("hooks")
-    if not isinstance(events, Located):
-        return
-    for event, groups in events.items():
-        for group in objects_in(groups):
-            for config in objects_in(group.get("hooks")):
-                yield Handler(name, event, events.lines[event], group, config)
+    def _fits_elsewhere(self, handler: Handler, logged: str) -> bool:
+        folders = "|".join(map(re.escape, (self.root, self.home)))
+        pieces = re.split(f"{_PLUGIN_ROOT}|{_PLACEHOLDER}|{folders}", handler.command.strip())
+        return re.fullmatch(".+".join(map(re.escape, pieces)), logged.strip()) is not None

@@ -13,6 +13,7 @@ from hookschool.diagnosis.project import Handler, Project
 _INTERPRETER = re.compile(r"(ba|z|da)?sh|python[\d.]*|node|ruby|perl|uv|bun|deno|tsx|pwsh")
 _SCRIPT_NAME = re.compile(r"^[^-<>@].*(\.(sh|bash|py|[cm]?[jt]s|rb|pl|ps1);?$|/hooks/)")
 _PROJECT_DIR = r"\$CLAUDE_PROJECT_DIR\b|\$\{CLAUDE_PROJECT_DIR(:?-[^}]*)?\}"
+_PLUGIN_ROOT = r"\$CLAUDE_PLUGIN_ROOT\b|\$\{CLAUDE_PLUGIN_ROOT(:?-[^}]*)?\}"
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,10 @@ def script_of(project: Project, handler: Handler) -> Script | None:
         words = [] if inline else [word for word in words[1:] if _SCRIPT_NAME.search(word)]
     if not words or (direct and "/" not in words[0]):
         return None
-    return script_at(project, words[0].rstrip(";"), direct)
+    word = words[0].rstrip(";")
+    if root := handler.source.plugin_root:
+        word = re.sub(_PLUGIN_ROOT, lambda _: root, word)
+    return script_at(project, word, direct)
 
 
 def script_at(project: Project, word: str, direct: bool = False) -> Script | None:

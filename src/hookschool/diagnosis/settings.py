@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator
 
 from hookschool.diagnosis.finding import Finding, Place, quote
-from hookschool.diagnosis.project import LOCAL, SHARED, Handler, Project
+from hookschool.diagnosis.handler import Source
+from hookschool.diagnosis.project import SHARED, Handler, Project
 from hookschool.diagnosis.shape import shape_faults
 from hookschool.diagnosis.syntax import unparsed
 from hookschool.harness.events import EVENTS, TOOL_EVENTS
@@ -17,6 +18,10 @@ def settings_faults(project: Project) -> Iterator[Finding]:
             yield from shape_faults(name, project.settings[name])
         elif project.files[name].text.strip():
             yield unparsed(name, project.files[name].data, project.files[name].text)
+    for name, document in project.extensions.documents.items():
+        yield from shape_faults(name, document.top)
+    yield from project.extensions.faults
+    yield from _ignored_agents(project)
     switches = (_switch_for(project, handler) for handler in project.handlers)
     for name, key in dict.fromkeys(filter(None, switches)):
         yield _switched_off(project, name, key)
@@ -34,17 +39,35 @@ def settings_faults(project: Project) -> Iterator[Finding]:
 
 def why_off(project: Project, handler: Handler) -> str | None:
     """Why a handler can never run, whatever the agent does."""
-    top = project.settings[handler.file]
+    top = project.documents[handler.file].top
     for flaw in project.flaws[handler.file]:
         if any(flaw.lost is part for part in (top, handler.group, handler.config)):
             return f"a fault on line {flaw.line} of its file"
     if handler.event not in EVENTS:
         return "there is no such event"
+    if _is_ignored(handler.source):
+        return "a plugin's agents cannot have hooks"
     if switch := _switch_for(project, handler):
         return f"`{switch[1]}` in {switch[0]}"
     if "if" in handler.config and handler.event not in TOOL_EVENTS:
         return "`if` works on tool events only"
     return None
+
+
+def _is_ignored(source: Source) -> bool:
+    return source.kind == "agent" and source.plugin is not None
+
+
+def _ignored_agents(project: Project) -> Iterator[Finding]:
+    for name, document in project.documents.items():
+        if _is_ignored(document.source):
+            yield Finding(
+                "settings",
+                "hooks in a file that is not read",
+                Place(name, document.top.lines["hooks"]),
+                "Claude Code ignores `hooks` in an agent that a plugin brings.",
+                "Move them to the plugin's `hooks/hooks.json`, or the agent to `.claude/agents/`.",
+            )
 
 
 def _switch_for(project: Project, handler: Handler) -> tuple[str, str] | None:
@@ -64,7 +87,9 @@ def _switch_for(project: Project, handler: Handler) -> tuple[str, str] | None:
     values = {name: top.get("disableAllHooks") for name, top in loaded.items()}
     # The shared file's `false` does not lift the user's `true`. The local file's does.
     lower = project.user_settings if values.get(project.user_settings) else SHARED
-    deciding = lower if values.get(LOCAL) is None else LOCAL
+    deciding = [lower, *(name for name in project.local_settings if values.get(name) is not None)][
+        -1
+    ]
     return (deciding, "disableAllHooks") if values.get(deciding) is True else None
 
 
@@ -91,7 +116,7 @@ def _unread_files(project: Project) -> Iterator[Finding]:
             r"(?i)\.?(hooks?|settings?|config|claude)(\.local)?\.json\w*", base
         )
         near = folder.lower() in ("", ".claude", "claude", ".claude/hooks")
-        if not (plausible and near) or name in project.settings_names:
+        if not (plausible and near) or name in (*project.settings_names, *project.documents):
             continue
         text = project.files[name].text
         commands = re.findall(r'"command"\s*:\s*("(?:\\.|[^"\\])*")', text)

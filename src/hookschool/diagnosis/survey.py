@@ -27,6 +27,11 @@ def survey(project: Project) -> list[Finding]:
     return list(dict.fromkeys([*found, *programs.values()]))
 
 
+def not_examined(project: Project) -> list[str]:
+    """A sentence for each thing that could not be read or followed."""
+    return list(dict.fromkeys(project.extensions.gaps))
+
+
 def _relative_path(project: Project, handler: Handler) -> Iterator[Finding]:
     script = script_of(project, handler)
     if script and script.path[:1] != "/" and handler.event not in _AT_THE_ROOT:

@@ -1,0 +1,91 @@
+"""A real project's files and its user's, read only as far as they are needed."""
+
+import glob
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+
+from hookschool.harness import MAX_FILE_BYTES, MAX_FILES, File, walk
+
+HOME_FOLDER = "~/"
+_CREDENTIAL = re.compile(
+    r"(?i)(^|/)(\.(ssh|aws|gnupg|kube|docker)/|secrets?/|\.(env|netrc|npmrc|pypirc|claude\.json)"
+    r"|id_(rsa|ed25519|ecdsa)|[^/]*(credential|secret|token)[^/]*$)|\.(pem|key|p12|pfx|env)$"
+)
+_HOLDS_HOOKS = re.compile(
+    r"(settings[\w.]*|/hooks|/plugin)\.json$|(skills|commands|agents)/.*\.md$"
+)
+_CODE = (".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl")
+
+
+def is_credential(name: str) -> bool:
+    """By its name. `block-secrets.sh` is a hook, and `secrets.json` is not."""
+    return bool(_CREDENTIAL.search(name)) and not name.endswith(_CODE) and not _is_bare_hook(name)
+
+
+def _is_bare_hook(name: str) -> bool:
+    return re.search(r"/hooks/[\w-]+$", name) is not None
+
+
+class DiskFiles(Mapping[str, File]):
+    """Any file can be asked for by name, but only those where hooks are kept are listed.
+
+    A credential, or a file past the size limit, is never opened: it reads as empty.
+    """
+
+    def __init__(self, root: Path, home: Path, also: Sequence[str]) -> None:
+        self._root, self._home, self._also = root, home, also
+        self._read: dict[str, File] = {}
+
+    def path_of(self, name: str) -> Path:
+        if name.startswith(HOME_FOLDER):
+            return self._home / name.removeprefix(HOME_FOLDER)
+        return self._root / name
+
+    def __contains__(self, name: object) -> bool:
+        return isinstance(name, str) and os.path.isfile(self.path_of(name))
+
+    def __getitem__(self, name: str) -> File:
+        if name not in self:
+            raise KeyError(name)
+        if name not in self._read:
+            path, data = self.path_of(name), b""
+            with suppress(OSError):
+                data = b"" if self.why_unread(name) else path.read_bytes()
+            self._read[name] = File(data, os.access(path, os.X_OK))
+        return self._read[name]
+
+    def why_unread(self, name: str) -> str | None:
+        path = self.path_of(name)
+        target = os.path.realpath(path).removeprefix(str(self._root))
+        if any(is_credential(each) and not _HOLDS_HOOKS.search(each) for each in (name, target)):
+            return "its name is that of a credential"
+        if not os.access(path, os.R_OK):
+            return "there is no permission to"
+        if path.stat().st_size > MAX_FILE_BYTES:
+            return f"it is over {MAX_FILE_BYTES >> 20} MB"
+        return None
+
+    def glob(self, folder: str, pattern: str) -> list[str]:
+        found = glob.iglob(pattern, root_dir=folder, recursive=True)
+        paths = (os.path.join(folder, each) for each in found)
+        return sorted(path for path in paths if pattern == "*" or os.path.isfile(path))
+
+    @cached_property
+    def _names(self) -> list[str]:
+        paths = [*self._root.glob("*.json"), *self._root.glob(".claude-plugin/*.json")]
+        paths += self._root.glob(".claude/*.json*")
+        for folder in ("hooks", "agents", "skills"):
+            paths += islice(walk(self._root / ".claude" / folder), MAX_FILES)
+        names = [path.relative_to(self._root).as_posix() for path in paths]
+        return [name for name in dict.fromkeys([*names, *self._also]) if name in self]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
