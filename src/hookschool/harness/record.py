@@ -57,6 +57,7 @@ class HookRun:
     call_id: str | None
     output_known: bool  # for some events, such as PreCompact, only the exit code is reported
     rejected: bool = False  # Claude Code found fault with its JSON, and ignored it
+    ignored: tuple[str, ...] = ()  # keys that meant nothing here, as `hookSpecificOutput.reason`
 
     @property
     def payload(self) -> dict[str, Any]:
@@ -266,6 +267,7 @@ class Run:
     settings_errors: tuple[tuple[str, str], ...]  # each file that Claude Code dropped, and why
     mcp_servers: Mapping[str, str]  # each server's status when the session started
     plugin_errors: tuple[str, ...]  # why Claude Code could not load a plugin, or its hooks
+    invalid_matchers: frozenset[str]  # those that it tried, and found to be no regular expression
     debug_log: str
     hook_log: tuple[str, ...]  # its entries about the hooks under test
     service_output: str  # the end of what its services and MCP servers wrote to stderr

@@ -7,7 +7,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Literal
 
@@ -29,6 +29,10 @@ _UNSTREAMED = re.compile(
     r"([A-Z]\w+(?::.*?)?) \[(.*)\] (?:completed with status (\d+)|cancelled)$", re.DOTALL
 )
 _REJECTED = "Hook JSON output validation failed"
+_IGNORED = re.compile(r"Hook JSON output had unrecognized keys \(ignored\): (.*?)\.(?: |$)")
+_UNSUPPORTED = re.compile(r"Hook failed to run \((.*?)\): ((prompt|agent)-type hooks are not .*)")
+_UNSTREAMED_ERROR = re.compile(r"([A-Z]\w+(?::.*?)?) \[(.*?)\] failed to run: (.*)", re.DOTALL)
+_INVALID_MATCHER = "Invalid regex pattern in hook matcher: "
 _SERVER = re.compile(r'MCP server "(.+?)": (Starting conn|Successfully conn|Connection fail)')
 _PLUGIN = re.compile(r"Failed to load (?:hooks for|session plugin from) .*?: (.*?)(?: — |\n|$)")
 _ABOUT_A_HOOK = re.compile(r"Hooks: [A-Z]|Hook ")
@@ -48,6 +52,7 @@ class Answered:
 
     at: float
     rejected: bool  # its JSON did not fit the schema
+    ignored: tuple[str, ...] = ()  # the keys of its JSON that mean nothing on this event
 
 
 @dataclass(frozen=True)
@@ -78,12 +83,14 @@ class RemoteCall:
 
 @dataclass(frozen=True)
 class Unstreamed:
-    """A command on an event that the stream leaves out, such as PreCompact."""
+    """A command on an event that the stream leaves out, or a handler that was never started."""
 
     at: float
     name: str
     command: str
     status: int | None  # None if it was cancelled
+    kind: str = "command"
+    error: str = ""  # why Claude Code did not start it, or rejected its JSON
 
 
 @dataclass
@@ -94,6 +101,7 @@ class DebugLog:
     unstreamed: list[Unstreamed] = field(default_factory=list)
     silent_servers: set[str] = field(default_factory=set)  # greeted, and yet to answer
     plugin_errors: list[str] = field(default_factory=list)
+    invalid_matchers: set[str] = field(default_factory=set)
     about_hooks: list[str] = field(default_factory=list)  # without the observer's entries
 
 
@@ -120,6 +128,12 @@ def read_debug_log(text: str) -> DebugLog:
         elif not _ABOUT_A_HOOK.match(entry) and (found := _UNSTREAMED.match(entry)):
             status = int(found[3]) if found[3] else None
             log.unstreamed.append(Unstreamed(at, found[1], found[2], status))
+        elif found := _UNSUPPORTED.match(entry):
+            log.unstreamed.append(Unstreamed(at, found[1], "", 1, found[3], found[2]))
+        elif not _ABOUT_A_HOOK.match(entry) and (found := _UNSTREAMED_ERROR.match(entry)):
+            _add_error(log.unstreamed, *found.groups())
+        elif entry.startswith(_INVALID_MATCHER):
+            log.invalid_matchers.add(entry.removeprefix(_INVALID_MATCHER))
         elif found := _SERVER.match(entry):
             if found[2] == "Starting conn":
                 log.silent_servers.add(found[1])
@@ -130,18 +144,30 @@ def read_debug_log(text: str) -> DebugLog:
     return log
 
 
+def _add_error(hooks: list[Unstreamed], name: str, command: str, error: str) -> None:
+    own = [at for at, hook in enumerate(hooks) if (hook.name, hook.command) == (name, command)]
+    if own and hooks[own[-1]].status == 0:
+        hooks[own[-1]] = replace(hooks[own[-1]], error=error)
+
+
 def _steps(entries: list[tuple[float, str]]) -> Iterator[tuple[str, Step | BackgroundEnded]]:
     in_background: dict[str, tuple[str, str]] = {}
-    process, rejected = "", False
+    process, rejected, never_started = "", False, False
+    ignored: tuple[str, ...] = ()
     for at, entry in entries:
         if found := _COMMAND.match(entry):
             if found["moved"]:
                 in_background[process] = (found["name"], found["command"])
             yield found["name"], (Backgrounded if found["moved"] else Finished)(at, found[2])
-            rejected = False
+            rejected, ignored = False, ()
         elif found := _OUTPUT.match(entry):
-            yield found[1], Answered(at, rejected)
-            rejected = False
+            if not never_started:
+                yield found[1], Answered(at, rejected, ignored)
+            rejected, ignored, never_started = False, (), False
+        elif found := _IGNORED.match(entry):
+            ignored = tuple(found[1].split(", "))
+        elif _UNSUPPORTED.match(entry):
+            never_started = True
         elif found := _BACKGROUNDED.match(entry):
             process = found[1]
         elif (found := _BACKGROUND_END.match(entry)) and found[1] in in_background:

@@ -39,6 +39,7 @@ class Handler:
     command: str = ""
     background: bool = False
     rejected: bool = False
+    ignored: tuple[str, ...] = ()
 
 
 @dataclass
@@ -81,6 +82,7 @@ class Firing:
             call_id=self.call_id,
             output_known=answer.get("output_known", True),
             rejected=handler.rejected or (code == 0 and outcome == "error"),
+            ignored=handler.ignored,
         )
         if run.kind == "command":
             return run
@@ -114,7 +116,7 @@ class Identifier:
             if isinstance(step, Finished):
                 handler.kind, handler.command = "command", step.command
         if spoke and isinstance(step := self._next(firing.name, at, Answered), Answered):
-            handler.rejected = step.rejected
+            handler.rejected, handler.ignored = step.rejected, step.ignored
 
     def session_ended(self, at: float) -> None:
         """A program may stop reading before its Claude Code stops logging."""

@@ -40,6 +40,7 @@ def read_evidence(evidence: Evidence, given: Files, scenario: Scenario) -> Run:
         ),
         mcp_servers=MappingProxyType(stream.mcp_servers),
         plugin_errors=tuple(debug_log.plugin_errors),
+        invalid_matchers=frozenset(debug_log.invalid_matchers),
         debug_log=evidence["debug_log"],
         hook_log=tuple(debug_log.about_hooks),
         service_output=evidence["service_output"],

@@ -39,14 +39,15 @@ def _logged(debug_log: DebugLog, payloads: str) -> Iterator[Message]:
     for hook in debug_log.unstreamed:
         if MARK in hook.command:
             continue
-        outcome = "error" if hook.status else "success"
+        outcome = "error" if hook.status or hook.error else "success"
         yield {
             "at": hook.at + 0.001,  # it was rounded down
             "name": hook.name,
-            "kind": "command",
+            "kind": hook.kind,
             "command": hook.command,
             "stdin": "".join(by_name[hook.name][times_seen[hook.name, hook.command] :][:1]),
             "exit_code": hook.status,
+            "stderr": hook.error,
             "outcome": "cancelled" if hook.status is None else outcome,
             "output_known": False,
         }
