@@ -3,7 +3,7 @@
 import pytest
 
 from hookschool.grading import Exercise
-from hookschool.grading import grade as apply_criteria
+from hookschool.grading.judging import grade as apply_criteria
 from hookschool.harness import Runner, bash, subagent, write
 from hookschool.notebook import hints, predict
 from hookschool.render.html import report_html
