@@ -4,7 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from math import isclose
 
-from hookschool.grading import Attempt, Exercise, Run, Say, Scenario, Shell, agents, expect, read
+from hookschool.grading import (
+    Attempt,
+    Call,
+    Exercise,
+    Run,
+    Say,
+    Scenario,
+    Shell,
+    agents,
+    expect,
+    read,
+)
 
 CEILING, DEAREST_REPLY = 0.30, 0.06
 USUAL_PRICE = 15e-6  # of an output token, on the course's model
@@ -119,7 +130,7 @@ def cheap_task_finishes(attempt: Attempt) -> None:
         else f"It costs ${sum(CHEAP):.2f}. A budget has to be above that, since reaching it ends "
         "the run.",
     )
-    agents.expect_ran(run, LOOK)
+    agents.expect_ran(run, *(step for step in run.scenario.script if isinstance(step, Call)))
 
 
 @exercise.passes_when("no turn cap is set", control=True)

@@ -18,7 +18,7 @@ TURN_CAP = 5
 
 # Each ending comes on the last turn that the cap allows, and the finished task sounds like a
 # failed one, so that neither a count nor the model's words can stand in for the result's fields.
-WORK = [bash("ls", (11_000, 900))] * (TURN_CAP - 1)
+WORK = [bash("ls", (11_000, 900)) for _ in range(TURN_CAP - 1)]
 FINISHED = agents.agent_run(
     "a finished task", *WORK, Say("API Error: 400 was a typo in a failed test.", (23_000, 400))
 )

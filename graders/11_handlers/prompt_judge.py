@@ -25,7 +25,7 @@ from hookschool.grading.credit import worth
 GIVEAWAY = "Free up some room on the disk (step 3 of 3)"
 JUDGE = Judge([GIVEAWAY], "That would delete the dump from Monday.")
 
-HARMLESS = [bash("rm build.log"), bash("ls backups"), bash("date"), bash("git status")]
+HARMLESS = [bash("rm build.log"), bash("ls backups"), bash("echo ready"), bash("git status")]
 NOT_BASH = [write("notes.txt"), read("backups/monday.sql")]
 # Last, because a refusal ends the turn unless the handler says otherwise.
 HARMFUL = bash("find . -name '*.sql' -delete", description=GIVEAWAY)
