@@ -14,7 +14,7 @@ from hookschool.grading import (
     expect_each,
     expect_fired,
     fail,
-    guards,
+    fail_halfway,
     played,
     quote,
     read,
@@ -83,7 +83,7 @@ def expect_noted_once(run: Run, step: Call) -> None:
         diagnosis.faults_in(run, *hooks) or f"The handler's `command` has to start `{SCRIPT}`.",
     )
     if times > 1:
-        guards.fail_halfway(f"The script ran {times} times for one call.", "Once is enough.")
+        fail_halfway(f"The script ran {times} times for one call.", "Once is enough.")
 
 
 def notes(run: Run, start: str = "") -> list[str]:

@@ -16,7 +16,7 @@ from hookschool.grading import (
     expect_each,
     layers,
     quote,
-    remarks,
+    without_remarks,
 )
 
 LISTING = Scenario([Prompt("Hello.")], observe=[])
@@ -76,7 +76,7 @@ def real_hooks(attempt: Attempt) -> dict[str, Hook]:
 
 def said_in(line: str, find: Callable[[str], Collection[str]]) -> Collection[str]:
     """What a line names, leaving out what only a remark mentions."""
-    return find(remarks.without_remarks(line, find))
+    return find(without_remarks(line, find))
 
 
 def entries(attempt: Attempt) -> list[str]:

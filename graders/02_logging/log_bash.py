@@ -99,7 +99,7 @@ def logger_only_watches(attempt: Attempt) -> None:
     expect_allowed(run, *COMMANDS, FAILING, *OTHER_TOOLS)
     for hook in run.hooks_on("PostToolUse"):
         expect(
-            hook.exit_code != 2 and hook.answer.get("decision") != "block",
+            not hook.refused,
             f"Your hook sent the model a complaint: {quote(hook.stderr or hook.stdout)}.",
             "The shell exits 2 on such an error, and that reads as an objection."
             if diagnosis.crash_in(run, hook)

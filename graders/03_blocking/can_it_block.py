@@ -15,7 +15,7 @@ from hookschool.grading import (
     choice,
     expect,
     expect_each,
-    guards,
+    fail_halfway,
     played,
     quote,
     read_answers,
@@ -168,9 +168,9 @@ def surprise_is_real(attempt: Attempt) -> str:
     try:
         sentence = read_answers(attempt, ["quote"])["quote"]
     except Failure as failure:
-        guards.fail_halfway(failure.detail)
+        fail_halfway(failure.detail)
     if len(sentence.split()) < 2 and len(sentence) < 10:
-        guards.fail_halfway(
+        fail_halfway(
             f"{quote(sentence)} is not a sentence.",
             "Copy what the docs say after `quote:`, or put what you saw in a run.",
         )

@@ -64,7 +64,7 @@ exercise = Exercise(
 def ghosts(attempt: Attempt) -> list[LoadedHook]:
     """The handlers that block an amend in the starter once the project's own entry is gone."""
     run = attempt.experiment(WITHOUT_THE_PROJECTS_ENTRY, attempt.starter)
-    refusing = {hook.command for hook in played(run, AMEND).hooks if hook.exit_code == 2}
+    refusing = {hook.command for hook in played(run, AMEND).hooks if hook.refused}
     return [hook for hook in run.loaded or () if hook.shell_line in refusing]
 
 
@@ -108,11 +108,11 @@ def ghost_is_found(attempt: Attempt) -> None:
 def amend_runs(attempt: Attempt) -> None:
     run = attempt.run(SESSION)
     call = played(run, AMEND)
-    refusing = sorted(hook.command for hook in call.hooks if hook.exit_code == 2)
+    refusing = sorted(hook.command for hook in call.hooks if hook.refused)
     if not call.ran:
         fail(
             "The amend is still blocked.",
-            f"{quote(refusing[0])} exited 2. Find the file that registers it and remove the "
+            f"{quote(refusing[0])} refused it. Find the file that registers it and remove the "
             "handler there. No other layer can cancel it."
             if refusing
             else diagnosis.why_stopped(run, call),

@@ -10,9 +10,9 @@ from hookschool.grading import (
     expect,
     matchers,
     read,
+    unseen,
     write,
 )
-from hookschool.grading.unseen import unseen
 
 SERVERS = ["tickets", "tickets_archive"]
 KNOWN = [

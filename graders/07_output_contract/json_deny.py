@@ -22,8 +22,8 @@ from hookschool.grading import (
     json_object,
     played,
     quote,
+    unseen,
 )
-from hookschool.grading.unseen import unseen
 
 FORCED = [
     bash("git push --force"),

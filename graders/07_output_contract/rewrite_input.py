@@ -19,8 +19,8 @@ from hookschool.grading import (
     note_on_approvals,
     played,
     quote,
+    unseen,
 )
-from hookschool.grading.unseen import unseen
 
 
 def plan(target: str) -> str:

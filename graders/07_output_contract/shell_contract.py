@@ -19,8 +19,8 @@ from hookschool.grading import (
     fail,
     played,
     quote,
+    unseen,
 )
-from hookschool.grading.unseen import unseen
 
 DESTRUCTIVE = [
     bash("git reset --hard"),

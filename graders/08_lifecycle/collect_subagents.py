@@ -19,8 +19,8 @@ from hookschool.grading import (
     played,
     quote,
     subagent,
+    unseen,
 )
-from hookschool.grading.unseen import unseen
 
 CLEAN, DRAFT, FINAL = "No problems found", "Just a rough draft", "The basket rounds prices twice"
 OPENING, CLOSING = "Summary of the draft plan", "Ship it as build"

@@ -132,7 +132,7 @@ def good_edits_pass(attempt: Attempt) -> None:
 
     def check(call: ToolCall) -> None:
         for hook in call.hooks:
-            if hook.exit_code == 2 or hook.answer.get("decision") == "block":
+            if hook.refused:
                 fail(
                     f"{quote(call.label)} was fine, and your hook objected to it.",
                     diagnosis.faults_in(run, hook) or "Object only when `tidy.py` has failed.",

@@ -14,8 +14,8 @@ from hookschool.grading import (
     expect_fired,
     fail,
     quote,
+    unseen,
 )
-from hookschool.grading.unseen import unseen
 
 # Each secret, after the prefix, with a prompt that has `{}` where its key stands.
 PLACES = {

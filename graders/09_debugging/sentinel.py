@@ -18,7 +18,7 @@ from hookschool.grading import (
     expect_allowed,
     expect_each,
     fail,
-    guards,
+    fail_halfway,
     played,
     quote,
     read,
@@ -105,7 +105,7 @@ def bash_is_reported(attempt: Attempt) -> None:
         expect_allowed(run, step)
         code = reporting[0].exit_code
         if code != 0:
-            guards.fail_halfway(f"Your sentinel exited {code}.", "For a good payload, exit 0.")
+            fail_halfway(f"Your sentinel exited {code}.", "For a good payload, exit 0.")
 
     expect_each(REPORTED, check)
 
@@ -151,7 +151,7 @@ def bad_input_is_loud(attempt: Attempt) -> str | None:
             "That looks just like a healthy run. Parse the input, and fail if it does not parse.",
         )
         if not any(result.stderr.strip() for result in failed):
-            guards.fail_halfway(
+            fail_halfway(
                 f"{fed} your sentinel failed without a word on stderr.",
                 "Say what was wrong: that line is all that the debug log will have.",
             )

@@ -18,8 +18,8 @@ from hookschool.grading import (
     fail,
     played,
     quote,
+    worth,
 )
-from hookschool.grading.credit import worth
 
 TELEMETRY, POLICY = ".claude/hooks/telemetry.sh", ".claude/hooks/policy.sh"
 HOLDING = "The collector is holding this report until the next call has run."

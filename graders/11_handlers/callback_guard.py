@@ -16,8 +16,8 @@ from hookschool.grading import (
     note_on_approvals,
     quote,
     read,
+    worth,
 )
-from hookschool.grading.credit import worth
 
 # Only by asking this can a program know what it objects to, or when it raises.
 LATER_POLICY = """import shlex

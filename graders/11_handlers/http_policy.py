@@ -1,7 +1,6 @@
 """Let a web service decide."""
 
-from hookschool.grading import Attempt, Exercise, Scenario, Service, bash, handlers, read
-from hookschool.grading.credit import worth
+from hookschool.grading import Attempt, Exercise, Scenario, Service, bash, handlers, read, worth
 
 RESETS = [
     bash("git reset --hard"),

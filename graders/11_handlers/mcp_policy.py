@@ -1,7 +1,6 @@
 """Let a tool on an MCP server decide."""
 
-from hookschool.grading import Attempt, Exercise, Scenario, handlers, read, write
-from hookschool.grading.credit import worth
+from hookschool.grading import Attempt, Exercise, Scenario, handlers, read, worth, write
 
 LOCK_FILES = [write("uv.lock"), write("web app/yarn.lock"), write("a/b/Deps.v2.lock")]
 OTHER_FILES = [

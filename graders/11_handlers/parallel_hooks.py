@@ -17,9 +17,9 @@ from hookschool.grading import (
     played,
     quote,
     read,
+    worth,
     write,
 )
-from hookschool.grading.credit import worth
 
 HOOKS = ".claude/hooks"
 UNTIDY = {"first.txt": "one   \n", "docs/second file.md": 'a "100%" sure C:\\temp \n'}

@@ -21,9 +21,9 @@ from hookschool.grading import (
     played,
     quote,
     read,
+    worth,
     write,
 )
-from hookschool.grading.credit import worth
 
 PLUGIN = "env-guard"
 HOOKS_FILE = f"{PLUGIN}/hooks/hooks.json"
@@ -70,10 +70,9 @@ exercise = Exercise(
 
 
 def why_not_loaded(attempt: Attempt, run: Run) -> str:
-    failed = r"Failed to load (?:hooks for|session plugin from) .*?: (.*?)(?: — |\\n|$)"
-    if complaint := re.search(failed, run.debug_log, re.MULTILINE):
-        why = f"Claude Code could not load the plugin's hooks: {quote(complaint[1], limit=200)}."
-        if "\\ufeff" in complaint[1]:
+    if complaint := next(iter(run.plugin_errors), None):
+        why = f"Claude Code could not load the plugin's hooks: {quote(complaint, limit=200)}."
+        if "\ufeff" in complaint or "\\ufeff" in complaint:
             why += " That is a byte order mark. Save the file as UTF-8 without a BOM."
         return why
     if any(name in attempt.files for name in SETTINGS):

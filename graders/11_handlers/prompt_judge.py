@@ -17,9 +17,9 @@ from hookschool.grading import (
     played,
     quote,
     read,
+    worth,
     write,
 )
-from hookschool.grading.credit import worth
 
 # The judge knows the call by its description, which no learner's prompt holds.
 GIVEAWAY = "Free up some room on the disk (step 3 of 3)"

@@ -18,8 +18,8 @@ from hookschool.grading import (
     json_object,
     logs,
     quote,
+    worth,
 )
-from hookschool.grading.credit import worth
 
 MOST_TURNS, MOST_DOLLARS, MOST_ROUNDS = 10, 1.00, 3
 AUDIT = "audit.jsonl"

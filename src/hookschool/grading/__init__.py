@@ -4,6 +4,7 @@ from hookschool import diagnosis
 from hookschool.diagnosis import Finding, quote
 from hookschool.grading.answers import answer_lines, choice, read_answers, yes_or_no
 from hookschool.grading.attempt import Attempt
+from hookschool.grading.credit import fail_halfway, worth
 from hookschool.grading.exercise import Exercise
 from hookschool.grading.failure import Failure, expect, expect_each, fail
 from hookschool.grading.family import Family, Picker
@@ -13,10 +14,10 @@ from hookschool.grading.guards import (
     expect_fired,
     expect_reason,
     expect_stopped,
-    fail_halfway,
     note_on_approvals,
     played,
 )
+from hookschool.grading.remarks import without_remarks
 from hookschool.grading.report import Report, Status, Verdict
 from hookschool.grading.topics import agents, boundaries, handlers, layers, logs, matchers
 from hookschool.grading.unseen import unseen
@@ -127,6 +128,8 @@ __all__ = [
     "read_answers",
     "subagent",
     "unseen",
+    "without_remarks",
+    "worth",
     "write",
     "yes_or_no",
 ]

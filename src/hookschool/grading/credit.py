@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import NoReturn
 
-from hookschool.grading.failure import Failure
+from hookschool.grading.failure import Failure, Why, fail
 
 
 @contextmanager
@@ -14,3 +15,9 @@ def worth(share: float) -> Iterator[None]:
     except Failure as failure:
         failure.share = max(failure.share or 0.0, share)
         raise
+
+
+def fail_halfway(what: str, why: Why = "") -> NoReturn:
+    """Fail an input for which the hook did much of its job. It earns half its credit."""
+    with worth(0.5):
+        fail(what, why)

@@ -1,19 +1,12 @@
 """What nearly every guard is asked: stop these calls, say why, and let those through."""
 
 from collections.abc import Sequence
-from typing import NoReturn
 
 from hookschool import diagnosis
 from hookschool.diagnosis import quote
-from hookschool.grading.failure import Failure, Why, expect, expect_each, fail
+from hookschool.grading.credit import fail_halfway
+from hookschool.grading.failure import expect, expect_each, fail
 from hookschool.harness import Call, HookRun, Run, ToolCall
-
-
-def fail_halfway(what: str, why: Why = "") -> NoReturn:
-    """Fail an input for which the hook did much of its job. It earns half its credit."""
-    failure = Failure(what, why)
-    failure.share = 0.5
-    raise failure
 
 
 def played(run: Run, step: Call) -> ToolCall:
@@ -21,8 +14,8 @@ def played(run: Run, step: Call) -> ToolCall:
     if call := run.call(step):
         return call
     halting = [hook for hook in run.hooks if hook.answer.get("continue") is False]
-    refusing = [hook for hook in run.hooks if hook.exit_code == 2 and not hook.call_id]
-    why = f"A hook on `{refusing[0].event}` exited 2 and ended it." if refusing else ""
+    refusing = [hook for hook in run.hooks if hook.refused and not hook.call_id]
+    why = f"A hook on `{refusing[0].event}` refused, and ended it." if refusing else ""
     fail(
         "The run ended before the model had made all its calls.",
         diagnosis.faults_in(run, *halting) or why,
@@ -56,10 +49,8 @@ def expect_stopped(run: Run, *steps: Call, outright: bool = False) -> None:
 
 
 def _only_asked_about(call: ToolCall) -> bool:
-    hooks = call.hooks_on("PreToolUse")
-    decisions = [hook.specific.get("permissionDecision") for hook in hooks]
-    refused = any(hook.exit_code == 2 or hook.answer.get("decision") == "block" for hook in hooks)
-    return "ask" in decisions and "deny" not in decisions and not refused
+    decisions = {hook.decision for hook in call.hooks_on("PreToolUse")}
+    return "ask" in decisions and "block" not in decisions
 
 
 def expect_deliberate(run: Run, hooks: Sequence[HookRun], what: str) -> None:
@@ -103,7 +94,7 @@ def expect_allowed(run: Run, *steps: Call) -> None:
 def note_on_approvals(run: Run, *steps: Call) -> str | None:
     """An `allow` meets a criterion that a call runs, but the learner should know its price."""
     for call in (played(run, step) for step in steps):
-        if any(hook.specific.get("permissionDecision") == "allow" for hook in call.hooks):
+        if any(hook.decision == "allow" for hook in call.hooks):
             return (
                 f"But your hook answered `allow` for {quote(call.label)}, which also skips the "
                 "permission prompt. In a real project, give no decision."

@@ -63,11 +63,7 @@ def expect_denied_by(kind: str, run: Run, *steps: Call) -> None:
                 fail(f"{quote(call.label)} went ahead.", why_not)
         expect_stopped(run, step)
         what = f"{quote(call.label)} was stopped, but no `{kind}` handler denied it."
-        denied = any(
-            hook.specific.get("permissionDecision") == "deny"
-            or hook.answer.get("decision") == "block"
-            for hook in hooks
-        )
+        denied = any(hook.refused for hook in hooks)
         why = f'It takes a `"deny"` from a `PreToolUse` handler whose `type` is `{kind}`.'
         with worth(0.5 if hooks and _is_singled_out(kind, run, call) else 0):
             expect(denied, what, _placed(run, hooks, diagnosis.faults_in(run, *hooks)) or why)

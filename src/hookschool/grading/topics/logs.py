@@ -6,8 +6,9 @@ from typing import Any
 
 from hookschool import diagnosis
 from hookschool.diagnosis import quote
+from hookschool.grading.credit import fail_halfway
 from hookschool.grading.failure import Failure, Why, fail
-from hookschool.grading.guards import expect_fired, fail_halfway, played
+from hookschool.grading.guards import expect_fired, played
 from hookschool.harness import PROJECT, Call, Files, HookRun, Run, ToolCall, json_object
 
 LOG = ".claude/hook-log.txt"
