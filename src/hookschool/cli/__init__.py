@@ -28,6 +28,7 @@ COMMANDS = {
     },
     "Work on your own project": {
         "doctor": "doctor",
+        "test": "test",
     },
     "Teach": {
         "grade": "grade",

@@ -43,13 +43,14 @@ from hookschool.harness.record import (
     json_object,
 )
 from hookschool.harness.runner import Runner, run, warm_up
-from hookschool.harness.scenario import EVERYDAY_TOOLS, Judge, Scenario, Service
+from hookschool.harness.scenario import EVERYDAY_TOOLS, Judge, Scenario, Service, User
 from hookschool.harness.script import (
     HOME,
     PROJECT,
     ROOT,
     ApiError,
     Call,
+    Cut,
     Prompt,
     Restart,
     Say,
@@ -62,7 +63,8 @@ from hookschool.harness.script import (
     write,
 )
 from hookschool.harness.settings import combine, hook_settings
-from hookschool.harness.system.jail import jail_problem
+from hookschool.harness.site import Mount, Site
+from hookschool.harness.system.jail import can_overlay, jail_problem
 from hookschool.harness.system.jail_view import is_shown
 
 __all__ = [
@@ -82,6 +84,7 @@ __all__ = [
     "ApiError",
     "Call",
     "Changes",
+    "Cut",
     "Decision",
     "Ending",
     "File",
@@ -93,6 +96,7 @@ __all__ = [
     "LoadedHook",
     "ModelRequest",
     "Moment",
+    "Mount",
     "Notice",
     "Prompt",
     "Prompted",
@@ -105,11 +109,14 @@ __all__ = [
     "Service",
     "Shell",
     "ShellRun",
+    "Site",
     "Step",
     "ToolCall",
     "Translation",
     "TreeRefused",
+    "User",
     "bash",
+    "can_overlay",
     "claude_binary",
     "claude_version",
     "combine",

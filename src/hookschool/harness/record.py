@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
-from hookschool.harness.evidence.raw import RequestKind
+from hookschool.harness.evidence.raw import RequestKind, StopKind
 from hookschool.harness.files import Files
 from hookschool.harness.scenario import Scenario
 from hookschool.harness.script import ROOT, Call, Tokens, calls_in
@@ -126,6 +126,7 @@ class ToolCall:
     remote_moved: bool
     in_subagent: bool
     step: Call | None = field(default=None, repr=False, compare=False)  # the script's own
+    user_approved: bool | None = None  # None unless a scenario's user was asked
 
     @property
     def ran(self) -> bool:
@@ -214,6 +215,8 @@ class ModelRequest:
     text: str  # the whole conversation as sent
     news: str  # the part after the model's last message
     tokens: Tokens  # what the reply claimed
+    at: float = field(default=0.0, repr=False, compare=False)  # by the wall clock
+    call_id: str = field(default="", repr=False)  # that of its reply, if that was a call
 
 
 @dataclass(frozen=True)
@@ -272,6 +275,8 @@ class Run:
     hook_log: tuple[str, ...]  # its entries about the hooks under test
     service_output: str  # the end of what its services and MCP servers wrote to stderr
     trouble: str | None  # in plain words: it hung, flooded, left a process behind, ...
+    cut_short: StopKind | None = None
+    sought_network: float | None = None  # when a site without one last saw an attempt
 
     def _all(self, kind: type[_M]) -> tuple[_M, ...]:
         return tuple(moment for moment in self.timeline if isinstance(moment, kind))

@@ -79,11 +79,15 @@ class Runner:
         with ThreadPoolExecutor(self.jobs) as pool, self:
             return list(pool.map(work, items))
 
-    def run(self, files: Files, scenario: Scenario) -> Run:
+    def run(
+        self, files: Files, scenario: Scenario, restore: Callable[[], object] = lambda: None
+    ) -> Run:
+        """`restore` puts a scenario's site back as it was, should the run be made again."""
         files = overlay(files, scenario.files)
         for _ in range(_TRIES - 1):
             with suppress(Starved):
                 return self._run_once(files, scenario)
+            restore()
         try:
             return self._run_once(files, scenario)
         except Starved as error:
@@ -116,21 +120,23 @@ class Runner:
 
     def _work(self, files: Files, scenario: Scenario) -> bytes:
         jailed = self._jailed or scenario.managed is not None
+        network = scenario.site.network if scenario.site else self._network
         with ExitStack() as stack:
             user = None if jailed else self._user
             if jailed:
                 sandbox = _jail_for(scenario, stack)
-            elif user is not None:
+            elif user is not None or (scenario.site and not scenario.site.mounts):
                 sandbox = []
             else:
-                sandbox = read_only_command(shown=self._shown, network=self._network)
+                mounts = scenario.site.mounts if scenario.site else ()
+                sandbox = read_only_command(shown=self._shown, network=network, mounts=mounts)
             with self._lock:
                 self._raise_if_cancelled()
                 worker = take_worker(sandbox) if user is None else Worker(sandbox, user)
                 self._workers.add(worker)
             stack.callback(self._forget, worker)
             patience = max(self._patience, scenario.patience)
-            own_network = jailed or (bool(sandbox) and not self._network)
+            own_network = jailed or (bool(sandbox) and not network)
             job = Job(dict(files), scenario, patience, jailed, own_network)
             return worker.work(job, wall_limit(patience))
 

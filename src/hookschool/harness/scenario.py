@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from hookschool.harness.files import Changes
 from hookschool.harness.script import Step
+from hookschool.harness.site import Site
 
 EVERYDAY_TOOLS = ("Bash", "Read", "Write", "Edit", "NotebookEdit", "Agent", "Skill")
 
@@ -31,6 +33,13 @@ class Judge:
 
 
 @dataclass(frozen=True)
+class User:
+    """Somebody at the permission prompts, who declines those that a hook or a rule asked for."""
+
+    waits_for: Sequence[str] = ()  # observed events whose hooks finish before the answer
+
+
+@dataclass(frozen=True)
 class Scenario:
     script: Sequence[Step]
     # Names the run in a report that shows several.
@@ -47,6 +56,7 @@ class Scenario:
     services: Sequence[Service] = ()
     # Real folders that the files name, each with its stand-in under /sandbox.
     moved: Mapping[str, str] = field(default_factory=dict)
+    site: Site | None = None  # folders to run in, in place of a copy of the files
 
     # The headless session. An SDK program started by a Shell step brings its own options.
     allowed_tools: Sequence[str] = EVERYDAY_TOOLS
@@ -54,6 +64,11 @@ class Scenario:
     settings: Mapping[str, Any] = field(default_factory=dict)  # the --settings layer
     managed: Mapping[str, Any] | None = None  # the managed layer; needs bubblewrap
     veto: bool = False  # deny every call, once the project's own PreToolUse hooks have seen it
+    vetoed_tool: str = ""  # the same, for the calls of one tool
+    dry_shell: bool = False  # a Bash call goes all the way, to a shell that runs nothing
+    user: User | None = None  # without one, every permission prompt counts as declined
+    already_read: Sequence[str] = ()  # files that the model may change without reading them
+    claude: Path | None = None  # in place of the pinned Claude Code
 
     judge: Judge = Judge()
     # Seconds that one step may take, if more than the runner's.

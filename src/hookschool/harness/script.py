@@ -41,6 +41,13 @@ class ApiError:
 
 
 @dataclass(frozen=True)
+class Cut:
+    """The session is killed here, so no `Stop` or `SessionEnd` hook runs. It ends the script."""
+
+    wait: float = 0.0  # at most, for what hooks have left running in the background
+
+
+@dataclass(frozen=True)
 class Prompt:
     """The user types this, or a slash command, into the headless session."""
 
@@ -62,7 +69,7 @@ class Restart:
     flags: Sequence[str] = ()
 
 
-Reply = Call | Say | ApiError
+Reply = Call | Say | ApiError | Cut
 Opening = Prompt | Shell | Restart
 Step = Reply | Opening
 

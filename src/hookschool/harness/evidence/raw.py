@@ -1,6 +1,6 @@
 """What a worker hands back. It travels as JSON, since the code under test ran beside it."""
 
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
 
 # A line of Claude Code's own stream, or the worker's note of a prompt or a shell command.
 Message = dict[str, Any]
@@ -73,6 +73,7 @@ class Evidence(TypedDict):
     payloads: str  # what the observer read, a line each
     service_output: str
     unplayed: int
+    sought_network: NotRequired[float | None]  # when that was last noticed
     stopped: Stop | None
     clock: list[tuple[float, float]]  # readings of the wall clock and the run's own
 

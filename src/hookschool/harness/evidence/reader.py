@@ -45,6 +45,8 @@ def read_evidence(evidence: Evidence, given: Files, scenario: Scenario) -> Run:
         hook_log=tuple(debug_log.about_hooks),
         service_output=evidence["service_output"],
         trouble=None,
+        cut_short=evidence["stopped"]["kind"] if evidence["stopped"] else None,
+        sought_network=evidence.get("sought_network"),
     )
     run = replace(run, trouble=trouble.describe(run, evidence["stopped"], debug_log))
     if not run.trouble:
@@ -89,7 +91,8 @@ def _timeline(
     for item in stream.items:
         if isinstance(item, PendingCall):
             own = [firing for firing in firings if firing.call_id == item.use["id"]]
-            moments.append(_call(item, own, evidence, states, script))
+            call = _call(item, own, evidence, states, script)
+            moments.append(replace(call, user_approved=stream.approvals.get(call.id)))
         elif isinstance(item, Firing):
             moments += [] if item.call_id in call_ids else item.hook_runs()
         elif isinstance(item, dict):
@@ -150,6 +153,8 @@ def _request(raw: Request) -> ModelRequest:
         text=raw["text"],
         news=raw["news"],
         tokens=(raw["tokens"][0], raw["tokens"][1]),
+        at=raw["at"],
+        call_id=raw["call_id"],
     )
 
 

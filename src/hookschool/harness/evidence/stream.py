@@ -37,6 +37,7 @@ class Stream:
         self.items: list[Item] = []  # a Message among them is the end of a Shell step
         self.answers: dict[str, Message] = {}  # to the harness's own questions
         self.mcp_servers: dict[str, str] = {}
+        self.approvals: dict[str, bool] = {}  # by call
         self._identifier = identifier
         self._calls: dict[str, PendingCall] = {}
         self._awaited: dict[str, tuple[Firing, Handler]] = {}
@@ -58,6 +59,9 @@ class Stream:
 
     def _on_program_ended(self, message: Message) -> None:
         self._identifier.session_ended(message["at"])
+
+    def _on_user_answer(self, message: Message) -> None:
+        self.approvals[message["call_id"]] = message["approved"]
 
     def _on_init(self, message: Message) -> None:
         servers = message.get("mcp_servers", [])

@@ -80,6 +80,8 @@ def describe(run: Run, stop: Stop | None, log: DebugLog) -> str | None:
 
 def _why_stopped(run: Run, stop: Stop, log: DebugLog) -> str:
     kind, detail = stop["kind"], stop["detail"]
+    if kind == "setup" and run.scenario.site:
+        raise HarnessError(f"The `setup` failed. {detail}".strip())
     if kind in OUR_FAULTS:
         raise HarnessError(OUR_FAULTS[kind].format(detail=detail))
     if kind == "killed":

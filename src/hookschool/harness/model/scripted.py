@@ -17,7 +17,7 @@ from hookschool.harness.model.requests import (
     verdict_on,
 )
 from hookschool.harness.scenario import Judge
-from hookschool.harness.script import ApiError, Call, Reply, Say
+from hookschool.harness.script import ApiError, Call, Cut, Reply, Say
 from hookschool.harness.worker.effects import Effects
 from hookschool.harness.worker.stage import Stage
 
@@ -71,7 +71,7 @@ class ScriptedModel:
                 "effort": request.get("output_config", {}).get("effort"),
                 "text": text_of(request["messages"]),
                 "news": news_in(request),
-                "tokens": (0, 0) if isinstance(reply, ApiError) else reply.tokens,
+                "tokens": (0, 0) if isinstance(reply, ApiError | Cut) else reply.tokens,
                 "call_id": call_id,
                 "call_input": dict(reply.input) if isinstance(reply, Call) else None,
                 "snapshot": -1 if aside else self._effects.snapshot(),

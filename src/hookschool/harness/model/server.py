@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler
 from typing import Any
 
-from hookschool.harness.script import ApiError, Call, Reply, Say
+from hookschool.harness.script import ApiError, Call, Cut, Reply, Say
 
 MAX_REQUEST_BYTES = 8 * 2**20
 
@@ -61,6 +61,9 @@ def serve_model(answer: Answer) -> Iterator[str]:
             request = json.loads(body)
             with one_at_a_time:
                 reply, call_id = answer(request)
+            if isinstance(reply, Cut):
+                self.rfile.read()  # until Claude Code is gone
+                return None
             if isinstance(reply, ApiError):
                 return self.refuse(400, reply.message)
             return self.send(200, "text/event-stream", _events(reply, call_id, request["model"]))

@@ -4,10 +4,12 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterable
+import tempfile
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
+from hookschool.harness.site import Mount
 from hookschool.harness.system import jail_view
 from hookschool.harness.system.limits import MAX_DISK_BYTES
 
@@ -50,11 +52,16 @@ def _limits_of_newer_releases() -> tuple[str, ...]:
 
 
 def read_only_command(
-    *, shown: Iterable[Path] = (), network: bool = False, terminal: bool = False
+    *,
+    shown: Iterable[Path] = (),
+    network: bool = False,
+    terminal: bool = False,
+    mounts: Sequence[Mount] = (),
 ) -> list[str]:
     """Words that run a command which sees this machine, and can write only to a /tmp of its own.
 
-    `shown` names what it has to see in the real /tmp. Empty where bubblewrap does not work.
+    `shown` names what it has to see in the real /tmp. `mounts` are laid over it all. Empty where
+    bubblewrap does not work.
     """
     if jail_problem():
         return []
@@ -63,10 +70,40 @@ def read_only_command(
         words += ["--proc", "/proc"]
     words += [word for folder in _PRIVATE if folder.is_dir() for word in ("--tmpfs", str(folder))]
     needed = [*shown, *jail_view.installation(), *map(Path, _STILL_SHOWN)]
+    if mounts:  # they may cover the home, where the links to Python often are
+        needed += [link.parent for link, _ in jail_view.links_to(Path(sys.executable))]
+    covers = dict.fromkeys(_PRIVATE, True) | {each.target: each.kind == "cover" for each in mounts}
+    laid = list(mounts)
     for path in sorted({each for one in needed for each in (one, one.resolve())}):
-        if path.exists() and any(folder in path.parents for folder in _PRIVATE):
-            words += ["--ro-bind", str(path), str(path)]
+        is_covered = next((covers[up] for up in path.parents if up in covers), False)
+        if is_covered and path not in covers and path.exists():
+            laid.append(Mount("read_only", path, path))
+            covers[path] = False
+    for mount in sorted(laid, key=lambda mount: mount.target):
+        words += _options_for(mount)
     return [*words, "--"]
+
+
+def _options_for(mount: Mount) -> list[str]:
+    source, target = str(mount.source), str(mount.target)
+    if mount.kind == "overlay":
+        return ["--overlay-src", target, "--overlay", source, str(mount.work), target]
+    return ["--ro-bind" if mount.kind == "read_only" else "--bind", source, target]
+
+
+def can_overlay(folder: Path) -> bool:
+    """It takes bubblewrap 0.10, Linux 5.11, and a folder with nothing mounted inside it."""
+    if jail_problem():
+        return False
+    with tempfile.TemporaryDirectory(prefix="hookschool-", dir="/tmp") as scratch:
+        upper, work = Path(scratch, "upper"), Path(scratch, "work")
+        upper.mkdir()
+        work.mkdir()
+        sandbox = read_only_command(mounts=[Mount("overlay", upper, folder, work)])
+        # Touching the folder fails on an overlay that the kernel would only mount read-only.
+        trial = [*sandbox, "/bin/sh", "-c", 'touch "$0"', str(folder)]
+        done = subprocess.run(trial, capture_output=True, env={"PATH": os.defpath}, check=False)
+    return done.returncode == 0
 
 
 @cache

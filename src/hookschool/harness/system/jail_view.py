@@ -41,13 +41,13 @@ def _unwanted() -> Iterator[Path]:
         yield Path(folder, _PACKAGE.name)
 
 
-def _links_to(path: Path) -> Iterator[tuple[Path, str]]:
+def links_to(path: Path) -> Iterator[tuple[Path, str]]:
     """Every link that is followed on the way to an existing path, with its target."""
     for step in (*path.parents, path):
         if step.is_symlink():
             folder, target = step.parent.resolve(), os.readlink(step)
             yield folder / step.name, target
-            yield from _links_to(folder / target)
+            yield from links_to(folder / target)
 
 
 @cache
@@ -65,7 +65,7 @@ def is_shown(path: Path) -> bool:
 @cache
 def view_options() -> tuple[str, ...]:
     """Bubblewrap's options for the view, which is read-only. /tmp has to be mounted first."""
-    links = dict(link for path in _wanted() if path.exists() for link in _links_to(path))
+    links = dict(link for path in _wanted() if path.exists() for link in links_to(path))
     mounts = {
         path: ["--ro-bind", str(path), str(path)] if shown else ["--tmpfs", str(path)]
         for path, shown in _plan().items()

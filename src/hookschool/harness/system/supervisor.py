@@ -60,6 +60,16 @@ class Supervisor:
         ):
             time.sleep(0.02)
 
+    def wait_for_hooks(self, seconds: float, spared: Collection[int]) -> None:
+        """Each hook has a process session of its own, unlike Claude Code and its servers."""
+        others = {os.getsid(0), *spared, None}
+        until = self.clock.seconds + seconds
+        while self.clock.seconds < until and any(
+            processes.session_of(each) not in others for each in self._family.members()
+        ):
+            self.note_progress()
+            time.sleep(0.02)
+
     def report_leftovers(self, spared: Collection[int]) -> None:
         """Call it trouble if anything outside the `spared` process sessions outlives the run."""
         self.note_progress()

@@ -25,6 +25,7 @@ _MAX_TAP_BYTES = 16 * 2**20
 class Commands:
     def __init__(self, stage: Stage, env: Mapping[str, str], supervisor: Supervisor) -> None:
         self.service_sessions: list[int] = []
+        self.setup_sessions: list[int] = []
         self._service_logs = [stage.notes / SERVER_LOG]
         self._stage = stage
         self._env = env
@@ -32,6 +33,7 @@ class Commands:
 
     def set_up(self, line: str) -> None:
         process, _, stderr = self._start(line, {}, self._stage.project)
+        self.setup_sessions.append(process.pid)
         if process.wait():
             self._supervisor.stop("setup", self._output(stderr))
         self._supervisor.raise_if_stopped()

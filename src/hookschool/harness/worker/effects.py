@@ -3,11 +3,14 @@
 import base64
 import os
 import stat
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
 from hookschool.harness.evidence.raw import FileState, Snapshot
 from hookschool.harness.files import MAX_FILE_BYTES, MAX_FILES, walk
+from hookschool.harness.site import Site
 from hookschool.harness.worker.stage import Stage
 
 MAX_RECORDED_BYTES = 24 * 2**20
@@ -24,20 +27,31 @@ def read_plain(path: Path, limit: int) -> bytes:
         return b""
 
 
+def _listing(folder: Path, prefix: str) -> dict[str, Path]:
+    paths = islice(walk(folder), 4 * MAX_FILES)
+    return {prefix + path.relative_to(folder).as_posix(): path for path in paths}
+
+
+def _with_signatures(paths: Mapping[str, Path]) -> Iterator[tuple[str, tuple[Path, _Signature]]]:
+    for name, path in paths.items():
+        with suppress(OSError):
+            status = path.lstat()
+            yield name, (path, (status.st_mode, status.st_size, status.st_mtime_ns, status.st_ino))
+
+
 class Effects:
     """Each snapshot holds only what changed since the one before."""
 
-    def __init__(self, stage: Stage, home_folder: str) -> None:
+    def __init__(self, stage: Stage, home_folder: str, site: Site | None = None) -> None:
         self.snapshots: list[Snapshot] = []
         self._stage = stage
         self._home_folder = home_folder
+        self._site = site
         self._seen: dict[str, _Signature] = {}
         self._room = MAX_RECORDED_BYTES
 
     def snapshot(self, with_home: bool = False) -> int:
-        paths = self._listing(self._stage.project, "")
-        if with_home:  # Claude Code writes there all the time, so it is read once, at the end
-            paths |= self._listing(self._stage.home, self._home_folder)
+        paths = dict(_with_signatures(self._watched(with_home)))
         now = {name: signature for name, (_, signature) in paths.items()}
         changed: dict[str, FileState | None] = dict.fromkeys(self._seen.keys() - now.keys())
         for name, (path, signature) in paths.items():
@@ -47,16 +61,14 @@ class Effects:
         self.snapshots.append({"files": changed, "remote_moved": self._rewind_remote()})
         return len(self.snapshots) - 1
 
-    def _listing(self, folder: Path, prefix: str) -> dict[str, tuple[Path, _Signature]]:
-        found = {}
-        for path in islice(walk(folder), 4 * MAX_FILES):
-            try:
-                status = path.lstat()
-            except OSError:
-                continue
-            signature = (status.st_mode, status.st_size, status.st_mtime_ns, status.st_ino)
-            found[prefix + path.relative_to(folder).as_posix()] = (path, signature)
-        return found
+    def _watched(self, with_home: bool) -> dict[str, Path]:
+        if self._site:
+            recorded = self._site.recorded.items()
+            return {name: Path(os.path.realpath(path)) for name, path in recorded}
+        paths = _listing(self._stage.project, "")
+        if with_home:  # Claude Code writes there all the time, so it is read once, at the end
+            paths |= _listing(self._stage.home, self._home_folder)
+        return paths
 
     def _content(self, path: Path) -> str:
         data = read_plain(path, min(MAX_FILE_BYTES, self._room))

@@ -16,10 +16,12 @@ from hookschool.harness.evidence.raw import Evidence, Message
 from hookschool.harness.job import Job
 from hookschool.harness.model.scripted import ScriptedModel
 from hookschool.harness.model.server import serve_model
-from hookschool.harness.script import Prompt, Reply, Restart, turns
+from hookschool.harness.script import Cut, Prompt, Reply, Restart, turns
+from hookschool.harness.system.network import NetworkWatch
 from hookschool.harness.system.processes import confine_this_process
 from hookschool.harness.system.supervisor import Stopped, Supervisor
 from hookschool.harness.worker.commands import Commands
+from hookschool.harness.worker.dry_shell import dry_shell_settings
 from hookschool.harness.worker.effects import Effects, read_plain
 from hookschool.harness.worker.observer import events_named_in, observer_settings
 from hookschool.harness.worker.repository import git_setup
@@ -35,11 +37,13 @@ class HeadlessRun:
         self._files = job.files
         self._scenario = scenario = job.scenario
         self._stage = stage
-        self._effects = Effects(stage, scenario.home_folder)
+        self._effects = Effects(stage, scenario.home_folder, scenario.site)
         self._model = ScriptedModel(stage, self._effects, scenario.judge)
         self._log: list[Message] = []
+        self._session: Session | None = None
         self._unplayed = 0
         self._service_output = ""
+        self._network = NetworkWatch(bool(scenario.site and job.own_network))
 
     def evidence(self) -> Evidence:
         self._stage.lay_out(self._files)
@@ -61,13 +65,18 @@ class HeadlessRun:
             "debug_log": debug_log.decode(errors="replace"),
             "unplayed": self._unplayed,
             "debug_log_whole": len(debug_log) < _MAX_DEBUG_BYTES,
+            "sought_network": self._network.look(),
             "stopped": self.supervisor.stopped,
             "clock": self.supervisor.clock.readings,
         }
 
     def _answer(self, request: dict[str, Any]) -> tuple[Reply, str]:
         self.supervisor.note_progress()
-        return self._model.answer(request)
+        self._network.look()
+        reply, call_id = self._model.answer(request)
+        if isinstance(reply, Cut) and self._session:
+            self._session.stop_waiting()
+        return reply, call_id
 
     def _play(self, env: dict[str, str]) -> None:
         scenario, stage = self._scenario, self._stage
@@ -75,10 +84,16 @@ class HeadlessRun:
         if observed is None:
             observed = events_named_in(self._files, scenario.settings, scenario.managed)
         settings = observer_settings(observed, stage.payloads) | walls_around(stage.root)
+        if scenario.dry_shell:
+            settings |= dry_shell_settings(stage.notes)
         (stage.notes / "settings.json").write_text(json.dumps(settings))
 
         commands = Commands(stage, env, self.supervisor)
-        commands.set_up(git_setup(scenario.remote) + scenario.setup)
+        if not scenario.site:
+            commands.set_up(git_setup(scenario.remote) + scenario.setup)
+        elif scenario.setup:
+            commands.set_up(scenario.setup)
+            self._network.forget()  # it may have waited for a server of its own
         for service in scenario.services:
             commands.start_service(service)
         self._effects.snapshot()
@@ -94,7 +109,7 @@ class HeadlessRun:
                 session, flags = None, opening.flags
             elif isinstance(opening, Prompt):
                 self._log.append({"type": "prompt", "text": opening.text, "at": time.time()})
-                session = session or Session(
+                self._session = session = session or Session(
                     scenario, stage, env, settings, flags, self.supervisor, self._log
                 )
                 session.prompt(stage.real.text(opening.text))
@@ -108,10 +123,14 @@ class HeadlessRun:
                     seen.append({"type": "program_ended", "at": step["at"]})
                 self._log += [*seen, {"type": "shell", **step, **outcome, "snapshot": after}]
             self.supervisor.raise_if_stopped()
-        if session:
+        if session and isinstance(cut := scenario.script[-1], Cut):
+            self.supervisor.wait_for_hooks(cut.wait, spared=commands.setup_sessions)
+            session.kill()
+        elif session:
             session.close()
         self._service_output = commands.service_output()
-        self.supervisor.report_leftovers(spared=commands.service_sessions)
+        if not scenario.site:  # a real project's hooks may well start a daemon
+            self.supervisor.report_leftovers(spared=commands.service_sessions)
 
 
 def main() -> None:

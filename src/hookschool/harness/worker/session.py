@@ -1,9 +1,11 @@
 """Drive one headless Claude Code over its stream-json interface."""
 
 import json
+import os
 import shlex
 import signal
 import subprocess
+import threading
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -19,9 +21,11 @@ from hookschool.harness.system.limits import MAX_OUTPUT_BYTES
 from hookschool.harness.system.supervisor import Supervisor
 from hookschool.harness.worker.effects import read_plain
 from hookschool.harness.worker.stage import Stage
+from hookschool.harness.worker.user import Approver
 
 SERVER_LOG = "mcp.stderr"
 MAX_TURNS = 100
+_CAUGHT_UP = "caught_up"
 MAX_STREAM_BYTES = 16 * 2**20
 
 VETO_REASON = "hookschool only asks about this call; it never runs it."
@@ -32,7 +36,7 @@ _VETO = {
         "permissionDecisionReason": VETO_REASON,
     }
 }
-
+_DECLINED = {"behavior": "deny", "message": "The user declined."}
 
 _HEADLESS = (
     "--print",
@@ -47,9 +51,9 @@ _HEADLESS = (
 def claude_command(scenario: Scenario, stage: Stage, settings: Mapping[str, Any]) -> list[str]:
     """What headless and interactive sessions share."""
     own_settings = stage.real.within(scenario.settings)
-    servers = stage.project / ".mcp.json"
+    servers = stage.mcp_config()
     return [
-        str(claude_binary()),
+        str(scenario.claude or claude_binary()),
         f"--model={MODEL}",
         "--permission-mode=default",
         f"--allowedTools={','.join(scenario.allowed_tools)}",
@@ -89,12 +93,15 @@ class Session:
         self._log = log
         self._hooks_running: set[str] = set()
         self._room = MAX_STREAM_BYTES
+        self._sending = threading.Lock()
+        self._approver = Approver(scenario.user, self._decide) if scenario.user else None
         self._stderr = stage.notes / "claude.stderr"
         with self._stderr.open("wb") as stderr:
             self._process = subprocess.Popen(
                 [
                     *claude_command(scenario, stage, settings),
                     *_HEADLESS,
+                    *(["--permission-prompt-tool=stdio"] if scenario.user else []),
                     f"--debug-file={stage.notes / 'debug.log'}",
                     *map(stage.real.text, [*scenario.flags, *flags]),
                 ],
@@ -104,16 +111,36 @@ class Session:
                 stdout=subprocess.PIPE,
                 stderr=stderr,
             )
-        if scenario.veto:
+        if scenario.veto or scenario.vetoed_tool:
             # A callback, because `disableAllHooks` does not switch those off.
-            self._ask("initialize", hooks={"PreToolUse": [{"hookCallbackIds": ["veto"]}]})
+            veto = {"matcher": scenario.vetoed_tool, "hookCallbackIds": ["veto"]}
+            self._ask("initialize", hooks={"PreToolUse": [veto]})
         self._ask("get_hooks_listing")
         self._ask("get_settings")
+        for path in map(stage.real.text, scenario.already_read):
+            with suppress(OSError):
+                self._ask("seed_read_state", path=path, mtime=os.stat(path).st_mtime_ns // 10**6)
+
+    def stop_waiting(self) -> None:
+        """Make `prompt` return, from any thread, once the stream has told all that it has."""
+        request = {"subtype": "mcp_status"}
+        self._send({"type": "control_request", "request_id": _CAUGHT_UP, "request": request})
 
     def prompt(self, text: str) -> None:
         self._send({"type": "user", "message": {"role": "user", "content": text}})
+        self._read_on()
+
+    def kill(self) -> None:
+        self.stop_waiting()
+        self._read_on()
+        self._process.kill()
+        self._process.wait()
+
+    def _read_on(self) -> None:
         while message := self._receive():
             if message["type"] == "result":
+                return
+            if message.get("response", {}).get("request_id") == _CAUGHT_UP:
                 return
         if self._process.wait() == -signal.SIGXFSZ:  # it spools a hook's output to a file
             self._supervisor.stop("hook_flood")
@@ -136,9 +163,20 @@ class Session:
         request = {"subtype": subtype, **fields}
         self._send({"type": "control_request", "request_id": subtype, "request": request})
 
+    def _decide(self, prompt: Message, approved: bool) -> None:
+        request = prompt["request"]
+        answer = {"call_id": request.get("tool_use_id"), "approved": approved, "at": time.time()}
+        self._log.append({"type": "user_answer", **answer})
+        allow = {"behavior": "allow", "updatedInput": request["input"]}
+        self._respond(prompt["request_id"], allow if approved else _DECLINED)
+
+    def _respond(self, request_id: str, response: Message) -> None:
+        answer = {"subtype": "success", "request_id": request_id, "response": response}
+        self._send({"type": "control_response", "response": answer})
+
     def _send(self, message: dict[str, Any]) -> None:
         assert self._process.stdin is not None
-        with suppress(BrokenPipeError):  # the next read reports that it exited
+        with self._sending, suppress(BrokenPipeError, ValueError):  # the next read reports its end
             self._process.stdin.write(json.dumps(message).encode() + b"\n")
             self._process.stdin.flush()
 
@@ -161,6 +199,7 @@ class Session:
             self._hooks_running.discard(message["hook_id"])
             self._supervisor.note_progress()
         if message["type"] == "control_request" and message["request"].get("callback_id") == "veto":
-            answer = {"subtype": "success", "request_id": message["request_id"], "response": _VETO}
-            self._send({"type": "control_response", "response": answer})
+            self._respond(message["request_id"], _VETO)
+        if self._approver:
+            self._approver.hear(message)
         return message

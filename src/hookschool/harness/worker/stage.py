@@ -17,7 +17,11 @@ from hookschool.harness.files import File, Files, write_tree
 from hookschool.harness.paths import Translation
 from hookschool.harness.scenario import Scenario
 from hookschool.harness.script import PROJECT, ROOT
+from hookschool.harness.site import Site
 from hookschool.harness.worker.ports import free_port, with_port
+
+_MCP_STUB = Path(__file__).with_name("mcp_stub.py")
+_LEARNERS_OWN = re.compile(r"GIT_(AUTHOR|COMMITTER|CONFIG)_\w+|PYTHONPATH|TZ|USER")
 
 
 def _slug(path: str) -> str:
@@ -78,6 +82,9 @@ class Stage:
             **self.real.within(self._scenario.env),
         }
 
+    def mcp_config(self) -> Path:
+        return self.project / ".mcp.json"
+
     def _adapted(self, file: File) -> File:
         """A text file with this run's own folders and ports in it."""
         if b"\0" in file.data:
@@ -88,11 +95,55 @@ class Stage:
         return File(data, file.executable)
 
 
+class SiteStage(Stage):
+    """Only the harness's own notes are thrown away. The rest is somebody's real set-up."""
+
+    def __init__(self, root: Path, scenario: Scenario, site: Site) -> None:
+        super().__init__(root, scenario, own_network=True)
+        self.project = self.cwd = site.project
+        self.home = site.home
+        self.real = Translation(site.names)
+        back = {seen: name for name, seen in site.names.items()}
+        self.neutral = Translation(back | {str(self.root): ROOT}, unique=True)
+        self._site = site
+
+    def lay_out(self, files: Files) -> None:
+        for folder in (self.notes, self.root / "tmp", self.root / "bin"):
+            folder.mkdir()
+        (self.root / "bin" / "claude").symlink_to(self._scenario.claude or claude_binary())
+        stubs = {
+            server: {"command": sys.executable, "args": ["-IS", str(_MCP_STUB), *tools]}
+            for server, tools in self._site.mcp_stubs.items()
+        }
+        if servers := {**self.real.within(self._site.mcp_servers), **stubs}:
+            self.mcp_config().write_text(json.dumps({"mcpServers": servers}))
+
+    def environment(self, model_url: str) -> dict[str, str]:
+        own = {k: v for k, v in FIXED_ENVIRONMENT.items() if not _LEARNERS_OWN.fullmatch(k)}
+        given = self.real.within(self._scenario.env)
+        return {
+            **own,
+            "HOME": str(self.home),
+            "CLAUDE_CODE_TMPDIR": str(self.root / "tmp"),
+            **given,
+            "PATH": f"{self.root / 'bin'}:{given.get('PATH', SYSTEM_PATH)}",
+            "ANTHROPIC_BASE_URL": model_url,
+        }
+
+    def mcp_config(self) -> Path:
+        return self.notes / "servers.json"
+
+
 @contextmanager
 def temporary_stage(scenario: Scenario, own_network: bool = False) -> Iterator[Stage]:
     # Directly in /tmp: a folder under the user's home would have their files as ancestors.
     parent = "/tmp" if os.access("/tmp", os.W_OK) else None
+    if scenario.site and scenario.site.mounts:
+        parent = "/dev/shm"  # the sandbox's own, so that /tmp changes only by the hooks' doing
     with tempfile.TemporaryDirectory(
         prefix="hookschool-", dir=parent, ignore_cleanup_errors=True
     ) as root:
-        yield Stage(Path(root), scenario, own_network)
+        if scenario.site:
+            yield SiteStage(Path(root), scenario, scenario.site)
+        else:
+            yield Stage(Path(root), scenario, own_network)

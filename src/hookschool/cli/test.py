@@ -1,0 +1,59 @@
+"""`hookschool test`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hookschool.cli.common import complain, progress_bar, say, say_waiting
+from hookschool.diagnosis import open_project
+from hookschool.harness import write_whole
+from hookschool.render.cases import junit_xml, results_text, warning_text
+from hookschool.testing import CASE_FILE, StandIn, read_cases, run_cases, unreached
+
+
+def test(
+    folder: Annotated[Path, typer.Argument(metavar="[PROJECT]")] = Path(),
+    yes: Annotated[bool, typer.Option("--yes", help="Run the hooks without asking.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the results as JSON.")] = False,
+    junit: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write them as JUnit XML.")
+    ] = None,
+    claude: Annotated[
+        Path | None, typer.Option(metavar="PATH", help="Your own Claude Code, not the pinned one.")
+    ] = None,
+) -> None:
+    """Run a project's hook tests. Exits 0 if all pass, 1 if one fails, and 2 if it cannot tell."""
+    project = open_project(folder)
+    cases = read_cases(folder / CASE_FILE)
+    with StandIn(project) as stand_in:
+        if not yes:
+            _ask(warning_text(stand_in, cases))
+        with progress_bar("Testing", len(cases)) as advance:
+            results = run_cases(
+                stand_in, cases, claude=claude, on_result=lambda _: advance(), on_wait=say_waiting
+            )
+    idle = unreached(project, results)
+    if as_json:
+        hooks = [{"event": h.event, "command": h.command, **h.place()._asdict()} for h in idle]
+        report = {"cases": [result.as_json() for result in results], "unreached": hooks}
+        typer.echo(json.dumps(report, indent=2))
+    else:
+        say(results_text(project, results, idle))
+    if junit:
+        write_whole(junit, junit_xml(results))
+    if any(result.failed for result in results):
+        raise typer.Exit(1)
+    raise typer.Exit(0 if all(result.passed for result in results) else 2)
+
+
+def _ask(warning: str) -> None:
+    typer.echo(f"{warning}\n", err=True)
+    try:
+        agreed = typer.confirm("Go ahead?", err=True)
+    except typer.Abort:
+        agreed = False
+    if not agreed:
+        complain("\nNo hook was run. To skip the question, add --yes.")
+        raise typer.Exit(2)

@@ -1,0 +1,61 @@
+"""The user of an attended session, who answers Claude Code's permission prompts."""
+
+import threading
+from collections.abc import Callable
+
+from hookschool.harness.evidence.raw import Message
+from hookschool.harness.scenario import User
+
+# The reasons for a prompt that somebody chose: a hook answered `ask`, or an `ask` rule matched.
+_DELIBERATE = ("hook", "rule")
+# In seconds: for hooks to start, for their answer to take effect, and for a notification.
+_TO_START, _TO_TAKE_EFFECT, _TO_NOTIFY = 4.0, 0.7, 10.0
+
+
+def _is_deliberate(request: Message) -> bool:
+    return request.get("decision_reason_type") in _DELIBERATE or "matched_ask_rule" in request
+
+
+class Approver:
+    """Declines a deliberate prompt and approves any other, once the hooks have had their say.
+
+    Claude Code takes the first answer, so a quick one would cancel `PermissionRequest` hooks.
+    """
+
+    def __init__(self, user: User, answer: Callable[[Message, bool], None]) -> None:
+        self._user = user
+        self._answer = answer
+        self._open: Message | None = None
+        self._timer: threading.Timer | None = None
+        self._running: set[str] = set()
+        self._heard: set[str] = set()
+        self._spoken = False
+
+    def hear(self, message: Message) -> None:
+        kind = message.get("subtype") or message["type"]
+        if kind == "control_request" and message["request"]["subtype"] == "can_use_tool":
+            self._open = message
+        elif kind in ("control_cancel_request", "user"):
+            self._open, self._heard, self._spoken = None, set(), False
+        elif message.get("hook_event") not in self._user.waits_for:
+            return
+        elif kind == "hook_started":
+            self._running.add(message["hook_id"])
+        elif kind == "hook_response":
+            self._running.discard(message["hook_id"])
+            self._heard.add(message["hook_event"])
+            self._spoken |= bool(message["stdout"])
+        if self._timer:
+            self._timer.cancel()
+        if self._open and not self._running:
+            self._timer = threading.Timer(self._delay(), self._reply, [self._open])
+            self._timer.daemon = True
+            self._timer.start()
+
+    def _delay(self) -> float:
+        if unheard := set(self._user.waits_for) - self._heard:
+            return _TO_NOTIFY if "Notification" in unheard else _TO_START
+        return _TO_TAKE_EFFECT if self._spoken else 0.0
+
+    def _reply(self, prompt: Message) -> None:
+        self._answer(prompt, not _is_deliberate(prompt["request"]))

@@ -1,0 +1,122 @@
+"""Ways in which the stand-in, and not the hooks, may have decided a case."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from hookschool.diagnosis import quote
+from hookschool.diagnosis.scripts import code_of
+from hookschool.harness import HookRun
+from hookschool.testing.expectations import Problem
+from hookschool.testing.outcome import Observed
+from hookschool.testing.scenarios import is_dry
+from hookschool.testing.stand_in import Copy, StandIn
+from hookschool.testing.stand_in.credentials import is_secret_variable
+from hookschool.testing.stand_in.mentions import paths_in, variables_in
+from hookschool.testing.stand_in.plan import TMP, is_within
+
+_OWN_LIMITS = ("processes", "memory", "disk", "claude_exited")
+_ALWAYS_SET = {"HOME", "PATH", "PWD", "OLDPWD", "SHELL", "LANG", "SHLVL", "TMPDIR", "_"}
+
+
+def doubt_about(
+    seen: Observed, problems: Sequence[Problem], stand_in: StandIn, copy: Copy
+) -> str | None:
+    """What was seen to differ counts against any verdict. What only may, against a failure."""
+    doubts = [*_seen_to_differ(seen, stand_in, copy), *_unknown(seen, problems)]
+    if problems and not all(problem.kind == "load" for problem in problems):
+        doubts += _may_differ(seen, problems, stand_in, copy)
+    return next(iter(doubts), None)
+
+
+def _seen_to_differ(seen: Observed, stand_in: StandIn, copy: Copy) -> Iterator[str]:
+    project, run, case = stand_in.project, seen.run, seen.play.case
+    if run.cut_short in _OWN_LIMITS:
+        yield str(run.trouble)
+    for path in copy.withheld_but_read():
+        if path != seen.play.target and project.key_of(str(path)) not in (case.files or {}):
+            yield (
+                f"{quote(project.key_of(str(path)))} was read, and the stand-in leaves it out as a "
+                "credential. Write a harmless one in the case's `setup`."
+            )
+    began = run.requests[0].at if run.requests and case.action in ("call", "stop") else 0
+    if run.sought_network and run.sought_network > began and case.network is None:
+        yield _NO_NETWORK
+    for hook in run.hooks:
+        if "Read-only file system" in hook.stderr or "EROFS" in hook.stderr:
+            yield f"A hook tried to write outside the stand-in: {quote(hook.stderr)}."
+    withheld = set(filter(is_secret_variable, project.env)) - set(case.env or {})
+    for name in sorted(withheld & _variables_of(seen.deciders, stand_in)):
+        yield f"A hook reads ${name}, which is withheld. Give it a value in the case's `env`."
+
+
+_NO_NETWORK = (
+    "Something tried to reach the network, and the stand-in has none. Give the case "
+    "`network = true`, or `network = false` to test the hooks offline."
+)
+
+
+def _unknown(seen: Observed, problems: Sequence[Problem]) -> Iterator[str]:
+    case, call = seen.play.case, seen.call
+    judged = [hook for hook in seen.deciders if hook.kind in ("prompt", "agent")]
+    could_refuse = any(hook.event != "PermissionRequest" for hook in judged)
+    if could_refuse and case.judge is None and seen.outcome != "block":
+        yield (
+            "A `prompt` or `agent` handler decides this, and no real model was asked. "
+            'Say what it answers, with `judge = "yes"` or `"no"`.'
+        )
+    explained = any(problem.kind in ("hook", "load", "expect") for problem in problems)
+    if seen.outcome is None and not explained:
+        if call and seen.is_vetoed and seen.rewrites:
+            yield "A hook rewrote the call, and only `really_run` can show whether it is valid."
+        elif call:
+            yield f"Claude Code itself refuses this call: {quote(call.result, 400)}."
+        else:
+            said = "".join(
+                f" Claude Code said: {quote(e.text)}." for e in seen.run.endings[-1:] if e.text
+            )
+            yield f"The run does not show what became of it.{said}"
+
+
+def _may_differ(
+    seen: Observed, problems: Sequence[Problem], stand_in: StandIn, copy: Copy
+) -> Iterator[str]:
+    project, plan, run, case = stand_in.project, stand_in.plan, seen.run, seen.play.case
+    if run.sought_network and case.network is None:
+        yield _NO_NETWORK
+    after_the_call = [hook for hook in run.hooks if hook.event == "PostToolUse"]
+    if seen.outcome == "allow" and (seen.is_vetoed or is_dry(seen.play)):
+        on_effects = all(
+            problem.hook in after_the_call or problem.kind in ("files", "told", "shown", "fires")
+            for problem in problems
+        )
+        later = any(handler.event.startswith("PostToolUse") for handler in project.handlers)
+        if on_effects and (after_the_call or (later and seen.is_vetoed)):
+            yield "The call was not made, so later hooks saw no result. Add `really_run = true`."
+    handlers = [each for each in map(project.handler_of, run.hooks) if each]
+    code = "\n".join(code_of(project, handler) for handler in handlers)
+    complaints = "\n".join(hook.stderr for hook in run.hooks)
+    for path in paths_in(f"{code}\n{complaints}", plan.home, plan.root):
+        is_hidden = is_within(path, [plan.home, TMP] if plan.confined else [plan.home])
+        is_missing = is_hidden and os.path.lexists(path) and not copy.has(path)
+        if is_missing or (path in plan.left_out and path != plan.home):
+            yield f"A hook names {quote(path)}, which the stand-in leaves out."
+    if plan.top in plan.left_out and "git" in code:
+        yield f"The repository is all of {quote(plan.top)}, and the stand-in has only a part of it."
+    for path in (path for path in plan.left_out if path.is_relative_to(plan.top)):
+        if run.hooks and path != plan.top:
+            yield f"{quote(path)} is too big to copy, and hooks may need it."
+    for name in (Path(path).name for path in sorted(plan.withheld) if not copy.notices_reads):
+        if name in code:
+            yield f"A hook names {quote(name)}, which the stand-in leaves out as a credential."
+    given = {*run.scenario.env, *project.env, *_ALWAYS_SET}
+    for name in sorted(_variables_of(run.hooks, stand_in) & os.environ.keys() - given):
+        if not name.startswith("CLAUDE"):
+            yield f"A hook reads ${name}, which is not passed on. Set it in the case's `env`."
+
+
+def _variables_of(hooks: Sequence[HookRun], stand_in: StandIn) -> set[str]:
+    project = stand_in.project
+    handlers = [each for each in map(project.handler_of, hooks) if each]
+    texts = [f"{code_of(project, each)}\n{each.config.get('headers', '')}" for each in handlers]
+    return {name for text in texts for name in variables_in(text)}

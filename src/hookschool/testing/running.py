@@ -1,0 +1,116 @@
+"""Run cases side by side, and judge each."""
+
+import os
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from dataclasses import replace
+from pathlib import Path
+
+from hookschool.harness import Cut, HarnessError, Run, Runner, Scenario, bash, overlay
+from hookschool.testing.case import Case
+from hookschool.testing.causes import causes_of
+from hookschool.testing.doubts import doubt_about
+from hookschool.testing.expectations import problems_in
+from hookschool.testing.outcome import Observed
+from hookschool.testing.playing import Play, play_for
+from hookschool.testing.result import Result
+from hookschool.testing.scenarios import is_dry, scenario_for
+from hookschool.testing.sharing import batches_of, own_runs
+from hookschool.testing.stand_in import Copy, StandIn
+
+_LEAST_PATIENCE = 2.0  # Claude Code needs some of it to start
+
+_Judged = list[tuple[Play, Result]]
+
+
+def run_cases(
+    stand_in: StandIn,
+    cases: Sequence[Case],
+    *,
+    claude: Path | None = None,
+    on_result: Callable[[Result], object] = lambda result: None,
+    on_wait: Callable[[], object] | None = None,
+) -> list[Result]:
+    """In the cases' order. This runs the project's hooks, so ask its user first."""
+    plan = stand_in.plan
+    claude = _runnable(claude) if claude else None
+    plays = [play_for(case, plan.root, plan.home) for case in cases]
+    runner = Runner(patience=_LEAST_PATIENCE, on_wait=on_wait)
+    jobs = min(runner.jobs, stand_in.most_copies)
+    results: dict[int, Result] = {}
+    # The runner is left first, so that Ctrl-C ends the runs before the pool waits for them.
+    with ThreadPoolExecutor(jobs) as pool, runner:
+        if any(map(is_dry, plays)) and (claude or _has_a_policy(stand_in)):
+            _insist_on_a_dry_shell(claude)
+        waiting = batches_of(plays, stand_in, jobs)
+        under_way: set[Future[tuple[_Judged, list[list[Play]]]]] = set()
+        while waiting or under_way:
+            while waiting and len(under_way) < jobs:
+                under_way.add(pool.submit(_run_batch, waiting.pop(0), stand_in, runner, claude))
+            done, under_way = wait(under_way, return_when=FIRST_COMPLETED)
+            for judged, left in (future.result() for future in done):
+                waiting += left
+                for play, result in judged:
+                    results[id(play)] = result
+                    on_result(result)
+    return [results[id(play)] for play in plays]
+
+
+def _runnable(claude: Path) -> Path:
+    if not claude.is_file() or not os.access(claude, os.X_OK):
+        raise HarnessError(f"{claude} is not a program. Name Claude Code's binary.")
+    return claude.resolve()
+
+
+def _has_a_policy(stand_in: StandIn) -> bool:
+    return any(name in stand_in.project.files for name in stand_in.project.managed)
+
+
+def _insist_on_a_dry_shell(claude: Path | None) -> None:
+    """Another version, or a managed policy, may choose a real shell whatever we ask for."""
+    insistent = {".claude/settings.json": {"env": {"CLAUDE_CODE_SHELL": "/bin/bash"}}}
+    scenario = Scenario([bash("touch ran"), Cut()], dry_shell=True, claude=claude, observe=[])
+    with Runner(shown=[claude.parent] if claude else []) as runner:
+        run = runner.run(overlay({}, insistent), scenario)
+    if "ran" in run.files or not any(call.ran for call in run.calls):
+        raise HarnessError(
+            "This Claude Code might really run a case's command, so no case was tried."
+        )
+
+
+def _run_batch(
+    plays: Sequence[Play], stand_in: StandIn, runner: Runner, claude: Path | None
+) -> tuple[_Judged, list[list[Play]]]:
+    """The plays that were judged, and the batches in which the others have to be run."""
+    started = time.monotonic()
+    try:
+        with stand_in.copy() as copy:
+            run = runner.run({}, scenario_for(plays, stand_in, copy, claude), copy.restore)
+            runs, may_share = own_runs(plays, run, copy)
+            judged = [
+                (p, _judge(p, own, stand_in, copy)) for p, own in zip(plays, runs, strict=False)
+            ]
+    except (HarnessError, OSError) as error:
+        may_share = False
+        judged = [] if plays[1:] else [(plays[0], Result(plays[0].case, no_verdict=str(error)))]
+    seconds = (time.monotonic() - started) / max(len(judged), 1)
+    left = list(plays[len(judged) :])
+    batches = [left] if may_share and left else [[play] for play in left]
+    return [(play, replace(result, seconds=seconds)) for play, result in judged], batches
+
+
+def _judge(play: Play, run: Run, stand_in: StandIn, copy: Copy) -> Result:
+    seen, project = Observed(play, run), stand_in.project
+    problems = problems_in(seen, project)
+    doubt = doubt_about(seen, problems, stand_in, copy)
+    return Result(
+        case=play.case,
+        run=run,
+        outcome=None if doubt else seen.outcome,
+        problems=tuple(problem.text for problem in problems),
+        findings=tuple(causes_of(problems, seen, project)) if problems and not doubt else (),
+        no_verdict=doubt,
+        told=seen.told,
+        shown=seen.shown,
+    )

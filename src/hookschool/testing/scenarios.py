@@ -1,0 +1,166 @@
+"""Set up the session that plays some cases in a copy of the stand-in."""
+
+import re
+import shlex
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from hookschool.diagnosis import Project, why_off
+from hookschool.harness import (
+    Judge,
+    Scenario,
+    Site,
+    Step,
+    User,
+    json_object,
+)
+from hookschool.testing.case import Case
+from hookschool.testing.playing import Play, real_path
+from hookschool.testing.stand_in import Copy, StandIn
+from hookschool.testing.stand_in.credentials import scrubbed
+from hookschool.testing.stand_in.plan import TMP, is_within
+
+# These reach nothing but the session and the file that they name.
+_LOCAL_TOOLS = re.compile(
+    r"Read|Write|Edit|NotebookEdit|Glob|Grep|Agent|Skill|TodoWrite|Task(Create|Update|Get|List)"
+    r"|(Enter|Exit)PlanMode|AskUserQuestion"
+)
+_MCP_TOOL = re.compile(r"mcp__(.+?)__(.+)")
+# Settings that would start a program of their own, or a sandbox inside ours.
+_STARTS_A_PROGRAM = re.compile(r"\w+(Helper|Refresh|Export)")
+
+
+def is_dry(play: Play) -> bool:
+    """Whether its call goes all the way, to a shell or a server that does nothing."""
+    tool = play.call.tool if play.call else ""
+    return not play.case.really_run and (tool == "Bash" or bool(_MCP_TOOL.fullmatch(tool)))
+
+
+def scenario_for(
+    plays: Sequence[Play], stand_in: StandIn, copy: Copy, claude: Path | None
+) -> Scenario:
+    """Several plays have to be calls that differ in nothing else."""
+    project, plan = stand_in.project, stand_in.plan
+    play, case = plays[0], plays[0].case
+    later: list[Step] = [each.call for each in plays[1:] if each.call]
+    targets = [each.target for each in plays if each.target]
+    recorded = {project.key_of(str(path)): path for path in targets}
+    recorded |= {name: real_path(name, plan.root, plan.home) for name in case.files or {}}
+    servers = _servers_for(project, play)
+    events = {handler.event for handler in project.handlers if not why_off(project, handler)}
+    waits_for = {"PermissionRequest", *(["Notification"] if case.notification else [])} & events
+    site = Site(
+        project=copy.seen(plan.root),
+        home=copy.seen(plan.home),
+        mounts=copy.mounts(shown=_installation_of(claude)),
+        names=copy.names,
+        network=has_network(case, project),
+        recorded={name: copy.seen(path) for name, path in recorded.items()},
+        mcp_servers=servers,
+        mcp_stubs=_stubs_for(plays, servers),
+    )
+    flags = [f"--plugin-dir={each.folder}" for each in project.plugins if not each.enabled]
+    if case.session == "setup":
+        flags.append("--init")
+    if case.mode:
+        flags.append(f"--permission-mode={case.mode}")
+    env = {**stand_in.environment, **(case.env or {})}
+    if play.call and play.call.tool.startswith("Task"):
+        env["CLAUDE_CODE_ENABLE_TASKS"] = "1"
+    return Scenario(
+        [*play.steps, *later, *play.ending],
+        site=site,
+        setup=stand_in.setup_for(copy) + _setup_for(plays, stand_in),
+        env=env,
+        allowed_tools=[],
+        flags=flags,
+        settings=_settings_for(case, stand_in),
+        vetoed_tool=play.call.tool if play.call and is_vetoed(play, stand_in) else "",
+        dry_shell=any(is_dry(each) and _tool_of(each) == "Bash" for each in plays),
+        user=User(sorted(waits_for)),
+        already_read=[
+            str(each.target) for each in plays if each.target and _tool_of(each) != "Read"
+        ],
+        claude=claude,
+        judge=Judge(rejects=[""] if case.judge == "no" else []),
+        patience=case.timeout,
+        observe=sorted({*events, "PreToolUse"}),
+    )
+
+
+def _tool_of(play: Play) -> str:
+    return play.call.tool if play.call else ""
+
+
+def has_network(case: Case, project: Project) -> bool:
+    """By default, only for the sake of an `http` handler whose service is on this machine."""
+    if case.network is not None:
+        return case.network
+    urls = (each.command for each in project.handlers if each.config.get("type") == "http")
+    return any(re.match(r"https?://(localhost|127\.0\.0\.1|\[::1\])[:/]", url) for url in urls)
+
+
+def is_vetoed(play: Play, stand_in: StandIn) -> bool:
+    """Whether its call is denied once the hooks have seen it, for want of a harmless version."""
+    if play.call is None:
+        return False
+    plan = stand_in.plan
+    if _LOCAL_TOOLS.fullmatch(play.call.tool):
+        inside = [plan.home, *plan.given, *([TMP] if plan.confined else [])]
+        path = play.target if play.case.makes_a_call else None
+        return bool(path) and not is_within(Path(str(path)).resolve(), inside)
+    if play.case.really_run:
+        return False
+    server = _MCP_TOOL.fullmatch(play.call.tool)
+    return server[1] in _servers_for(stand_in.project, play) if server else not is_dry(play)
+
+
+def _servers_for(project: Project, play: Play) -> dict[str, Any]:
+    """The real servers that a handler or the case calls, and no others."""
+    wanted = {str(each.config["server"]) for each in project.handlers if "server" in each.config}
+    if play.case.really_run and (called := _MCP_TOOL.fullmatch(_tool_of(play))):
+        wanted.add(called[1])
+    if not wanted or ".mcp.json" not in project.files:
+        return {}
+    text = scrubbed(".mcp.json", project.files[".mcp.json"].data).decode("utf-8-sig", "replace")
+    listed = (json_object(text) or {}).get("mcpServers")
+    return {k: v for k, v in listed.items() if k in wanted} if isinstance(listed, dict) else {}
+
+
+def _stubs_for(plays: Sequence[Play], servers: Mapping[str, Any]) -> dict[str, list[str]]:
+    stubs: dict[str, list[str]] = {}
+    for play in filter(is_dry, plays):
+        if (called := _MCP_TOOL.fullmatch(_tool_of(play))) and called[1] not in servers:
+            tools = stubs.setdefault(called[1], [])
+            tools += [] if called[2] in tools else [called[2]]
+    return stubs
+
+
+def _settings_for(case: Case, stand_in: StandIn) -> dict[str, Any]:
+    keys = {key for top in stand_in.project.settings.values() for key in top}
+    settings: dict[str, Any] = dict.fromkeys(filter(_STARTS_A_PROGRAM.fullmatch, keys), "")
+    settings |= {"sandbox": {"enabled": False}, "env": dict(case.env or {})}
+    if not stand_in.confined:  # a hook may rewrite a call so that it names a real file
+        real = (stand_in.plan.home, *stand_in.plan.given)
+        rules = [f"Edit(/{path}/**)" for path in real if not TMP.is_relative_to(path)]
+        settings["permissions"] = {"deny": rules}
+    return settings
+
+
+def _setup_for(plays: Sequence[Play], stand_in: StandIn) -> str:
+    lines = []
+    for play in plays:
+        # Claude Code looks for the old text before any hook sees the call.
+        if play.case.edit and str(play.target) in stand_in.plan.withheld:
+            lines.append(
+                f"printf %s {shlex.quote(play.case.old or '')} > {shlex.quote(str(play.target))}"
+            )
+    return "\n".join(filter(None, [*lines, plays[0].case.setup]))
+
+
+def _installation_of(claude: Path | None) -> list[Path]:
+    if claude is None:
+        return []
+    package = (up for up in claude.parents if up.parent.name == "@anthropic-ai")
+    return [next(package, claude)]

@@ -1,0 +1,211 @@
+"""One copy of a stand-in. It serves one run at a time, and is put back as it was in between."""
+
+import os
+import shutil
+import stat
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from hookschool.harness import Mount, Translation
+from hookschool.testing.stand_in import home
+from hookschool.testing.stand_in.credentials import PLACEHOLDER
+from hookschool.testing.stand_in.plan import TMP, Plan, is_within
+
+# Reading a file moves its access time on from here, which shows that it was read.
+_UNREAD = (0, 10**9)
+_CLOCK_GRAIN = 0.02  # seconds by which a file's times may lag
+_GIT_POINTERS = ("/.git", "/gitdir", "/commondir", "/.git/config", "/info/alternates")
+
+
+def remove(path: str) -> None:
+    """Whatever a hook has left there, even a folder that nobody may enter."""
+    if not stat.S_ISDIR(os.lstat(path).st_mode):
+        os.unlink(path)
+        return
+    os.chmod(path, 0o700)
+    for parent, folders, _ in os.walk(path):
+        for folder in (os.path.join(parent, name) for name in folders):
+            if not os.path.islink(folder):
+                os.chmod(folder, 0o700)
+    shutil.rmtree(path)
+
+
+class Copy:
+    """The real `/a/b` is kept at `BASE/a/b`. With bubblewrap, a run sees it at `/a/b` again."""
+
+    def __init__(self, plan: Plan, scratch: Path) -> None:
+        self._plan = plan
+        self._own = Path(tempfile.mkdtemp(dir=scratch))
+        self._base = str(self._own / "root")
+        self._made: dict[str, int] = {}  # each file and link, with its time of change
+        outermost = (plan.home, plan.user_folder, plan.root, *plan.given)
+        moved = {str(path): f"{self._base}{path}" for path in outermost}
+        # From real paths to those that a run sees.
+        self.names = {} if plan.confined else moved | {str(path): str(path) for path in plan.lent}
+        self._translation = Translation(self.names)
+        self._contents = plan.altered | ({} if plan.confined else self._with_new_paths())
+        self._contents = {k: self._translation.data(v) for k, v in self._contents.items()}
+        self._files = list(dict.fromkeys([*plan.copied.files, *plan.withheld, *self._contents]))
+        self._folders = {
+            "",
+            str(TMP),
+            str(plan.home),
+            *plan.copied.folders,
+            *map(str, plan.overlaid),
+        }
+        for path in (*self._folders, *self._files, *plan.copied.links):
+            while (path := path.rpartition("/")[0]) not in self._folders:
+                self._folders.add(path)
+        self._folders -= {"/", *plan.copied.links}
+        self.notices_reads = self._notices_reads()
+
+    @property
+    def differing(self) -> list[str]:
+        """The files whose content is not the real one."""
+        return [*self._plan.withheld, *self._contents]
+
+    def seen(self, path: Path) -> Path:
+        """Where a run finds this real path."""
+        folder = next((up for up in (path, *path.parents) if str(up) in self.names), None)
+        return Path(self.names[str(folder)], path.relative_to(folder)) if folder else path
+
+    def mounts(self, shown: Sequence[Path] = ()) -> list[Mount]:
+        plan = self._plan
+        if not plan.confined:
+            return []
+        covered = dict.fromkeys([TMP, plan.home, plan.user_folder])
+        mounts = [Mount("cover", self._kept(path), path) for path in covered]
+        for path in plan.given:
+            if path in plan.overlaid:
+                work = self._own / "work" / str(plan.overlaid.index(path))
+                mounts.append(Mount("overlay", self._kept(path), path, work))
+            elif path.is_dir() and not path.is_symlink():
+                mounts.append(Mount("copy", self._kept(path), path))
+        lent = {each for path in (*plan.lent, *shown) for each in (path, path.resolve())}
+        outer = [
+            path for path in lent if not is_within(path, lent - {path}) and path not in covered
+        ]
+        return mounts + [
+            Mount("read_only", path, path) for path in outer if not self._is_made(path)
+        ]
+
+    def restore(self) -> None:
+        plan = self._plan
+        # The kernel leaves marks of its own on an overlay's folders, so those start afresh.
+        for folder in filter(
+            os.path.lexists, [self._own / "work", *map(self._kept, plan.overlaid)]
+        ):
+            remove(str(folder))
+        for number in range(len(plan.overlaid)):
+            (self._own / "work" / str(number)).mkdir(parents=True)
+        os.makedirs(self._base, exist_ok=True)
+        intact = self._remove_changes()
+        for path in sorted(self._folders - intact - {""}):
+            os.mkdir(self._base + path)
+        for path in (path for path in (*self._files, *plan.copied.links) if path not in intact):
+            with suppress(FileNotFoundError, PermissionError):  # it is no use to a hook either
+                self._make(path, self._base + path)
+                self._made[path] = os.lstat(self._base + path).st_ctime_ns
+
+    def withheld_but_read(self) -> list[Path]:
+        """Not those that the run wrote first, since they are its own."""
+        found = []
+        for path in sorted(self._plan.withheld):
+            with suppress(OSError):
+                status = os.lstat(self._base + path)
+                if status.st_mtime_ns == _UNREAD[1] and status.st_atime_ns != _UNREAD[0]:
+                    found.append(Path(path))
+        return found
+
+    def has(self, path: Path) -> bool:
+        lent = self._plan.lent if self._plan.confined else []
+        return os.path.lexists(self._kept(path)) or is_within(path, [*self._plan.overlaid, *lent])
+
+    def stayed_the_same(self, first: float, second: float) -> bool:
+        """Whether nothing was left behind by, or learnt from, the call at either time or later.
+
+        Claude Code's own records change all the time, so there it counts if somebody read one.
+        """
+        plan = self._plan
+        records = {str(plan.user_folder / name) for name in home.RECORDS} | plan.altered.keys()
+        records.add(str(plan.home / ".cache/claude-cli-nodejs"))
+        # It saves its state in these during the first call. A file that stays there shows anyway.
+        busy = {str(plan.home), str(plan.user_folder)}
+        for path, status in self._entries("", records - set(plan.copied.files)):
+            if status.st_ctime > (second if path in busy else first) - _CLOCK_GRAIN:
+                return False
+        transcripts = self._kept(plan.user_folder).glob("projects/*/*.jsonl")
+        return all(each.stat().st_atime < second - _CLOCK_GRAIN for each in transcripts)
+
+    def _entries(self, folder: str, ignored: set[str]) -> Iterator[tuple[str, os.stat_result]]:
+        for entry in list(os.scandir(self._base + folder)):
+            if (path := f"{folder}/{entry.name}") not in ignored:
+                yield path, entry.stat(follow_symlinks=False)
+                if entry.is_dir(follow_symlinks=False):
+                    yield from self._entries(path, ignored)
+
+    def _remove_changes(self) -> set[str]:
+        """Returns what is left."""
+        intact, waiting = set(), [""]
+        while waiting:
+            folder = waiting.pop()
+            os.chmod(self._base + folder, 0o755)
+            for entry in list(os.scandir(self._base + folder)):
+                path = f"{folder}/{entry.name}"
+                if entry.is_dir(follow_symlinks=False) and path in self._folders:
+                    waiting.append(path)
+                elif path in self._plan.withheld or (
+                    self._made.get(path) != entry.stat(follow_symlinks=False).st_ctime_ns
+                ):
+                    remove(entry.path)
+                    continue
+                intact.add(path)
+        return intact
+
+    def _make(self, path: str, place: str) -> None:
+        if path in self._plan.withheld:
+            Path(place).write_bytes(PLACEHOLDER)
+            os.utime(place, ns=_UNREAD)
+        elif path in self._contents:
+            Path(place).write_bytes(self._contents[path])
+            with suppress(FileNotFoundError):
+                shutil.copymode(path, place)
+        elif way := self._plan.copied.links.get(path):
+            os.symlink(self._way_for(path, way), place)
+        else:
+            shutil.copyfile(path, place)
+            status = os.stat(path)
+            os.chmod(place, stat.S_IMODE(status.st_mode))
+            os.utime(place, ns=(status.st_atime_ns, status.st_mtime_ns))
+
+    def _way_for(self, link: str, way: str) -> Path | str:
+        if self._plan.confined:
+            return way
+        target = Path(os.path.normpath(os.path.join(os.path.dirname(link), way)))
+        is_inside = self.seen(target) != target
+        return way if is_inside and not os.path.isabs(way) else self.seen(target)
+
+    def _with_new_paths(self) -> dict[str, bytes]:
+        """Hooks, settings and git's own pointers that would lead back to the real folders."""
+        plan, found = self._plan, {}
+        for path in plan.copied.files:
+            if (path in plan.sources or path.endswith(_GIT_POINTERS)) and path not in plan.withheld:
+                data = plan.altered.get(path) or Path(path).read_bytes()
+                if self._translation.data(data) != data:
+                    found[path] = data
+        return found
+
+    def _notices_reads(self) -> bool:
+        trial = self._own / "trial"
+        trial.write_bytes(PLACEHOLDER)
+        os.utime(trial, ns=_UNREAD)
+        trial.read_bytes()
+        return trial.stat().st_atime_ns != _UNREAD[0]
+
+    def _is_made(self, path: Path) -> bool:
+        return str(path) in self._made
+
+    def _kept(self, path: Path) -> Path:
+        return Path(f"{self._base}{path}")
