@@ -30,7 +30,7 @@ def opened(tmp_path, monkeypatch):
 
     def open_with(files, start="shop"):
         write_tree(tmp_path, overlay({}, files))
-        return open_project(tmp_path / start, tmp_path / "managed")
+        return open_project(tmp_path / start, tmp_path / "managed", ask=False)
 
     return open_with
 

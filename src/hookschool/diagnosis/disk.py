@@ -8,6 +8,7 @@ from pathlib import Path
 from hookschool.diagnosis.disk_files import HOME_FOLDER, DiskFiles, is_credential
 from hookschool.diagnosis.layout import LOCAL, SHARED
 from hookschool.diagnosis.project import Project
+from hookschool.diagnosis.rulings import with_rulings
 from hookschool.errors import ExplainedError
 
 __all__ = ["HOME_FOLDER", "MANAGED_FOLDER", "CannotExamine", "is_credential", "open_project"]
@@ -22,7 +23,10 @@ class CannotExamine(ExplainedError):
     """The message says what stands in the way."""
 
 
-def open_project(folder: Path, managed_folder: Path = MANAGED_FOLDER) -> Project:
+def open_project(
+    folder: Path, managed_folder: Path = MANAGED_FOLDER, *, ask: bool = True
+) -> Project:
+    """With `ask`, Claude Code judges whatever is unusual in the settings, which takes a run."""
     if not os.path.isdir(folder):
         raise CannotExamine(f"There is no folder {folder}.")
     root, home = folder.resolve(), Path.home().resolve()
@@ -37,6 +41,7 @@ def open_project(folder: Path, managed_folder: Path = MANAGED_FOLDER) -> Project
         str(root),
         str(home),
         path=os.environ.get("PATH", os.defpath),
+        variables=frozenset(os.environ),
         config_folder=os.path.abspath(config_folder) if config_folder else "",
         managed=managed,
         repository=str(repository or ""),
@@ -45,7 +50,7 @@ def open_project(folder: Path, managed_folder: Path = MANAGED_FOLDER) -> Project
     )
     for name in (project.user_settings, SHARED, *project.local_settings, *managed):
         _check_readable(files.path_of(name))
-    return project
+    return with_rulings(project) if ask else project
 
 
 def _main_checkout(repository: Path) -> Path:
@@ -79,7 +84,7 @@ def _settings_above(root: Path, home: Path) -> str | None:
     for inner, parent in zip((root, *root.parents), root.parents, strict=False):
         if parent == home or os.path.exists(inner / ".git"):
             break
-        outer = Project(DiskFiles(parent, parent, []), HOME_FOLDER, str(parent), str(parent))
+        outer = Project(DiskFiles.of(parent), HOME_FOLDER, str(parent), str(parent))
         if any(handler.file == SHARED for handler in outer.handlers):
             return str(parent / SHARED)
     return None

@@ -8,10 +8,12 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
+from typing import Self
 
-from hookschool.harness import MAX_FILE_BYTES, MAX_FILES, File, walk
+from hookschool.harness import CLUTTER, MAX_FILE_BYTES, MAX_FILES, File, walk
 
 HOME_FOLDER = "~/"
+_DEEPEST_PROJECT = 4
 _CREDENTIAL = re.compile(
     r"(?i)(^|/)(\.(ssh|aws|gnupg|kube|docker)/|secrets?/|\.(env|netrc|npmrc|pypirc|claude\.json)"
     r"|id_(rsa|ed25519|ecdsa)|[^/]*(credential|secret|token)[^/]*$)|\.(pem|key|p12|pfx|env)$"
@@ -40,6 +42,11 @@ class DiskFiles(Mapping[str, File]):
     def __init__(self, root: Path, home: Path, also: Sequence[str]) -> None:
         self._root, self._home, self._also = root, home, also
         self._read: dict[str, File] = {}
+
+    @classmethod
+    def of(cls, folder: str | Path) -> Self:
+        """Without any user's files."""
+        return cls(Path(folder), Path(folder), [])
 
     def path_of(self, name: str) -> Path:
         if name.startswith(HOME_FOLDER):
@@ -74,6 +81,15 @@ class DiskFiles(Mapping[str, File]):
         found = glob.iglob(pattern, root_dir=folder, recursive=True)
         paths = (os.path.join(folder, each) for each in found)
         return sorted(path for path in paths if pattern == "*" or os.path.isfile(path))
+
+    def inner_projects(self) -> Iterator[str]:
+        """The folders not far below the root that have a `.claude` or are a plugin."""
+        for parent, folders, _ in os.walk(self._root):
+            depth = len(Path(parent).relative_to(self._root).parts)
+            if depth and {".claude", ".claude-plugin"} & set(folders):
+                yield parent
+            plain = (name for name in folders if name[0] != "." and name not in CLUTTER)
+            folders[:] = plain if depth < _DEEPEST_PROJECT else ()
 
     @cached_property
     def _names(self) -> list[str]:

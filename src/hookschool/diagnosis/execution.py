@@ -19,7 +19,7 @@ from hookschool.harness import HookRun, Run
 # What shells and Python say when they give up. They exit 2, which Claude Code reads as a block.
 _GAVE_UP = re.compile(
     r"^.*(: (line )?\d+: ([Ss]yntax error|unexpected EOF|[Cc]an(not|'t) open|Illegal |Bad subst"
-    r"|set: |.*parameter not set|cannot create)|can't open file).*$",
+    r"|set: |.*parameter not set|cannot create)|can't open file|^error: Failed to spawn).*$",
     re.MULTILINE,
 )
 _NOT_FOUND = re.compile(
@@ -31,6 +31,7 @@ _BAD_NUMBER = re.compile(
     r": line (\d+): ((?s:.{0,200}?)(?:syntax error in expression|integer (?:expression )?expected"
     r"|unary operator expected))"
 )
+_THROWN = re.compile(r"(?ms)^(\w*Error\b[^\n]*).*^\s+at ")
 _BASH_ONLY = re.compile(r"\[\[: not found|redirection unexpected|Bad substitution|-o pipefail")
 
 
@@ -69,7 +70,16 @@ def execution_faults(project: Project, hook: HookRun) -> Iterator[Finding]:
 
 def _causes(project: Project, handler: Handler | None, hook: HookRun) -> Iterator[Finding]:
     broke = hook.exit_code != 0 or hook.stderr
-    if hook.outcome == "cancelled":
+    if (
+        hook.outcome == "cancelled"
+        and hook.event == "SessionEnd"
+        and handler
+        and "timeout" not in handler.config
+    ):
+        problem = "The hook was cancelled: without a `timeout`, `SessionEnd` hooks get 1.5 seconds."
+        fix = "Give the handler a `timeout`, in seconds."
+        yield Finding("execution", "hook timed out", handler.place(), problem, fix)
+    elif hook.outcome == "cancelled":
         yield Finding(
             "execution",
             "hook timed out",
@@ -92,6 +102,8 @@ def _causes(project: Project, handler: Handler | None, hook: HookRun) -> Iterato
         yield not_installed(project, handler, program)
     if hook.exit_code == 1 and re.search(r"^\s+File \".*\", line \d+", hook.stderr, re.MULTILINE):
         yield _python_error(project, handler, hook.stderr)
+    elif hook.exit_code == 1 and (thrown := _THROWN.search(hook.stderr)):
+        yield _javascript_error(project, handler, thrown[1], hook.stderr)
     if bad_number := _BAD_NUMBER.search(hook.stderr):
         yield _not_a_number(project, handler, int(bad_number[1]), bad_number[2])
     if hook.status and hook.status // 100 != 2:
@@ -153,6 +165,17 @@ def _missing_program(project: Project, handler: Handler | None, hook: HookRun) -
         is_the_script = script and (script.path.endswith(program) or "/" in program[1:])
         return None if is_the_script and "interpreter" not in found[0] else program
     return None
+
+
+def _javascript_error(project: Project, handler: Handler | None, error: str, stack: str) -> Finding:
+    frames = re.findall(r"(?:file://)?(/[^\s():]+):(\d+)", stack)
+    own = (Place(project.name_of(path), int(line)) for path, line in frames)
+    place = next((each for each in own if each.file in project.files), None)
+    fix = "An uncaught exception exits 1, which Claude Code reports and then ignores."
+    problem = f"The hook crashed: {quote(error)}."
+    return Finding(
+        "execution", "script crashed", place or place_in_source(project, handler), problem, fix
+    )
 
 
 def _python_error(project: Project, handler: Handler | None, stderr: str) -> Finding:

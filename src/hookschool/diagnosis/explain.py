@@ -6,6 +6,7 @@ Each function takes the project from the run, unless it is given the real one th
 from hookschool.diagnosis.execution import execution_faults
 from hookschool.diagnosis.filters import matcher_too_wide, rule_too_wide
 from hookschool.diagnosis.finding import Finding, Place, quote
+from hookschool.diagnosis.located import line_of
 from hookschool.diagnosis.logic import let_through, overreached
 from hookschool.diagnosis.merging import from_another_layer, racing_rewrites
 from hookschool.diagnosis.output import output_faults, reason_faults
@@ -25,22 +26,22 @@ def load_faults(project: Project, run: Run) -> list[Finding]:
     for path, complaint in run.settings_errors:
         name = project.name_of(path) or path
         if name not in explained:
-            key = complaint.partition(":")[0].partition(".")[0]
-            line = project.settings[name].lines.get(key) if name in project.settings else None
+            explained.add(name)
+            top = project.settings.get(name)
+            line = line_of(top, complaint.partition(":")[0]) if top else None
             problem = f"Claude Code rejected `{name}`: {quote(complaint)}."
             fix = "Correct that value. One bad value can cost the whole file, hooks included."
             found.append(Finding("settings", "settings rejected", Place(name, line), problem, fix))
+    if project.plugins and not explained & project.extensions.documents.keys():
+        for complaint in run.plugin_errors:
+            problem = f"Claude Code could not load a plugin: {quote(complaint, 300)}."
+            fix = "`claude plugin validate` says more."
+            found.append(Finding("settings", "plugin rejected", Place(), problem, fix))
     return found
 
 
 def refusals_of(call: ToolCall) -> list[HookRun]:
-    return [
-        hook
-        for hook in call.hooks_on("PreToolUse")
-        if hook.exit_code == 2
-        or hook.specific.get("permissionDecision") in ("deny", "ask")
-        or hook.answer.get("decision") == "block"
-    ]
+    return [hook for hook in call.hooks_on("PreToolUse") if hook.decision in ("block", "ask")]
 
 
 def _refused_by(run: Run, hook: HookRun) -> list[ToolCall]:

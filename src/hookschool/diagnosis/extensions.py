@@ -184,6 +184,10 @@ class _Search:
             for pattern in ("SKILL.md", "*/SKILL.md"):
                 for path in self._layout.paths(folder, pattern):
                     yield path, posixpath.basename(posixpath.dirname(path))
+            for file in map(self._layout.key_of, self._layout.paths(folder, "*/*/SKILL.md")):
+                if "\nhooks:" in self._text(file).partition("\n---")[0]:
+                    gap = f"{quote(file)} has hooks, and lies too deep to be loaded as a skill."
+                    self.found.gaps.append(gap)
         elif self._layout.has(folder):
             yield folder, posixpath.basename(folder).removesuffix(".md")
         else:

@@ -3,8 +3,15 @@
 import re
 from collections.abc import Iterator
 
+from hookschool.diagnosis.events import WITHOUT_MATCHER
 from hookschool.diagnosis.finding import Finding, quote
-from hookschool.diagnosis.matching import covers, is_a_pattern, is_a_rule, names_in
+from hookschool.diagnosis.matching import (
+    covers,
+    is_a_pattern,
+    is_a_rule,
+    is_several_rules,
+    names_in,
+)
 from hookschool.diagnosis.project import Handler, Project
 from hookschool.harness.events import TOOL_EVENTS
 from hookschool.harness.scenario import EVERYDAY_TOOLS
@@ -12,6 +19,7 @@ from hookschool.harness.scenario import EVERYDAY_TOOLS
 _TOOLS = (*EVERYDAY_TOOLS, "Glob", "Grep", "WebFetch", "WebSearch")
 _VALUES = {
     "SessionStart": ("startup", "resume", "clear", "compact", "fork"),
+    "SessionEnd": ("clear", "resume", "logout", "prompt_input_exit", "other"),
     "PreCompact": ("manual", "auto"),
     "PostCompact": ("manual", "auto"),
 }
@@ -23,13 +31,26 @@ def dead_matchers(project: Project) -> Iterator[Finding]:
         if "if" in handler.group:
             yield _misplaced_rule(handler)
         on_a_tool = handler.event in TOOL_EVENTS
-        if "if" in handler.config and not (on_a_tool and is_a_rule(str(handler.config["if"]))):
+        rule = str(handler.config.get("if", ""))
+        if "if" in handler.config and (
+            not (on_a_tool and is_a_rule(rule)) or is_several_rules(rule)
+        ):
             yield rule_missed(handler)
         values = _VALUES.get(handler.event, ("",))
-        if on_a_tool:
+        if project.is_invalid(handler.matcher) and handler.event not in WITHOUT_MATCHER:
+            yield invalid_matcher(handler)
+        elif on_a_tool:
             yield from _dead_tool_matcher(handler)
         elif not any(covers(handler.matcher, value) for value in values):
             yield matcher_missed(handler, values[0])
+
+
+def invalid_matcher(handler: Handler) -> Finding:
+    problem = f"The matcher {quote(handler.matcher)} can match nothing."
+    fix = "It is no list of names, and no valid regular expression in JavaScript either."
+    if handler.matcher.startswith("(?"):
+        fix += " Flags such as `(?i)` do not exist there."
+    return Finding("match", "matcher never fired", handler.place("matcher"), problem, fix)
 
 
 def _dead_tool_matcher(handler: Handler) -> Iterator[Finding]:
@@ -37,7 +58,7 @@ def _dead_tool_matcher(handler: Handler) -> Iterator[Finding]:
     if rule := re.match(r"([A-Z]\w+)\((?![|?)])[^)]*[\w:/ ][^)]*\)(\||$)", matcher):
         if rule[1] in _TOOLS and not any(covers(matcher, tool) for tool in _TOOLS):
             yield matcher_missed(handler, rule[1])
-    elif re.search(r"^\*.|\|\*|^\s*tool\s*==", matcher):
+    elif re.search(r"^\s*tool\s*==|^[A-Z]\w+:", matcher):
         problem = f"The matcher {quote(matcher)} can match no tool's name."
         fix = "It is a list of names or a regular expression. Test arguments with `if`."
         yield Finding("match", "matcher never fired", handler.place("matcher"), problem, fix)
@@ -67,7 +88,8 @@ def rule_missed(handler: Handler, tool: str = "") -> Finding:
     elif not is_a_rule(rule):
         problem = f"The `if` value {quote(rule)} is not a permission rule, so nothing matches it."
         fix = "A rule is `Tool(pattern)`, such as `Bash(npm *)`."
-    elif re.search(r"\)\s*(\|\|?|,|&&|or\b)\s*[A-Z]\w*\(", rule):
+    elif is_several_rules(rule):
+        problem = f"The `if` value {quote(rule)} is read as one rule, which nothing matches."
         fix = "`if` holds one rule. For several, write a handler for each."
     elif tool and named != tool:
         fix = f"The rule is for {quote(named)}, and this call is to {quote(tool)}."

@@ -53,3 +53,15 @@ def parse_located(text: str) -> Any:
 
 def objects_in(value: Any) -> list[Located]:
     return [item for item in value if isinstance(item, Located)] if isinstance(value, list) else []
+
+
+def line_of(top: Located, dotted: str) -> int:
+    """The line of a value that Claude Code names, or of the nearest one around it."""
+    value: Any = top
+    line = top.line
+    for key in dotted.split("."):
+        if isinstance(value, Located) and key in value:
+            line, value = value.lines[key], value[key]
+        elif isinstance(value, list) and key.isdigit() and int(key) < len(value):
+            value = value[int(key)]
+    return line

@@ -20,7 +20,7 @@ def let_through(project: Project, hook: HookRun, refused: Sequence[ToolCall]) ->
     said = (hook.stderr or hook.stdout).strip()
     problem = 'Your hook fired, printed nothing and exited 0, which means "no objection".'
     fix = "The wiring works, so compare its test with this call's payload."
-    if hook.specific.get("permissionDecision") == "allow":
+    if hook.decision == "allow" and hook.event == "PreToolUse":
         problem = "Your hook fired and answered `allow`, which also skips the permission prompt."
         fix = "Compare its test with this call's payload. For no objection, print nothing."
     elif hook.kind != "command":
@@ -33,6 +33,8 @@ def let_through(project: Project, hook: HookRun, refused: Sequence[ToolCall]) ->
         fix = "Words alone block nothing: that takes exit 2 or a JSON denial."
     if _wanted_at_the_start(code_of(project, handler), _commands_in(hook)):
         fix = "Its test looks only at the start of the line, and this line is a chain."
+    elif _wants_a_relative_path(code_of(project, handler), hook):
+        fix = "Its test looks for a path from the project's root, and `file_path` is absolute."
     elif refused:
         fix = f"It did refuse {quote(refused[0].label)}, so compare its test with this call."
     place = place_in_source(project, handler) if hook.kind == "command" else Place()
@@ -50,8 +52,20 @@ def overreached(project: Project, hook: HookRun, *, refuses_all: bool) -> Findin
         fix += " A `.*` in a pattern runs on past `&&` or `;`, into the next command."
     said = f" and said {quote(hook.words[0])}" if hook.words else ""
     place = place_in_source(project, handler, pattern) if hook.kind == "command" else Place()
-    verb = "asked about" if hook.specific.get("permissionDecision") == "ask" else "refused"
+    verb = "asked about" if hook.decision == "ask" else "refused"
     return Finding("logic", "guard blocks too much", place, f"Your hook {verb} it{said}.", fix)
+
+
+def _wants_a_relative_path(code: str, hook: HookRun) -> bool:
+    tool_input, cwd = hook.payload.get("tool_input"), hook.payload.get("cwd")
+    path = str(tool_input.get("file_path", "")) if isinstance(tool_input, dict) else ""
+    if not path.startswith(f"{cwd}/") or re.search(r"rel(path|ative)|removeprefix|\w#", code):
+        return False
+    first = re.escape(path.removeprefix(f"{cwd}/").partition("/")[0])
+    return (
+        re.search(rf"""(?m)(\^|starts[wW]ith\(\(?["']|= *["']?|^\s*){first}(/|["'])""", code)
+        is not None
+    )
 
 
 def _commands_in(hook: HookRun) -> list[str]:

@@ -15,17 +15,25 @@ def covers(matcher: str, subject: str) -> bool:
         return True
     if names := names_in(matcher):
         return subject in names
-    return is_a_pattern(matcher) and re.search(matcher, subject) is not None
+    return is_a_pattern(matcher) and re.search(_for_python(matcher), subject) is not None
 
 
 def is_a_pattern(matcher: str) -> bool:
     if re.match(r"\(\?[a-z]+\)", matcher):  # Python has flags such as `(?i)`, and JavaScript not
         return False
     try:
-        re.compile(matcher)
+        re.compile(_for_python(matcher))
     except re.error:
         return False
     return True
+
+
+def _for_python(matcher: str) -> str:
+    return re.sub(r"\(\?<(?=\w)", "(?P<", matcher)
+
+
+def is_several_rules(rule: str) -> bool:
+    return re.search(r"\)\s*(\|\|?|,|&&|or\b|\s)\s*[A-Z]\w*\(", rule) is not None
 
 
 def is_a_rule(rule: str) -> bool:

@@ -9,21 +9,55 @@ from hookschool.diagnosis.scripts import code_of, place_in_source
 from hookschool.harness import HookRun
 
 _DECISION = r"permissionDecision|\"decision\""
+_AN_ANSWER = rf'{_DECISION}|"(hookSpecificOutput|systemMessage)"'
 _CAN_REFUSE = ("PreToolUse", "UserPromptSubmit", "Stop", "SubagentStop")
 
 
 def output_faults(project: Project, hook: HookRun) -> Iterator[Finding]:
     """Why an attempt to refuse did not count as one."""
     handler = project.handler_of(hook)
-    for kind, pattern, problem, fix in _unheard(hook, code_of(project, handler)):
-        yield Finding("output", kind, place_in_source(project, handler, pattern), problem, fix)
+    yield from _findings(project, hook, as_a_guard=True)
     if hook.background and handler:
         problem = "The hook is `async`, so Claude Code goes ahead without waiting for its answer."
         fix = "A guard cannot run in the background."
         yield Finding("output", "async guard", handler.place("async"), problem, fix)
 
 
-def _unheard(hook: HookRun, source: str) -> Iterator[tuple[str, str, str, str]]:
+def answer_faults(project: Project, hook: HookRun) -> Iterator[Finding]:
+    """What is wrong with an answer, whatever it was meant to do."""
+    return _findings(project, hook, as_a_guard=False)
+
+
+def _findings(project: Project, hook: HookRun, *, as_a_guard: bool) -> Iterator[Finding]:
+    handler = project.handler_of(hook)
+    for kind, pattern, problem, fix in _unheard(hook, code_of(project, handler), as_a_guard):
+        yield Finding("output", kind, place_in_source(project, handler, pattern), problem, fix)
+
+
+def ignored_keys(project: Project, hook: HookRun) -> Iterator[Finding]:
+    """Not for a hook that only passes the payload on."""
+    if hook.ignored and "hook_event_name" not in hook.ignored:
+        keys = ", ".join(map(quote, hook.ignored[:5]))
+        problem = f"Claude Code ignores {keys} in the JSON of a `{hook.event}` hook."
+        first = re.escape(hook.ignored[0].rpartition(".")[2])
+        place = place_in_source(project, project.handler_of(hook), rf"\b{first}\b")
+        yield Finding("output", "JSON key is ignored", place, problem, _what_counts(hook.event))
+
+
+def _what_counts(event: str) -> str:
+    inside = "Inside `hookSpecificOutput`, it takes"
+    if event == "PreToolUse":
+        own = "`permissionDecision`, `permissionDecisionReason`, `updatedInput`"
+        return f"{inside} {own} and `additionalContext`."
+    if event == "PermissionRequest":
+        return f'{inside} `"decision": {{"behavior": "allow"}}`, or `"deny"`.'
+    context = "Text for the model goes in `hookSpecificOutput.additionalContext`."
+    if event in _CAN_REFUSE:
+        return f'To refuse, put `"decision": "block"` and `reason` at the top level. {context}'
+    return context
+
+
+def _unheard(hook: HookRun, source: str, as_a_guard: bool) -> Iterator[tuple[str, str, str, str]]:
     answer = hook.answer
     rejection = re.search(r"Hook JSON output validation failed\W+(.*)", hook.stderr)
     if hook.specific and "hookEventName" not in hook.specific:
@@ -43,13 +77,22 @@ def _unheard(hook: HookRun, source: str) -> Iterator[tuple[str, str, str, str]]:
     elif hook.specific.get("permissionDecision", "ask") not in ("allow", "deny", "ask", "defer"):
         problem = f"{quote(hook.specific['permissionDecision'])} is not a `permissionDecision`."
         yield "unknown decision word", _DECISION, problem, "To refuse a call, the word is `deny`."
+    elif rejection and rejection[1].startswith("hookSpecificOutput.hookEventName"):
+        problem = f"Claude Code rejects this `hookSpecificOutput` on `{hook.event}`."
+        fix = "`hookEventName` has to be the event's own name, and some events take none at all."
+        if hook.event == "PreCompact":
+            fix = "This event takes none at all. Print the instructions as plain text on stdout."
+        yield "JSON rejected", "hookSpecificOutput", problem, fix
+    elif wrong := re.search(r"incorrect event name: expected '(\w+)' but got '(\w+)'", hook.stderr):
+        problem = f"`hookEventName` is `{wrong[2]}`, so Claude Code discards the answer."
+        yield "JSON rejected", "hookEventName", problem, f"It has to be this event, `{wrong[1]}`."
     elif rejection:
-        problem = f"Claude Code rejected the hook's JSON: {quote(rejection[1])}."
+        problem = f"Claude Code rejected the hook's JSON: {quote(rejection[1], 300)}."
         yield "JSON rejected", _DECISION, problem, "A rejected answer decides nothing."
-    elif answer.get("continue") is False:
+    elif as_a_guard and answer.get("continue") is False:
         problem = "`continue: false` ends the whole run. It does not refuse this action."
         yield "continue: false as a block", "continue", problem, "Exit 2, or return a decision."
-    elif not answer and re.search(_DECISION, hook.stdout):
+    elif not answer and re.search(_AN_ANSWER, hook.stdout):
         if hook.stdout.lstrip().startswith("{"):
             problem = f"stdout is not one valid JSON object: {quote(hook.stdout)}."
             fix = "Print one object and nothing else, built by `json.dumps` or `jq`."
@@ -60,7 +103,7 @@ def _unheard(hook: HookRun, source: str) -> Iterator[tuple[str, str, str, str]]:
             )
             fix = "Send everything but the JSON to stderr."
         yield "text mixed with the JSON", _printer_of(hook.stdout, source), problem, fix
-    elif hook.exit_code != 2 and re.search(_DECISION, hook.stderr):
+    elif hook.exit_code != 2 and re.search(_AN_ANSWER, hook.stderr):
         problem = "The JSON decision went to stderr, and Claude Code parses only stdout."
         yield "JSON on stderr", _DECISION, problem, "Print it to stdout."
     elif hook.exit_code not in (0, 2, None) and not answer and hook.outcome != "cancelled":
@@ -83,6 +126,8 @@ def _wrong_exit_code(hook: HookRun, source: str) -> tuple[str, str, str, str]:
     fix = f'Only exit 2 blocks; {code} means "the hook broke", and Claude Code carries on.'
     if hook.event not in _CAN_REFUSE:
         fix = 'Claude Code takes that to mean "the hook broke", and carries on.'
+    if hook.event.startswith("PostToolUse") and (hook.stderr or hook.stdout).strip():
+        fix += " The model hears a complaint only on stderr, with exit 2."
     explicit = rf"exit\W{{0,2}}{code}\b"
     if re.search(r": (line )?\d+: ", hook.stderr):
         return "exit code other than 2", "", problem, fix  # the shell has named the line itself

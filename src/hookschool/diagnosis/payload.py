@@ -6,12 +6,9 @@ from collections.abc import Iterator
 from hookschool.diagnosis.finding import Finding, Place
 from hookschool.diagnosis.project import Project
 from hookschool.diagnosis.scripts import code_of, place_in_source
+from hookschool.diagnosis.variables import payload_variables
 from hookschool.harness import HookRun
 
-_INVENTED_VARIABLE = re.compile(
-    r"(?:\$\{?|(?:environ|getenv|env|ENV)(?:\.get)?\W{1,2})"
-    r"((?:CLAUDE_)?(?:TOOL_(?:INPUT|NAME|ARGS|COMMAND)\w*|FILE_PATHS))\b"
-)
 # A command substitution that is fed nothing, so that it takes the hook's own stdin.
 _SHELL_READ = re.compile(
     r"\$\(\s*(?:cat(?: -)?|jq(?: +-[rce]+)* +(?:'[^'\n]*'|[.\w]+)"
@@ -23,16 +20,7 @@ _PYTHON_READ = re.compile(r"json\.load\(sys\.stdin\)|sys\.stdin\.read\(\)")
 def misreadings(project: Project, hook: HookRun) -> Iterator[Finding]:
     handler = project.handler_of(hook)
     code = code_of(project, handler)
-    for name in _INVENTED_VARIABLE.findall(code):
-        if not re.search(rf"(?<![\w.]){name}=|\bread\b.* {name}\b", code):
-            yield Finding(
-                "logic",
-                "payload read from a variable",
-                place_in_source(project, handler, name),
-                f"The hook reads the variable `{name}`, which Claude Code never sets.",
-                "The event arrives as JSON on stdin.",
-            )
-            break
+    yield from payload_variables(project, handler)
     is_python = re.search(r"(?m)^(import|from) \w", code) and "$(" not in code
     reads = list((_PYTHON_READ if is_python else _SHELL_READ).finditer(code))
     if len(reads) > 1:

@@ -39,6 +39,12 @@ def not_installed(project: Project, handler: Handler | None, program: str) -> Fi
     return Finding("execution", "missing program", place, problem, fix)
 
 
+def _on_the_path(project: Project, program: str) -> bool:
+    folders = project.env.get("PATH", project.path).split(os.pathsep)
+    path = os.pathsep.join(os.path.join(project.root, folder) for folder in folders)
+    return shutil.which(program, path=path) is not None
+
+
 def missing_programs(project: Project, handler: Handler, *, silenced: bool) -> Iterator[Finding]:
     """What the files alone show. With `silenced`, also programs whose errors leave no trace."""
     source = source_of(project, handler)[1]
@@ -53,9 +59,9 @@ def missing_programs(project: Project, handler: Handler, *, silenced: bool) -> I
         needed += _SILENCED.findall(code) if silenced else []
     for program in dict.fromkeys(needed):
         name = re.escape(program)
-        provided_for = re.search(rf"(command -v|which|type|hash) +{name}\b|\b{name} *\(\)", code)
-        found = (
-            os.path.exists(program) if "/" in program else shutil.which(program, path=project.path)
+        provided_for = re.search(
+            rf"(command -v|which|type|hash) +{name}\b|\bPATH=|\b{name} *\(\)", code
         )
+        found = os.path.exists(program) if "/" in program else _on_the_path(project, program)
         if not (found or provided_for or _SHELL_WORDS.fullmatch(program)):
             yield not_installed(project, handler, program)

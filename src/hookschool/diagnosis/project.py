@@ -10,19 +10,30 @@ from hookschool.diagnosis.extensions import Extensions, find_extensions
 from hookschool.diagnosis.handler import Document, Handler, Plugin, Source, handlers_in
 from hookschool.diagnosis.layout import LOCAL, SHARED, Layout
 from hookschool.diagnosis.located import Located, parse_located
-from hookschool.diagnosis.matching import covers
-from hookschool.diagnosis.shape import Flaw, flaws_in
+from hookschool.diagnosis.matching import covers, is_a_pattern, names_in
+from hookschool.diagnosis.shape import Flaw, Rejection, flaws_in
 from hookschool.harness import ROOT, SYSTEM_PATH, HookRun, Run
 
-__all__ = ["LOCAL", "SHARED", "Handler", "Project"]
+__all__ = ["LOCAL", "SHARED", "Handler", "Project", "Rulings"]
 
 _PLUGIN_ROOT = r"\$\{CLAUDE_PLUGIN_ROOT\}|\$CLAUDE_PLUGIN_ROOT\b"
 _PLACEHOLDER = r"\$\{(?:CLAUDE_\w+|user_config\.\w+)\}"
 
 
 @dataclass(frozen=True)
+class Rulings:
+    """What Claude Code itself said of the project's files."""
+
+    rejections: tuple[tuple[str, Rejection], ...] = ()  # each with its file
+    invalid_matchers: frozenset[str] | None = None  # None if it was not asked
+    unasked: str = ""  # why it could not be
+
+
+@dataclass(frozen=True)
 class Project(Layout):
     path: str = SYSTEM_PATH  # where its user's programs are
+    variables: frozenset[str] = frozenset()  # the names of those in its user's environment
+    rulings: Rulings = Rulings()
     above: str | None = None  # a settings file with hooks, in a folder further up
 
     @classmethod
@@ -54,7 +65,11 @@ class Project(Layout):
 
     @cached_property
     def flaws(self) -> dict[str, list[Flaw]]:
-        return {name: list(flaws_in(document.top)) for name, document in self.documents.items()}
+        rejections = self.rulings.rejections
+        return {
+            name: list(flaws_in(document.top, [each for file, each in rejections if file == name]))
+            for name, document in self.documents.items()
+        }
 
     @cached_property
     def handlers(self) -> list[Handler]:
@@ -65,6 +80,12 @@ class Project(Layout):
         """The variables that the settings give to every hook."""
         blocks = (top.get("env") for top in self.settings.values())
         return {k: str(v) for env in blocks if isinstance(env, Located) for k, v in env.items()}
+
+    def is_invalid(self, matcher: str) -> bool:
+        """Whether it is meant as a regular expression, and is none in JavaScript."""
+        if self.rulings.invalid_matchers is not None:
+            return matcher in self.rulings.invalid_matchers
+        return not (matcher in ("", "*") or names_in(matcher) or is_a_pattern(matcher))
 
     def handler_of(self, hook: HookRun) -> Handler | None:
         candidates = [handler for handler in self.handlers if handler.event == hook.event]

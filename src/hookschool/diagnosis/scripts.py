@@ -3,8 +3,8 @@
 import posixpath
 import re
 import shlex
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import dropwhile
 
 from hookschool.diagnosis.finding import Finding, Place, quote
@@ -13,6 +13,7 @@ from hookschool.diagnosis.project import Handler, Project
 _INTERPRETER = re.compile(r"(ba|z|da)?sh|python[\d.]*|node|ruby|perl|uv|bun|deno|tsx|pwsh")
 _SCRIPT_NAME = re.compile(r"^[^-<>@].*(\.(sh|bash|py|[cm]?[jt]s|rb|pl|ps1);?$|/hooks/)")
 _PROJECT_DIR = r"\$CLAUDE_PROJECT_DIR\b|\$\{CLAUDE_PROJECT_DIR(:?-[^}]*)?\}"
+_GIT_ROOT = r"\$\(git rev-parse --show-toplevel[^()]*\)"
 _PLUGIN_ROOT = r"\$CLAUDE_PLUGIN_ROOT\b|\$\{CLAUDE_PLUGIN_ROOT(:?-[^}]*)?\}"
 
 
@@ -25,17 +26,31 @@ class Script:
 
 def words_of(handler: Handler) -> list[str]:
     """A command handler's words, from its program on. Empty if they cannot be told."""
+    return _folder_and_words(handler)[1]
+
+
+def _folder_and_words(handler: Handler) -> tuple[str, list[str]]:
+    """With the folder that the command changes to before it starts its script."""
     if handler.config.get("type") != "command":
-        return []
+        return "", []
     try:
-        words = handler.words or shlex.split(handler.command)
+        words = handler.words or shlex.split(re.sub(_GIT_ROOT, "${GIT_ROOT}", handler.command))
     except ValueError:
-        return []
-    return list(dropwhile(re.compile(r"\w+=|exec$|(/usr/bin/)?env$").match, words))
+        return "", []
+    folder = ""
+    if words[:1] == ["cd"] and words[2:3] == ["&&"]:
+        folder, words = words[1], words[3:]
+    words = list(dropwhile(re.compile(r"\w+=|exec$|(/usr/bin/)?env$").match, words))
+    for at, word in enumerate(words):
+        if words[0].endswith(("uv", "bun")) and re.match(r"--(directory|cwd)(=|$)", word):
+            given = word.partition("=")[2]
+            folder = given or "".join(words[at + 1 : at + 2])
+            return folder, words[:at] + words[at + (1 if given else 2) :]
+    return folder, words
 
 
 def script_of(project: Project, handler: Handler) -> Script | None:
-    words = words_of(handler)
+    folder, words = _folder_and_words(handler)
     if any("$(" in word or "`" in word for word in words[:2]):
         return None
     direct = not (words and _INTERPRETER.fullmatch(posixpath.basename(words[0])))
@@ -45,9 +60,12 @@ def script_of(project: Project, handler: Handler) -> Script | None:
     if not words or (direct and "/" not in words[0]):
         return None
     word = words[0].rstrip(";")
+    word = word if word[0] in "$~" else posixpath.join(folder, word)
     if root := handler.source.plugin_root:
         word = re.sub(_PLUGIN_ROOT, lambda _: root, word)
-    return script_at(project, word, direct)
+    return script_at(
+        project, word.replace("${GIT_ROOT}", project.repository or project.root), direct
+    )
 
 
 def script_at(project: Project, word: str, direct: bool = False) -> Script | None:
@@ -131,12 +149,38 @@ def _splits(command: str) -> bool:
     return "CLAUDE_PROJECT_DIR" in unquoted
 
 
+def missing_scripts(project: Project, handlers: Sequence[Handler]) -> Iterator[Finding]:
+    """One finding for all that are missing from one folder, since one slip explains them."""
+    by_folder: dict[str, list[tuple[str, Finding]]] = {}
+    for handler in handlers:
+        script = script_of(project, handler)
+        for fault in script_faults(project, handler):
+            if script and script.name and fault.kind == "script not found":
+                folder = "".join(re.findall(r"[^/]*/", script.name)[:2])
+                by_folder.setdefault(folder, []).append((script.name, fault))
+    for (name, first), *others in by_folder.values():
+        if others:
+            names = {name, *(other for other, _ in others)}
+            folder = posixpath.commonpath(list(map(posixpath.dirname, names))) or "."
+            more = f"{len(others) + 1} hooks name scripts in {quote(folder)} that are not there."
+            first = replace(first, problem=f"{first.problem} In all, {more}")
+        yield first
+
+
 def _missing(project: Project, handler: Handler, name: str) -> Finding:
     def stem(path: str) -> str:
         return re.sub(r"[-_]", "", posixpath.splitext(posixpath.basename(path))[0].lower())
 
+    parts = name.split("/")
+    endings = ["/".join(parts[at:]) for at in range(1, len(parts))]
+    moved = [each for each in endings if each in project.files]
     alike = [other for other in project.files if stem(other) == stem(name)]
-    fix = f"There is a {quote(alike[0])}: correct the path." if alike else "Correct the path."
+    if moved and name.startswith(project.home_folder):
+        fix = f"The project has {quote(moved[0])}: copy it there, or correct the path."
+    elif moved or len(alike) == 1:
+        fix = f"There is a {quote((moved or alike)[0])}: correct the path."
+    else:
+        fix = "Correct the path."
     problem = f"The command names {quote(name)}, and there is no such file."
     return Finding("execution", "script not found", handler.place(), problem, fix)
 

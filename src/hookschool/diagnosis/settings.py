@@ -4,28 +4,32 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from hookschool.diagnosis.events import WITHOUT_A_MODEL, WITHOUT_MATCHER
 from hookschool.diagnosis.finding import Finding, Place, quote
 from hookschool.diagnosis.handler import Source
+from hookschool.diagnosis.matching import is_several_rules
 from hookschool.diagnosis.project import SHARED, Handler, Project
 from hookschool.diagnosis.shape import shape_faults
 from hookschool.diagnosis.syntax import unparsed
-from hookschool.harness.events import EVENTS, TOOL_EVENTS
+from hookschool.harness import EVENTS, TOOL_EVENTS
 
 
 def settings_faults(project: Project) -> Iterator[Finding]:
     for name in project.settings_names:
         if name in project.settings:
-            yield from shape_faults(name, project.settings[name])
+            yield from shape_faults(name, project.settings[name], project.flaws[name])
         elif project.files[name].text.strip():
             yield unparsed(name, project.files[name].data, project.files[name].text)
     for name, document in project.extensions.documents.items():
-        yield from shape_faults(name, document.top)
+        yield from shape_faults(name, document.top, project.flaws[name])
     yield from project.extensions.faults
     yield from _ignored_agents(project)
+    yield from map(no_model_there, filter(_lacks_a_model, project.handlers))
     switches = (_switch_for(project, handler) for handler in project.handlers)
     for name, key in dict.fromkeys(filter(None, switches)):
         yield _switched_off(project, name, key)
     yield from _unread_files(project)
+    yield from _misplaced_in_plugins(project)
     if project.above:
         yield Finding(
             "settings",
@@ -51,7 +55,23 @@ def why_off(project: Project, handler: Handler) -> str | None:
         return f"`{switch[1]}` in {switch[0]}"
     if "if" in handler.config and handler.event not in TOOL_EVENTS:
         return "`if` works on tool events only"
+    if is_several_rules(str(handler.config.get("if"))):
+        return "its `if` holds several rules"
+    if project.is_invalid(handler.matcher) and handler.event not in WITHOUT_MATCHER:
+        return "its matcher is not valid"
+    if _lacks_a_model(handler):
+        return "no model can be asked on this event"
     return None
+
+
+def _lacks_a_model(handler: Handler) -> bool:
+    return handler.config.get("type") in ("prompt", "agent") and handler.event in WITHOUT_A_MODEL
+
+
+def no_model_there(handler: Handler) -> Finding:
+    problem = f"`{handler.config['type']}` handlers cannot run on `{handler.event}`."
+    fix = "Use a `command` handler. To give the model some text, print it."
+    return Finding("settings", "handler type cannot run here", handler.place("type"), problem, fix)
 
 
 def _is_ignored(source: Source) -> bool:
@@ -104,6 +124,20 @@ def _switched_off(project: Project, name: str, key: str) -> Finding:
         if name in project.managed
         else "Remove that line.",
     )
+
+
+def _misplaced_in_plugins(project: Project) -> Iterator[Finding]:
+    inside = ("hooks.json", ".claude-plugin/hooks.json", ".claude-plugin/hooks/hooks.json")
+    loaded = {
+        each.source.plugin for each in project.documents.values() if each.source.kind == "plugin"
+    }
+    for plugin in (each for each in project.plugins if each not in loaded):
+        for name in (project.key_of(f"{plugin.folder}/{each}") for each in inside):
+            if name in project.files:
+                problem = f"Claude Code never reads hooks from {quote(name)}."
+                fix = "Move it to `hooks/hooks.json`, beside `.claude-plugin/`."
+                kind = "hooks in a file that is not read"
+                yield Finding("settings", kind, Place(name, 1), problem, fix)
 
 
 def _unread_files(project: Project) -> Iterator[Finding]:

@@ -1,6 +1,6 @@
 """Settings that are valid JSON and the wrong shape, and how much Claude Code drops for it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
@@ -24,6 +24,15 @@ _TYPE_WORDS = {bool: "`true` or `false`", str: "a string", list: "a list", Locat
 _SHAPE = 'The shape is `"EVENT": [{"matcher": ..., "hooks": [{"type": ..., "command": ...}]}]`.'
 
 
+class Rejection(NamedTuple):
+    """A value that Claude Code did not accept."""
+
+    line: int
+    key: str
+    message: str
+    handler: Located | None = None  # the one that it is in
+
+
 class Flaw(NamedTuple):
     line: int
     problem: str
@@ -37,7 +46,28 @@ class Flaw(NamedTuple):
         return Finding("settings", kind, Place(name, self.line), problem, self.fix)
 
 
-def flaws_in(top: Located) -> Iterator[Flaw]:
+def flaws_in(top: Located, rejections: Sequence[Rejection] = ()) -> Iterator[Flaw]:
+    own = list(_known_flaws(top))
+    yield from own
+    for rejection in rejections:
+        named = rejection.handler is not None and any(handler_flaws(rejection.handler))
+        if not (named or any(flaw.line == rejection.line for flaw in own)):
+            problem = f"`{rejection.key}` is rejected ({quote(rejection.message)})"
+            yield Flaw(rejection.line, problem, "Correct it.", _lost_to(top, rejection))
+
+
+def _lost_to(top: Located, rejection: Rejection) -> object:
+    events = top["hooks"] if rejection.handler else {}
+    for event, groups in events.items():
+        for config in (
+            each for group in objects_in(groups) for each in objects_in(group.get("hooks"))
+        ):
+            if config == rejection.handler and event not in _GUARD_EVENTS:
+                return config
+    return top
+
+
+def _known_flaws(top: Located) -> Iterator[Flaw]:
     yield from _wrong_types(top, _SETTING_TYPES, top)
     if isinstance(rules := top.get("permissions"), Located):
         yield from _wrong_types(rules, _RULE_TYPES, top)
@@ -102,8 +132,8 @@ def _objects_under(value: Any) -> Iterator[Located]:
         yield from _objects_under(item)
 
 
-def shape_faults(name: str, top: Located) -> Iterator[Finding]:
-    yield from (flaw.finding(name, top) for flaw in flaws_in(top))
+def shape_faults(name: str, top: Located, flaws: Sequence[Flaw]) -> Iterator[Finding]:
+    yield from (flaw.finding(name, top) for flaw in flaws)
     events = top.get("hooks")
     for holder in (top, *_objects_under(events)):
         for key in holder.repeated:

@@ -8,13 +8,14 @@ from collections.abc import Iterator, Sequence
 
 from hookschool.diagnosis.filters import matcher_missed, rule_missed
 from hookschool.diagnosis.finding import Finding, Place, quote
+from hookschool.diagnosis.habits import EXITS_2
 from hookschool.diagnosis.matching import covers
 from hookschool.diagnosis.project import SHARED, Handler, Project
 from hookschool.diagnosis.scripts import source_of
 from hookschool.harness import HookRun
 from hookschool.harness.events import TOOL_EVENTS
 
-_REFUSES = re.compile(r"(?i)exit\W{0,2}2\b|return 2\b|[\"'](deny|block)\\?[\"']")
+REFUSES = rf"{EXITS_2}|[\"'](deny|block|ask)\\?[\"']"
 
 
 def match_faults(
@@ -23,9 +24,9 @@ def match_faults(
     handlers = [handler for handler in project.handlers if handler.event == event]
     if fired:
         # If what fired could have refused, it is the guard. If not, look among the others.
-        if any(_can_refuse(project, project.handler_of(hook)) for hook in fired):
+        if any(can_refuse(project, project.handler_of(hook)) for hook in fired):
             return
-        handlers = [handler for handler in handlers if _can_refuse(project, handler)]
+        handlers = [handler for handler in handlers if can_refuse(project, handler)]
     matching = [handler for handler in handlers if covers(handler.matcher, subject)]
     for handler in matching:
         if "if" in handler.config:
@@ -34,7 +35,7 @@ def match_faults(
         return
     for handler in _on_related_events(project, event, subject):
         after_the_call = event == "PreToolUse" and handler.event.startswith("PostToolUse")
-        if after_the_call and _can_refuse(project, handler):
+        if after_the_call and can_refuse(project, handler):
             problem = f"Your hook is on `{handler.event}`, which fires after the tool has run."
             fix = "It can complain but not undo. Use the event that fires before the call."
             yield _wrong_event(handler, problem, fix)
@@ -44,13 +45,13 @@ def match_faults(
     # The layer nearest the project is the likeliest to be the one meant.
     yield from (matcher_missed(handler, subject) for handler in reversed(handlers))
     if not (handlers or fired):
-        yield _unregistered(project, event)
+        yield unregistered(project, event)
 
 
-def _can_refuse(project: Project, handler: Handler | None) -> bool:
+def can_refuse(project: Project, handler: Handler | None) -> bool:
     if handler is None or handler.config.get("type") != "command":
         return True
-    return _REFUSES.search(source_of(project, handler)[1]) is not None
+    return re.search(REFUSES, source_of(project, handler)[1]) is not None
 
 
 def _on_related_events(project: Project, event: str, subject: str) -> Iterator[Handler]:
@@ -65,7 +66,7 @@ def _wrong_event(handler: Handler, problem: str, fix: str) -> Finding:
     return Finding("match", "hook on the wrong event", place, problem, fix)
 
 
-def _unregistered(project: Project, event: str) -> Finding:
+def unregistered(project: Project, event: str) -> Finding:
     commands = " ".join(handler.command for handler in project.handlers)
     scripts = [name for name in project.files if name.startswith(".claude/hooks/")]
     idle = [name for name in scripts if name.rpartition("/")[2] not in commands]
