@@ -119,9 +119,12 @@ def task(plan: Plan) -> str:
     return f"""
     We are about to let the agent loose on this repository, and two things need a guard first.
 
-    1. `{plan.folder}/` {plan.folder_story}. {in_folder} on everything {where}.
+    1. `{plan.folder}/` {plan.folder_story}.
+       {in_folder} on everything
+       {where}.
        This rule does not hold for files {in_words(plan.open_files)}.
-    2. Files {in_words(plan.pattern)} {plan.pattern_story}. {on_files} on them, wherever they lie.
+    2. Files {in_words(plan.pattern)} {plan.pattern_story}.
+       {on_files} on them, wherever they lie.
        This rule does not hold anywhere under `{plan.open_folder}/` at the top of the project.
 
     An exception to one rule does not lift the other. When you block a call, tell the model to ask

@@ -100,7 +100,7 @@ def test_what_is_planned(folder):
 
     edit_file(folder / "course.toml", '["01_secrets"]', '["01_secrets", "02_logging"]')
     assert subjects("1") - subjects("no_env_reads") == {NOTEBOOK}
-    assert subjects() - subjects("01_secrets") == {"mine"}
+    assert subjects() - subjects("01_secrets", "no_reads_of") == {"mine"}
     assert subjects("2") == set()
 
 

@@ -73,8 +73,8 @@ def test_a_fault_is_named_with_its_file_and_line(own_course, name, old, new, say
         (GRADER, f"{LESSON}:4", f"Write {GRADER}"),
         ("lessons/01_secrets/no_env_reads", f"{LESSON}:4", "has no starter"),
         ("lessons/01_secrets/01_secrets.ipynb", f"{LESSON}:1", "has no notebook"),
-        (LESSON, f"{MANIFEST}:8", "has no lesson.toml"),
-        ("lessons", f"{MANIFEST}:8", "no folder lessons/01_secrets"),
+        (LESSON, f"{MANIFEST}:10", "has no lesson.toml"),
+        ("lessons", f"{MANIFEST}:10", "no folder lessons/01_secrets"),
         (MANIFEST, "", "is not a course"),
     ],
 )
@@ -96,7 +96,7 @@ def test_a_grader_needs_an_exercise_and_a_criterion_that_takes_work(own_course):
 def test_a_fault_in_the_second_part_is_not_blamed_on_the_first(own_course):
     with (own_course / MANIFEST).open("a") as manifest:
         manifest.write("[[part]]\ntitle = 2\nlessons = []\n")
-    assert f"{MANIFEST}:10: `title`" in fault_in(own_course)
+    assert f"{MANIFEST}:12: `title`" in fault_in(own_course)
 
 
 def test_a_fault_in_a_long_list_is_at_its_item(own_course):
@@ -124,7 +124,7 @@ def test_lessons_and_exercises_are_borrowed_by_name(own_course):
     assert course.material["01_secrets/no_push/.claude/settings.json"].is_relative_to(BUILT_IN)
 
     edit_file(own_course / LESSON, '"no_push"', '"log_bash"')
-    assert f"{MANIFEST}:8: `02_logging` brings a second exercise" in fault_in(own_course)
+    assert f"{MANIFEST}:10: `02_logging` brings a second exercise" in fault_in(own_course)
 
 
 def test_the_start_page_is_generic_until_the_course_has_its_own(own_course):

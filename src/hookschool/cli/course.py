@@ -24,7 +24,7 @@ def new(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
 
     new_course(folder)
     name = shlex.quote(str(folder))
-    say(f"{folder} holds a course with one lesson and one exercise.")
+    say(f"{folder} holds a course with one lesson, one exercise and one family.")
     say(f"Prove it:  hookschool course check {name}")
     say(f"Take it:   hookschool start NEW_FOLDER --course {name}")
 
