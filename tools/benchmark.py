@@ -1,6 +1,6 @@
 """Time the commands against a bare SDK script, in one run. docs/benchmarks.md has the method.
 
-Usage: python tools/benchmark.py [check] [course] [grade] [doctor] [repeats]
+Usage: python tools/benchmark.py [check] [course] [variants] [grade] [doctor] [repeats]
 """
 
 import json
@@ -26,9 +26,20 @@ from hookschool.harness.script import Reply
 from hookschool.harness.system.capacity import runs_that_fit
 from hookschool.harness.worker.stage import temporary_stage
 from hookschool.workspace import lay_out
+from hookschool.workspace.variants import note_variant
 
 COURSE = load_course()
 ROUNDS = 7
+# Each family, and the fixed exercise that is most like it.
+ALIKE = {
+    "protect_paths": "no_dist_writes",
+    "ban_commands": "json_deny",
+    "audit_log": "log_failures",
+    "layer_puzzle": "right_layer",
+    "budget_job": "report_outcome",
+    "finish_gate": "stop_gate",
+    "mend_it": "case_1",
+}
 
 
 class Cost(NamedTuple):
@@ -99,6 +110,19 @@ class Bench:
         self.row("`check`, the slowest exercise", times[slowest], f"`{slowest}`")
         self.row(f"`check`, all {len(times)}", self.run("check").seconds)
 
+    def variants(self) -> None:
+        """Another seed each round, in turn with the fixed exercise."""
+        for family in COURSE.families:
+            own, fixed = [], []
+            for seed in range(1, ROUNDS + 1):
+                variant = family.variant(seed, f"{family.id}_{seed}")
+                write_tree(self.work / variant.folder, variant.solved)
+                note_variant(self.work, variant, seed)
+                own.append(self.run("check", variant.id).seconds)
+                fixed.append(self.run("check", ALIKE[family.id]).seconds)
+            note = f"{median(own) / median(fixed):.2f} times `{ALIKE[family.id]}`"
+            self.row(f"`check`, a variant of `{family.id}`", median(own), note)
+
     def class_of(self, size: int, only: str, memory: bool = False) -> Cost:
         """No two students' answers are the same, so nothing is recalled."""
         folder = Path(tempfile.mkdtemp(dir=self.folder))
@@ -142,7 +166,7 @@ def main(parts: list[str]) -> None:
     print(f"{runs_that_fit()} cores\n\n| | seconds | ratio | |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder))
-        for part in parts or ["check", "course", "grade", "doctor"]:
+        for part in parts or ["check", "course", "variants", "grade", "doctor"]:
             run: Callable[[], None] = getattr(bench, part)
             run()
 

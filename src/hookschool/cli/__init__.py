@@ -24,6 +24,7 @@ COMMANDS = {
         "solution": "learn",
         "reset": "learn",
         "live": "live",
+        "practice": "practice",
         "submit": "submit",
     },
     "Work on your own project": {

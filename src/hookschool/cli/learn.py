@@ -11,6 +11,7 @@ from hookschool.course import Entry, load_course
 from hookschool.render.text import files_text
 from hookschool.render.words import STATUS
 from hookschool.workspace import Workspace, WorkspaceError
+from hookschool.workspace.progress import standing_of
 
 NextByDefault = Annotated[
     str | None,
@@ -34,6 +35,11 @@ def progress(folder: WorkspaceOption = None) -> None:
         for entry in lesson.entries:
             symbol, words = STATUS[standings[entry]]
             say(f"  {symbol} {entry.id:<24} {words}")
+    if here.course.practice:
+        say("Practice, which is not counted")
+    for variant in here.course.practice:
+        symbol, words = STATUS[standing_of(here, variant)]
+        say(f"  {symbol} {variant.id:<24} {words}")
     to_do = [entry for entry, standing in standings.items() if standing != "passed"]
     say(f"\n{len(standings) - len(to_do)} of {len(standings)} passed.")
     if to_do:
@@ -68,4 +74,5 @@ def reset(
     entry = here.course.find(name)
     backup = workspace.reset(here, entry)
     say(f"{entry.id} is back at its start. Your work is in {backup}")
-    say("If its notebook is open, choose File > Reload Notebook from Disk.")
+    if entry in here.course.entries:
+        say("If its notebook is open, choose File > Reload Notebook from Disk.")

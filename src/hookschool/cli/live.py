@@ -26,7 +26,7 @@ def live(
     entry = here.course.find(name)
     files = here.files(entry)
     if not files:
-        raise WorkspaceError(f"{entry.folder} is empty. `hookschool init {here.root}` restores it.")
+        raise WorkspaceError(f"{entry.folder} is empty. `hookschool reset {entry.id}` restores it.")
     if not (os.isatty(0) and os.isatty(1)):
         complain(
             "`hookschool live` is interactive, so it needs a terminal, not a notebook cell or a "

@@ -9,13 +9,18 @@ from pathlib import Path
 
 from hookschool.course.entry import Entry
 from hookschool.course.errors import fault_at
-from hookschool.course.families import FamilyEntry
+from hookschool.course.families import PRACTICE, FamilyEntry, Variant
 from hookschool.errors import ExplainedError
 from hookschool.harness import walk
 
 START_PAGE = "start.ipynb"
 LESSON_MANIFEST = "lesson.toml"
+PRACTICE_PAGE = f"{PRACTICE}/{PRACTICE}.ipynb"
 _GENERIC_START_PAGE = Path(__file__).with_name(START_PAGE)
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel carries the course inside the package. In a checkout, the checkout is the course.
+BUILT_IN = _PACKAGE / "built_in" if (_PACKAGE / "built_in").is_dir() else _PACKAGE.parents[1]
 
 
 class UnknownName(ExplainedError):
@@ -54,6 +59,8 @@ class Course:
     root: Path
     parts: tuple[Part, ...]
     families: tuple[FamilyEntry, ...] = ()
+    # The variants that one workspace has added, oldest first. They count towards nothing.
+    practice: tuple[Variant, ...] = ()
 
     @cached_property
     def lessons(self) -> tuple[Lesson, ...]:
@@ -68,6 +75,8 @@ class Course:
         """Each file that a workspace gets, by its name there."""
         start_page = self.root / "lessons" / START_PAGE
         found = {START_PAGE: start_page if start_page.is_file() else _GENERIC_START_PAGE}
+        if self.families:
+            found[PRACTICE_PAGE] = BUILT_IN / "lessons" / PRACTICE_PAGE
         for lesson in self.lessons:
             folders = {lesson.id: lesson.path} | {e.folder: e.starter_path for e in lesson.entries}
             for place, folder in folders.items():
@@ -83,15 +92,26 @@ class Course:
         return path.is_relative_to(self.root / "lessons")
 
     def lesson_of(self, entry: Entry) -> Lesson:
-        return next(lesson for lesson in self.lessons if lesson.id == entry.lesson_id)
+        practice = Lesson(PRACTICE, "Practice", "", 0, self.practice, self.root)
+        return next(each for each in (*self.lessons, practice) if each.id == entry.lesson_id)
 
     def find(self, name: str) -> Entry:
-        """An exercise by its id, or by its folder as a shell completes it."""
+        """An exercise by its id, or by its folder as a shell completes it.
+
+        A family's name stands for its newest variant in practice.
+        """
         by_id = {entry.id: entry for entry in self.entries}
         key = Path(name).name
         if key in by_id:
             return by_id[key]
-        close = get_close_matches(key.lower(), [*by_id, *(each.id for each in self.lessons)], n=1)
+        for variant in reversed(self.practice):
+            if key in (variant.id, variant.source.id):
+                variant.insist_on_given()
+                return variant
+        if any(key == family.id for family in self.families):
+            raise UnknownName(f"{key} is a family. `hookschool practice {key}` adds an exercise.")
+        known = [*by_id, *(each.id for each in self.practice), *(each.id for each in self.lessons)]
+        close = get_close_matches(key.lower(), known, n=1)
         advice = f"Did you mean {close[0]}?" if close else "`hookschool progress` lists them all."
         raise UnknownName(f"There is no exercise called {name!r}. {advice}")
 
@@ -120,4 +140,5 @@ class Course:
         for name in names:
             named = self.lessons_called(name)
             chosen.update([entry for each in named for entry in each.entries] or [self.find(name)])
-        return tuple(entry for entry in self.entries if entry in chosen or not chosen)
+        named_only = (entry for entry in (*self.entries, *self.practice) if entry in chosen)
+        return tuple(named_only) if chosen else self.entries

@@ -7,6 +7,7 @@ from typing import Any
 
 from hookschool import grading
 from hookschool.course.entry import Entry
+from hookschool.course.errors import CourseError
 from hookschool.course.grader_file import checked, faults_in, load_family, load_solver
 from hookschool.harness import Files, overlay
 
@@ -49,6 +50,15 @@ class FamilyEntry:
 @dataclass(frozen=True, kw_only=True)
 class Variant(Entry):
     source: FamilyEntry
+    given: str = ""  # the fingerprint that it had when a learner got it, if that is known
+
+    def insist_on_given(self) -> None:
+        if self.given and self.given != self.fingerprint:
+            raise CourseError(
+                f"The family {self.source.id} has changed since {self.id} was made, and would now "
+                f"judge your answer by another task. Your files stay in {self.folder}. "
+                f"`hookschool practice {self.source.id}` adds a new exercise."
+            )
 
     @cached_property
     def plan(self) -> Any:

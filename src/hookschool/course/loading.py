@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from hookschool.course.contents import LESSON_MANIFEST, Course, Lesson, Part
+from hookschool.course.contents import BUILT_IN, LESSON_MANIFEST, Course, Lesson, Part
 from hookschool.course.entry import Entry
 from hookschool.course.errors import CourseError, suggestion
 from hookschool.course.families import FAMILIES, FamilyEntry
@@ -12,10 +12,6 @@ from hookschool.course.table import Table
 
 MANIFEST = "course.toml"
 FORMAT_VERSION = 1
-
-_PACKAGE = Path(__file__).resolve().parents[1]
-# A wheel carries the course inside the package. In a checkout, the checkout is the course.
-BUILT_IN = _PACKAGE / "built_in" if (_PACKAGE / "built_in").is_dir() else _PACKAGE.parents[1]
 
 # Names become folders, members of zips and words in commands.
 _NAME = r"[A-Za-z][A-Za-z0-9_-]{0,63}"

@@ -13,6 +13,7 @@ from hookschool.harness import Files, write_whole
 from hookschool.workspace.answer_files import read_answer
 from hookschool.workspace.errors import WorkspaceError
 from hookschool.workspace.marker import MARKER, remembered_course
+from hookschool.workspace.variants import with_practice
 
 __all__ = ["DEFAULT_NAME", "MARKER", "Workspace", "WorkspaceError"]
 
@@ -31,7 +32,7 @@ class Workspace:
         if not start.is_dir():
             raise WorkspaceError(f"There is no folder {start}.")
         if root := cls.around(start):
-            return cls(root, remembered_course(root))
+            return cls(root, with_practice(root, remembered_course(root)))
         raise WorkspaceError(
             f"{start} is not inside a workspace. Go to yours, name it with --workspace, "
             "or make one with `hookschool start`."

@@ -35,10 +35,10 @@ def record_hint(workspace: Workspace, entry: Entry, number: int) -> None:
 
 
 def standings(workspace: Workspace) -> dict[Entry, Standing]:
-    return {entry: _standing(workspace, entry) for entry in workspace.course.entries}
+    return {entry: standing_of(workspace, entry) for entry in workspace.course.entries}
 
 
-def _standing(workspace: Workspace, entry: Entry) -> Standing:
+def standing_of(workspace: Workspace, entry: Entry) -> Standing:
     try:
         files = workspace.files(entry)
     except TreeRefused:
@@ -58,7 +58,7 @@ def _fingerprints(workspace: Workspace, entry: Entry, files: Files) -> Iterator[
 
 
 def has_passed(workspace: Workspace, entry: Entry) -> bool:
-    return _standing(workspace, entry) == "passed"
+    return standing_of(workspace, entry) == "passed"
 
 
 def next_entry(workspace: Workspace) -> Entry | None:
