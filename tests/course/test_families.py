@@ -15,6 +15,10 @@ from support import COURSE, edit_file
 # be graded, so CHANGELOG.md has to say so. `mend_it` changes whenever a recipe does.
 RELEASED = {
     "protect_paths": "9b3609a4dc85ef7f",
+    "audit_log": "0b0aefda69754cc7",
+    "layer_puzzle": "2e582e55afd9967c",
+    "budget_job": "3a1420f79052a6c9",
+    "finish_gate": "9c432b9ad685e173",
     "ban_commands": "ed86f72afeedfdb1",
     "mend_it": "79c498a38212fa5f",
 }
