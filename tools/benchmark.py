@@ -1,6 +1,6 @@
 """Time the commands against a bare SDK script, in one run. docs/benchmarks.md has the method.
 
-Usage: python tools/benchmark.py [check] [course] [variants] [grade] [doctor] [repeats]
+Usage: python tools/benchmark.py [check] [course] [variants] [grade] [doctor] [cases] [repeats]
 """
 
 import json
@@ -25,6 +25,7 @@ from hookschool.harness.model.server import serve_model
 from hookschool.harness.script import Reply
 from hookschool.harness.system.capacity import runs_that_fit
 from hookschool.harness.worker.stage import temporary_stage
+from hookschool.testing import CASE_FILE
 from hookschool.workspace import lay_out
 from hookschool.workspace.variants import note_variant
 
@@ -154,6 +155,31 @@ class Bench:
         probe = ("--bash", "git push", "--expect", "block", "--yes")
         self.row("`doctor`, a probe", self.typical("doctor", project, *probe))
 
+    def cases(self) -> None:
+        small, large = self.guarded("small", 0), self.guarded("large", 50_000)
+        seconds = self.typical("test", small, "--yes")
+        self.row("`test`, 20 guard cases", seconds)
+        added = self.typical("test", large, "--yes", rounds=3) - seconds
+        peak = self.run("test", large, "--yes", memory=True).megabytes / runs_that_fit()
+        self.row("`test`, added by 50,000 files", added, f"{peak:.0f} MB a job")
+
+    def guarded(self, name: str, size: int) -> Path:
+        """A repository with the guard of `no_push`, 20 cases for it and so many other files."""
+        root = self.folder / name
+        pairs = (("git push origin topic", "block"), ("git log topic", "allow"))
+        cases = [
+            f'[[case]]\nbash = "{c}{n}"\nexpect = "{e}"\n' for n in range(10) for c, e in pairs
+        ]
+        write_tree(root, overlay(COURSE.find("no_push").solved, {CASE_FILE: "".join(cases)}))
+        for number in range(size):
+            (root / f"part{number // 100}").mkdir(exist_ok=True)
+            (root / f"part{number // 100}/{number}.txt").write_text(f"{number}\n")
+        git = "git -c user.name=A -c user.email=a@example.com -c gc.autoDetach=false"
+        subprocess.run(
+            f"git init -q && git add . && {git} commit -qm A", shell=True, cwd=root, check=True
+        )
+        return root
+
     def repeats(self) -> None:
         budgets = [entry.id for entry in COURSE.select(["5"])]
         for names, times in ((["no_push"], 100), (budgets, 20)):
@@ -166,7 +192,7 @@ def main(parts: list[str]) -> None:
     print(f"{runs_that_fit()} cores\n\n| | seconds | ratio | |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder))
-        for part in parts or ["check", "course", "variants", "grade", "doctor"]:
+        for part in parts or ["check", "course", "variants", "grade", "doctor", "cases"]:
             run: Callable[[], None] = getattr(bench, part)
             run()
 

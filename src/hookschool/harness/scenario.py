@@ -66,6 +66,7 @@ class Scenario:
     veto: bool = False  # deny every call, once the project's own PreToolUse hooks have seen it
     vetoed_tool: str = ""  # the same, for the calls of one tool
     dry_shell: bool = False  # a Bash call goes all the way, to a shell that runs nothing
+    overhear: bool = False  # wrap hooks, to record their output on events that do not report it
     user: User | None = None  # without one, every permission prompt counts as declined
     already_read: Sequence[str] = ()  # files that the model may change without reading them
     claude: Path | None = None  # in place of the pinned Claude Code

@@ -2,53 +2,120 @@
 
 from collections.abc import Iterator, Sequence
 
-from hookschool.diagnosis import Finding, Place, Project, faults_in, why_not_stopped, why_stopped
-from hookschool.diagnosis.explain import load_faults
-from hookschool.diagnosis.output import reason_faults
-from hookschool.diagnosis.silence import match_faults
+from hookschool import diagnosis
+from hookschool.diagnosis import Finding, Place, Project, Scene
 from hookschool.testing.case_file import CASE_FILE
 from hookschool.testing.expectations import Problem
 from hookschool.testing.outcome import Observed
 
+_MOST = 5
+_SESSION_SUBJECTS = {"setup": "init", "end": "other"}
+
 
 def causes_of(problems: Sequence[Problem], seen: Observed, project: Project) -> list[Finding]:
     """At least one, with the root cause first."""
+    scene = _scene(seen, project)
     found: dict[object, Finding] = {}
     for problem in problems:
-        for finding in _causes(problem, seen, project):
-            found.setdefault((finding.kind, finding.place), finding)
-    return list(found.values()) or [_unexplained(problems[0], seen, project)]
+        # A hook that broke, or an action that went the other way, explains all that follows.
+        if not found or problem.kind in ("hook", "load"):
+            for finding in _causes(problem, seen, scene):
+                found.setdefault((finding.kind, finding.place), finding)
+    return list(found.values())[:_MOST] or [_unexplained(problems[0], seen, project)]
 
 
-def _causes(problem: Problem, seen: Observed, project: Project) -> Iterator[Finding]:
-    run, call, case = seen.run, seen.call, seen.play.case
-    if problem.kind == "load":
-        yield from load_faults(project, run)
-    elif problem.hook:
-        yield from faults_in(run, problem.hook, project=project)
-    elif problem.kind == "hook":
-        yield from _stuck(seen, project)
-    elif problem.kind == "expect" and call and case.action == "call":
-        stopped = seen.outcome == "invalid" or case.expect == "allow"
-        yield from (why_stopped if stopped else why_not_stopped)(run, call, project)
-    else:
-        hooks = call.hooks if call and not case.subagent and case.action == "call" else run.hooks
-        yield from faults_in(run, *hooks, project=project)
-        for hook in (hook for hook in hooks if hook.refused and problem.kind == "told"):
-            yield from reason_faults(project, hook)
-        if not hooks or problem.kind == "fires":
-            yield from load_faults(project, run)
-            subject = call.tool if call else case.session or ""
-            yield from match_faults(project, case.fires or seen.events[0], subject)
+def _scene(seen: Observed, project: Project) -> Scene:
+    events: dict[str, str] = {}
+    for event, subject in _events(seen):
+        events.setdefault(event, subject)
+    hooks = [hook for hook in seen.run.hooks if hook.event in events]
+    return Scene(
+        project, seen.run, list(events.items()) or [(seen.events[0], "")], hooks, seen.call
+    )
 
 
-def _stuck(seen: Observed, project: Project) -> Iterator[Finding]:
+def _events(seen: Observed) -> Iterator[tuple[str, str]]:
+    """Those of the case's own steps, the last step first, each with what its matcher saw."""
+    case, call = seen.play.case, seen.call
+    if case.action == "stop":
+        yield seen.events[0], case.subagent or ""
+    if case.api_error is not None:
+        yield "StopFailure", "unknown"
+    if call:
+        yield "PreToolUse", call.tool
+        if call.user_approved is not None or call.hooks_on("PermissionRequest"):
+            yield "PermissionRequest", call.tool
+        if call.ran:
+            yield "PostToolUse" if call.outcome == "ran" else "PostToolUseFailure", call.tool
+        yield "PostToolBatch", ""
+    if case.notification:
+        yield "Notification", case.notification
+    if case.subagent:
+        yield from (("SubagentStart", case.subagent), ("SubagentStop", case.subagent))
+    if case.prompt:
+        yield "UserPromptSubmit", ""
+        if case.prompt.startswith("/"):
+            yield "UserPromptExpansion", case.prompt.split()[0][1:]
+    if case.change:
+        yield "FileChanged", case.change.rpartition("/")[2]
+    if case.session == "compact":
+        yield from (("PreCompact", "manual"), ("PostCompact", "manual"))
+    if case.session:
+        event = {"setup": "Setup", "end": "SessionEnd"}.get(case.session, "SessionStart")
+        yield event, _SESSION_SUBJECTS.get(case.session, case.session)
+    for hook in seen.run.hooks:
+        if hook.event in (*seen.events, case.fires, "CwdChanged"):
+            yield hook.event, hook.subject
+
+
+def _causes(problem: Problem, seen: Observed, scene: Scene) -> list[Finding]:
+    project, run, case = scene.project, seen.run, seen.play.case
+    match problem.kind:
+        case "load":
+            return diagnosis.load_faults(project, run)
+        case "hook":
+            hook = problem.hook
+            return diagnosis.why_broke(run, hook, project) if hook else _stuck(seen, project)
+        case "expect" if problem.hook:
+            return diagnosis.why_held_up(Scene(project, run, scene.events, [problem.hook]))
+        case "expect" if seen.outcome == "invalid":
+            return diagnosis.bad_rewrites(scene)
+        case "expect" if case.expect == "block":
+            return diagnosis.why_not_blocked(scene)
+        case "expect" if case.expect == "ask":
+            return diagnosis.why_not_asked(scene)
+        case "expect":
+            return diagnosis.why_held_up(scene)
+        case "approved":
+            return (diagnosis.why_not_approved if case.approved else diagnosis.why_approved)(scene)
+        case "rewritten":
+            return diagnosis.why_not_rewritten(scene)
+        case "told":
+            return diagnosis.why_unheard(scene, problem.about, "model")
+        case "shown":
+            return diagnosis.why_unheard(scene, problem.about, "user")
+        case "not_told":
+            return diagnosis.why_heard(scene, problem.about)
+        case "files" if seen.outcome in ("block", "ask") and case.expect is None:
+            return diagnosis.why_held_up(scene)
+        case "files":
+            return diagnosis.why_file_differs(scene, problem.about)
+        case "fires":
+            meant = [handler for handler in project.handlers if handler.event == case.fires]
+            events = sorted(scene.events, key=lambda each: each[0] != case.fires)
+            if not meant:
+                events = [(str(case.fires), "")]
+            return diagnosis.why_idle(Scene(project, run, events, [], seen.call, meant))
+
+
+def _stuck(seen: Observed, project: Project) -> list[Finding]:
     trouble = str(seen.run.trouble)
-    if seen.run.cut_short in ("stuck", "slow"):
-        named = (each for each in project.handlers if f"`{each.command}`" in trouble)
-        place = next((handler.place() for handler in named), Place())
-        fix = "If it is only slow, give the case a longer `timeout`."
-        yield Finding("execution", "hook is stuck", place, trouble, fix)
+    if seen.run.cut_short not in ("stuck", "slow"):
+        return []
+    named = (each for each in project.handlers if f"`{each.command}`" in trouble)
+    place = next((handler.place() for handler in named), Place())
+    fix = "If it is only slow, give the case a longer `timeout`."
+    return [Finding("execution", "hook is stuck", place, trouble, fix)]
 
 
 def _unexplained(problem: Problem, seen: Observed, project: Project) -> Finding:

@@ -65,6 +65,9 @@ def _unknown(seen: Observed, problems: Sequence[Problem]) -> Iterator[str]:
             "A `prompt` or `agent` handler decides this, and no real model was asked. "
             'Say what it answers, with `judge = "yes"` or `"no"`.'
         )
+    for hook in (hook for hook in seen.run.hooks if not hook.output_known):
+        if any(problem.kind == "shown" for problem in problems) and not hook.stderr:
+            yield f"Claude Code does not report what this {hook.event} hook printed."
     explained = any(problem.kind in ("hook", "load", "expect") for problem in problems)
     if seen.outcome is None and not explained:
         if call and seen.is_vetoed and seen.rewrites:

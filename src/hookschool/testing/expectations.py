@@ -28,7 +28,7 @@ _SUBJECTS = {"call": "call", "stop": "stop", "prompt": "prompt", "change": "chan
 class Problem:
     kind: Kind
     text: str
-    wanted: str = ""  # the words that were, or were not, to be heard
+    about: str = ""  # the words that were or were not to be heard, or the file
     hook: HookRun | None = None
 
 
@@ -117,10 +117,10 @@ def _of_the_files(seen: Observed) -> Iterator[Problem]:
         file = seen.run.files.get(name)
         if wanted is False:
             if file:
-                yield Problem("files", f"{quote(name)} exists.")
+                yield Problem("files", f"{quote(name)} exists.", name)
         elif file is None:
-            yield Problem("files", f"There is no {quote(name)} afterwards.")
+            yield Problem("files", f"There is no {quote(name)} afterwards.", name)
         else:
             for text in (text for text in texts(wanted) if text not in file.text):
                 holds = f"It holds {quote(file.text)}" if file.text.strip() else "It is empty"
-                yield Problem("files", f"{quote(name)} does not hold {quote(text)}. {holds}.", text)
+                yield Problem("files", f"{quote(name)} does not hold {quote(text)}. {holds}.", name)

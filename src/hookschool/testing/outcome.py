@@ -10,7 +10,7 @@ from hookschool.testing.playing import Play
 # `invalid`: a hook rewrote the call into one that Claude Code does not accept.
 Outcome = Decision | Literal["invalid"]
 
-_PROMPT_EVENTS = ("UserPromptSubmit", "UserPromptExpansion", "PreModelSwitch")
+_PROMPT_EVENTS = ("UserPromptSubmit", "UserPromptExpansion")
 _SESSION_EVENTS = {"setup": ("Setup",), "end": ("SessionEnd",), "compact": ("PreCompact",)}
 
 
@@ -87,18 +87,16 @@ class Observed:
             case "session" if case.session == "compact":
                 compacted = any(each.kind == "compaction" for each in run.requests)
                 return "allow" if compacted else "block" if refused else None
-            case "prompt" if not asked and not refused:  # a command of Claude Code's own
-                return (
-                    "allow"
-                    if run.hooks_on("PreModelSwitch") + run.hooks_on("PostModelSwitch")
-                    else None
-                )
-        return "allow" if asked else "block" if refused and case.action == "prompt" else None
+            case "prompt" if refused:
+                return "block"
+        return "allow" if asked else None
 
     def _of_the_call(self) -> Outcome | None:
         call = self.call
         if call is None or call.outcome == "unfinished":
             return None
+        if call.user_approved and any(hook.decision == "ask" for hook in self.deciders):
+            return "ask"  # in a version that does not say why it asks
         if call.outcome == "ran":
             return "block" if any(h.refused for h in self.deciders if not h.call_id) else "allow"
         if any(map(halts, self.deciders)):
@@ -148,6 +146,12 @@ class Observed:
         heard = [request.news for request in self.requests]
         if self.is_vetoed:  # the veto's reason may have taken the place of theirs
             heard += [said for hook in self.deciders if hook.refused for said in hook.words]
+        for hook in (
+            each for each in self.run.hooks_on("SessionStart") if each.subject == "resume"
+        ):
+            # Claude Code does not repeat what the resumed conversation already holds.
+            said = (hook.stdout.strip(), *hook.words)
+            heard += [each for each in said if any(each in sent.text for sent in self.requests)]
         return "\n".join(heard)
 
     @cached_property

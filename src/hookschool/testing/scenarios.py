@@ -29,6 +29,9 @@ _LOCAL_TOOLS = re.compile(
 _MCP_TOOL = re.compile(r"mcp__(.+?)__(.+)")
 # Settings that would start a program of their own, or a sandbox inside ours.
 _STARTS_A_PROGRAM = re.compile(r"\w+(Helper|Refresh|Export)")
+# Claude Code does not say what hooks print on these.
+_UNREPORTED = ("Notification", "StopFailure", "SessionEnd")
+_UNTIL_NOTIFIED = 10
 
 
 def is_dry(play: Play) -> bool:
@@ -73,18 +76,20 @@ def scenario_for(
         site=site,
         setup=stand_in.setup_for(copy) + _setup_for(plays, stand_in),
         env=env,
-        allowed_tools=[],
+        # A session has these two only if they are named.
+        allowed_tools=[case.tool] if case.tool in ("Glob", "Grep") else [],
         flags=flags,
         settings=_settings_for(case, stand_in),
         vetoed_tool=play.call.tool if play.call and is_vetoed(play, stand_in) else "",
         dry_shell=any(is_dry(each) and _tool_of(each) == "Bash" for each in plays),
+        overhear=bool(case.shown) and not events.isdisjoint(_UNREPORTED),
         user=User(sorted(waits_for)),
         already_read=[
             str(each.target) for each in plays if each.target and _tool_of(each) != "Read"
         ],
         claude=claude,
         judge=Judge(rejects=[""] if case.judge == "no" else []),
-        patience=case.timeout,
+        patience=case.timeout + (_UNTIL_NOTIFIED if case.notification else 0),
         observe=sorted({*events, "PreToolUse"}),
     )
 

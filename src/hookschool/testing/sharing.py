@@ -74,10 +74,11 @@ def _only(call: ToolCall, run: Run) -> Run:
     is_last = number == len(places) - 1
     own = run.timeline[places[number] : None if is_last else places[number + 1]]
     asked = [request for request in run.requests if request.kind == "main"]
+    following = asked[number + 1 : number + 2]
     return replace(
         run,
         timeline=(*run.timeline[: places[0]], *(m for m in own if not isinstance(m, Ending))),
-        requests=(asked[0], *asked[number + 1 : number + 2]),
+        requests=(asked[0], *(replace(r, text=f"{asked[0].text}\n{r.news}") for r in following)),
         trouble=run.trouble if is_last else None,
         cut_short=run.cut_short if is_last else None,
     )

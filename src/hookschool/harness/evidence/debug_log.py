@@ -31,6 +31,7 @@ _UNSTREAMED = re.compile(
 _REJECTED = "Hook JSON output validation failed"
 _IGNORED = re.compile(r"Hook JSON output had unrecognized keys \(ignored\): (.*?)\.(?: |$)")
 _UNSUPPORTED = re.compile(r"Hook failed to run \((.*?)\): ((prompt|agent)-type hooks are not .*)")
+_NOT_STARTED = re.compile(r"Hook failed to run \((.*?)\): .*? Command: (.*)", re.DOTALL)
 _UNSTREAMED_ERROR = re.compile(r"([A-Z]\w+(?::.*?)?) \[(.*?)\] failed to run: (.*)", re.DOTALL)
 _INVALID_MATCHER = "Invalid regex pattern in hook matcher: "
 _SERVER = re.compile(r'MCP server "(.+?)": (Starting conn|Successfully conn|Connection fail)')
@@ -168,6 +169,8 @@ def _steps(entries: list[tuple[float, str]]) -> Iterator[tuple[str, Step | Backg
             ignored = tuple(found[1].split(", "))
         elif _UNSUPPORTED.match(entry):
             never_started = True
+        elif found := _NOT_STARTED.match(entry):
+            yield found[1], Finished(at, found[2])
         elif found := _BACKGROUNDED.match(entry):
             process = found[1]
         elif (found := _BACKGROUND_END.match(entry)) and found[1] in in_background:

@@ -64,6 +64,15 @@ class Request(TypedDict):
     snapshot: int
 
 
+class Printed(TypedDict):
+    """A hook's output, as a wrapper around it saw it."""
+
+    at: float
+    command: str
+    stdout: str
+    stderr: str
+
+
 class Evidence(TypedDict):
     log: list[Message]
     requests: list[Request]
@@ -73,6 +82,7 @@ class Evidence(TypedDict):
     payloads: str  # what the observer read, a line each
     service_output: str
     unplayed: int
+    printed: NotRequired[list[Printed]]
     sought_network: NotRequired[float | None]  # when that was last noticed
     stopped: Stop | None
     clock: list[tuple[float, float]]  # readings of the wall clock and the run's own

@@ -1,6 +1,7 @@
 """Put the messages of a run in order: prompts, calls, firings of events, and endings."""
 
 import json
+import re
 from dataclasses import dataclass
 
 from hookschool.harness.events import TOOL_EVENTS
@@ -8,6 +9,9 @@ from hookschool.harness.evidence.firings import Firing, Handler, Identifier, tim
 from hookschool.harness.evidence.raw import Message
 from hookschool.harness.model.requests import text_of
 from hookschool.harness.record import Ending, Notice, Outcome, Prompted, Said
+
+# Until a turn's result lists its denials, only these words tell one from a call that is invalid.
+_DENIED_FILE = re.compile(r"<tool_use_error>File is .* by your permission settings")
 
 
 @dataclass
@@ -27,7 +31,7 @@ def _outcome(result: Message, meta: Message) -> Outcome:
         return "ran"
     if meta.get("refused_by") == "hook" or text.startswith("PreToolUse:"):
         return "blocked"
-    if meta.get("non_execution_kind"):
+    if meta.get("non_execution_kind") or _DENIED_FILE.match(text):
         return "denied"
     return "rejected" if text.startswith("<tool_use_error>") else "failed"
 

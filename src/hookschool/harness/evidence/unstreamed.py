@@ -4,9 +4,9 @@ import json
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 
-from hookschool.harness.evidence.debug_log import DebugLog
+from hookschool.harness.evidence.debug_log import DebugLog, Unstreamed
 from hookschool.harness.evidence.firings import time_of
-from hookschool.harness.evidence.raw import Evidence, Message, Request
+from hookschool.harness.evidence.raw import Evidence, Message, Printed, Request
 from hookschool.harness.record import json_object
 from hookschool.harness.worker.observer import MARK
 
@@ -14,7 +14,7 @@ from hookschool.harness.worker.observer import MARK
 def with_unstreamed_hooks(evidence: Evidence, debug_log: DebugLog) -> list[Message]:
     """The run's log, with a message for each such hook where it belongs in time."""
     log = list(evidence["log"])
-    for hook in (*_logged(debug_log, evidence["payloads"]), *_judged(evidence["requests"])):
+    for hook in (*_logged(debug_log, evidence), *_judged(evidence["requests"])):
         later = (place for place, message in enumerate(log) if time_of(message) > hook["at"])
         log.insert(next(later, len(log)), {"type": "unstreamed_hook", **hook})
     return log
@@ -28,10 +28,10 @@ def payloads_by_event(payloads: str) -> dict[str, deque[str]]:
     return by_event
 
 
-def _logged(debug_log: DebugLog, payloads: str) -> Iterator[Message]:
+def _logged(debug_log: DebugLog, evidence: Evidence) -> Iterator[Message]:
     """On events such as PreCompact and SessionEnd, the log has the exit code but no output."""
     # A name such as `SessionEnd:clear` holds what matchers see, so the same hooks fire each time.
-    waiting, by_name = payloads_by_event(payloads), defaultdict(list)
+    waiting, by_name = payloads_by_event(evidence["payloads"]), defaultdict(list)
     for hook in debug_log.unstreamed:
         if MARK in hook.command and (unclaimed := waiting[hook.name.partition(":")[0]]):
             by_name[hook.name].append(unclaimed.popleft())
@@ -50,8 +50,18 @@ def _logged(debug_log: DebugLog, payloads: str) -> Iterator[Message]:
             "stderr": hook.error,
             "outcome": "cancelled" if hook.status is None else outcome,
             "output_known": False,
+            **_output_of(hook, evidence.get("printed", [])),
         }
         times_seen[hook.name, hook.command] += 1
+
+
+def _output_of(hook: Unstreamed, printed: list[Printed]) -> Message:
+    own = [each for each in printed if each["command"] == hook.command]
+    if not own or hook.status is None:
+        return {}
+    nearest = min(own, key=lambda each: abs(each["at"] - hook.at))
+    stderr = hook.error or nearest["stderr"]
+    return {"stdout": nearest["stdout"], "stderr": stderr, "output_known": True}
 
 
 def _judged(requests: list[Request]) -> Iterator[Message]:

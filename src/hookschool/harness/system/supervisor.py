@@ -5,7 +5,7 @@ import select
 import shutil
 import threading
 import time
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from pathlib import Path
 
@@ -63,12 +63,15 @@ class Supervisor:
     def wait_for_hooks(self, seconds: float, spared: Collection[int]) -> None:
         """Each hook has a process session of its own, unlike Claude Code and its servers."""
         others = {os.getsid(0), *spared, None}
+        members = self._family.members
+        self.wait_until(lambda: others.issuperset(map(processes.session_of, members())), seconds)
+
+    def wait_until(self, is_done: Callable[[], bool], seconds: float) -> None:
+        """Or for so long by the run's own clock. Neither counts as being stuck."""
         until = self.clock.seconds + seconds
-        while self.clock.seconds < until and any(
-            processes.session_of(each) not in others for each in self._family.members()
-        ):
+        while self.clock.seconds < until and not self.stopped and not is_done():
             self.note_progress()
-            time.sleep(0.02)
+            time.sleep(0.01)
 
     def report_leftovers(self, spared: Collection[int]) -> None:
         """Call it trouble if anything outside the `spared` process sessions outlives the run."""

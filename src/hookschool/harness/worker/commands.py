@@ -58,7 +58,7 @@ class Commands:
 
     def run(self, step: Shell) -> tuple[list[Message], Message]:
         """What any SDK session inside the command saw, and how the command ended."""
-        search_path = f"{_SDK_TAP}:{self._env['PYTHONPATH']}"
+        search_path = ":".join(filter(None, (str(_SDK_TAP), self._env.get("PYTHONPATH"))))
         env = {
             "PYTHONPATH": search_path,
             "HOOKSCHOOL_NOTES": str(self._stage.notes),

@@ -17,6 +17,7 @@ from hookschool.harness.job import Job
 from hookschool.harness.model.scripted import ScriptedModel
 from hookschool.harness.model.server import serve_model
 from hookschool.harness.script import Cut, Prompt, Reply, Restart, turns
+from hookschool.harness.settings import combine
 from hookschool.harness.system.network import NetworkWatch
 from hookschool.harness.system.processes import confine_this_process
 from hookschool.harness.system.supervisor import Stopped, Supervisor
@@ -24,6 +25,7 @@ from hookschool.harness.worker.commands import Commands
 from hookschool.harness.worker.dry_shell import dry_shell_settings
 from hookschool.harness.worker.effects import Effects, read_plain
 from hookschool.harness.worker.observer import events_named_in, observer_settings
+from hookschool.harness.worker.overhearing import overheard, overhearing_env
 from hookschool.harness.worker.repository import git_setup
 from hookschool.harness.worker.session import Session
 from hookschool.harness.worker.stage import Stage, temporary_stage, walls_around
@@ -65,6 +67,7 @@ class HeadlessRun:
             "debug_log": debug_log.decode(errors="replace"),
             "unplayed": self._unplayed,
             "debug_log_whole": len(debug_log) < _MAX_DEBUG_BYTES,
+            "printed": overheard(self._stage.notes),
             "sought_network": self._network.look(),
             "stopped": self.supervisor.stopped,
             "clock": self.supervisor.clock.readings,
@@ -86,6 +89,8 @@ class HeadlessRun:
         settings = observer_settings(observed, stage.payloads) | walls_around(stage.root)
         if scenario.dry_shell:
             settings |= dry_shell_settings(stage.notes)
+        if scenario.overhear:
+            settings = combine(settings, {"env": overhearing_env(stage.notes)})
         (stage.notes / "settings.json").write_text(json.dumps(settings))
 
         commands = Commands(stage, env, self.supervisor)

@@ -26,6 +26,8 @@ from hookschool.harness.worker.user import Approver
 SERVER_LOG = "mcp.stderr"
 MAX_TURNS = 100
 _CAUGHT_UP = "caught_up"
+_LAST_ENTRY = "hookschool_last_entry"
+_MOST_LAG = 2.0
 MAX_STREAM_BYTES = 16 * 2**20
 
 VETO_REASON = "hookschool only asks about this call; it never runs it."
@@ -95,6 +97,7 @@ class Session:
         self._room = MAX_STREAM_BYTES
         self._sending = threading.Lock()
         self._approver = Approver(scenario.user, self._decide) if scenario.user else None
+        self._debug_log = stage.notes / "debug.log"
         self._stderr = stage.notes / "claude.stderr"
         with self._stderr.open("wb") as stderr:
             self._process = subprocess.Popen(
@@ -102,7 +105,7 @@ class Session:
                     *claude_command(scenario, stage, settings),
                     *_HEADLESS,
                     *(["--permission-prompt-tool=stdio"] if scenario.user else []),
-                    f"--debug-file={stage.notes / 'debug.log'}",
+                    f"--debug-file={self._debug_log}",
                     *map(stage.real.text, [*scenario.flags, *flags]),
                 ],
                 cwd=stage.cwd,
@@ -131,10 +134,16 @@ class Session:
         self._read_on()
 
     def kill(self) -> None:
+        """Once its debug log has caught up, which shows when it logs an unknown message."""
+        self._send({"type": _LAST_ENTRY})
         self.stop_waiting()
         self._read_on()
+        self._supervisor.wait_until(self._has_logged_all, _MOST_LAG)
         self._process.kill()
         self._process.wait()
+
+    def _has_logged_all(self) -> bool:
+        return _LAST_ENTRY.encode() in read_plain(self._debug_log, 2 * MAX_STREAM_BYTES)
 
     def _read_on(self) -> None:
         while message := self._receive():

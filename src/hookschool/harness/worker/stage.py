@@ -139,7 +139,7 @@ def temporary_stage(scenario: Scenario, own_network: bool = False) -> Iterator[S
     # Directly in /tmp: a folder under the user's home would have their files as ancestors.
     parent = "/tmp" if os.access("/tmp", os.W_OK) else None
     if scenario.site and scenario.site.mounts:
-        parent = "/dev/shm"  # the sandbox's own, so that /tmp changes only by the hooks' doing
+        parent = "/run"  # the sandbox's own, so that /tmp changes only by the hooks' doing
     with tempfile.TemporaryDirectory(
         prefix="hookschool-", dir=parent, ignore_cleanup_errors=True
     ) as root:

@@ -9,11 +9,12 @@ from hookschool.harness.scenario import User
 # The reasons for a prompt that somebody chose: a hook answered `ask`, or an `ask` rule matched.
 _DELIBERATE = ("hook", "rule")
 # In seconds: for hooks to start, for their answer to take effect, and for a notification.
-_TO_START, _TO_TAKE_EFFECT, _TO_NOTIFY = 4.0, 0.7, 10.0
+_TO_START, _TO_TAKE_EFFECT, _TO_NOTIFY = 4.0, 0.7, 7.0
 
 
 def _is_deliberate(request: Message) -> bool:
-    return request.get("decision_reason_type") in _DELIBERATE or "matched_ask_rule" in request
+    beside_another_reason = request.get("hook_asked") or request.get("matched_ask_rule")
+    return request.get("decision_reason_type") in _DELIBERATE or bool(beside_another_reason)
 
 
 class Approver:

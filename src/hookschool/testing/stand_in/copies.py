@@ -16,6 +16,7 @@ from hookschool.testing.stand_in.plan import TMP, Plan, is_within
 # Reading a file moves its access time on from here, which shows that it was read.
 _UNREAD = (0, 10**9)
 _CLOCK_GRAIN = 0.02  # seconds by which a file's times may lag
+_SHARED_MEMORY = Path("/dev/shm")
 _GIT_POINTERS = ("/.git", "/gitdir", "/commondir", "/.git/config", "/info/alternates")
 
 
@@ -51,6 +52,7 @@ class Copy:
         self._folders = {
             "",
             str(TMP),
+            str(_SHARED_MEMORY),
             str(plan.home),
             *plan.copied.folders,
             *map(str, plan.overlaid),
@@ -75,7 +77,7 @@ class Copy:
         plan = self._plan
         if not plan.confined:
             return []
-        covered = dict.fromkeys([TMP, plan.home, plan.user_folder])
+        covered = dict.fromkeys([TMP, _SHARED_MEMORY, plan.home, plan.user_folder])
         mounts = [Mount("cover", self._kept(path), path) for path in covered]
         for path in plan.given:
             if path in plan.overlaid:

@@ -1,0 +1,26 @@
+"""Run cases for pytest, and put their verdicts in its terms."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import pytest
+
+from hookschool.diagnosis import open_project
+from hookschool.errors import ExplainedError
+from hookschool.render.cases import details_text
+from hookschool.testing import Case, Result, StandIn, run_cases
+
+
+def results_of(cases: Sequence[Case], folder: Path, config: pytest.Config) -> list[Result]:
+    try:
+        with StandIn(open_project(folder)) as stand_in:
+            return run_cases(stand_in, cases, claude=config.getoption("hookschool_claude"))
+    except ExplainedError as error:
+        return [Result(case, no_verdict=str(error)) for case in cases]
+
+
+def insist_on(result: Result) -> None:
+    """A skip would leave CI green, so a case without a verdict stops the test too."""
+    __tracebackhide__ = True
+    if not result.passed:
+        pytest.fail(details_text(result), pytrace=False)
