@@ -12,7 +12,7 @@ from own_course import backed_up
 from playwright.sync_api import expect, sync_playwright
 
 from hookschool.harness import overlay, write_tree
-from hookschool.workspace import lay_out
+from hookschool.workspace import Workspace, lay_out
 from support import COURSE, need_program
 
 PATIENCE_MS = 90_000
@@ -181,3 +181,28 @@ def test_a_reload_a_reset_and_run_all_lose_nothing(page, lab, workspace):
     assert answers.read_text() == "my second try\n"
     expect(run_cell(page, 'reset("can_it_block")')).to_contain_text("is back at its start")
     assert workspace.files(entry) == entry.starter
+
+
+def test_practice_from_the_start_page(page, lab, workspace):
+    page.goto(f"{lab}/lab/workspaces/practice/tree/start.ipynb?token=test")
+    page.get_by_role("link", name="practice notebook").click()
+    expect(page.locator(".lm-TabBar-tabLabel", has_text="practice.ipynb")).to_be_visible()
+    expect(page.get_by_text("| Idle")).to_be_visible()
+    panel = run_cell(page, "practice()")
+    expect(panel).to_contain_text("You pass when")
+
+    panel.get_by_label("Topic").select_option(label="protect_paths: Guard folders and files")
+    panel.get_by_role("button", name="New exercise").click()
+    expect(panel).to_contain_text("Added protect_paths_1.")
+    variant = Workspace.find(workspace.root).course.find("protect_paths_1")
+    expect(panel).to_contain_text(variant.exercise.title)
+    write_tree(workspace.root / variant.folder, variant.solution)
+    panel.get_by_role("button", name="Check").click()
+    expect(panel).to_contain_text("protect_paths_1: passed")
+
+    run_all(page)
+    expect(panel).not_to_contain_text("protect_paths_1: passed")
+    panel.get_by_role("link", name=".claude/hooks/protect.py").click()
+    expect(page.locator(".jp-FileEditor:visible")).to_contain_text("import json")
+    assert len(Workspace.find(workspace.root).course.practice) == 2
+    assert workspace.files(variant) == variant.solved

@@ -1,5 +1,6 @@
 """The practice notebook's panel. Only a button adds a second variant, so Run All adds none."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 from urllib.parse import quote
@@ -22,16 +23,22 @@ _BY_MISTAKES = ""
 def practice() -> Shown:
     """The newest variant, and buttons to check it and to add another."""
     panel = _Panel()
-    if not Workspace.find().course.practice:
+    if Workspace.find().course.practice:
+        panel.show_newest()
+    else:
         panel.add()
-    panel.show_newest()
     return Shown(panel.text, widget=panel.box)
+
+
+def _literal(text: str) -> str:
+    """For Markdown. In backticks, a link would not look like one."""
+    return re.sub(r"[\\`*_\[\]<$]", lambda found: f"&#{ord(found[0])};", text)
 
 
 def _page(entry: Entry) -> str:
     """Markdown, with links from the practice notebook to the files."""
     names = sorted(set(entry.starter) - set(entry.exercise.supplied))
-    links = ", ".join(f"[`{name}`]({quote(f'{entry.id}/{name}')})" for name in names)
+    links = ", ".join(f"[{_literal(name)}]({quote(f'{entry.id}/{name}')})" for name in names)
     return (
         f"## {entry.exercise.title}\n\n{task(entry.id).text}\n\n"
         f"**Open, edit and save** {links}. They are in `{entry.folder}/`."
@@ -53,7 +60,7 @@ class _Panel:
         self._work = widgets.VBox()
         self.text = ""
         add = widgets.Button(description="New exercise")
-        add.on_click(self._explaining(self._add_and_show))
+        add.on_click(self._explaining(self.add))
         self._chosen.observe(self._explaining(self._show_chosen), "value")
         self.box = widgets.VBox(
             [widgets.HBox([self._topic, add]), self._chosen, self._note, self._work]
@@ -66,19 +73,14 @@ class _Panel:
             why = why_chosen(mistakes)
         else:
             family, why = here.course.find_family(self._topic.value), ""
-        self._note.value = prose(f"Added `{add_variant(here, family).id}`. {why}")
+        variant = add_variant(here, family)
+        self.show_newest()
+        self._note.value = prose(f"Added `{variant.id}`. {why}")
 
     def show_newest(self) -> None:
-        note = self._note.value
         names = [variant.id for variant in reversed(Workspace.find().course.practice)]
-        with self._chosen.hold_trait_notifications():
-            self._chosen.options = names
+        self._chosen.options = names
         self._chosen.value = names[0]
-        self._note.value = self._note.value or note
-
-    def _add_and_show(self) -> None:
-        self.add()
-        self.show_newest()
 
     def _show_chosen(self) -> None:
         self._work.children = ()
