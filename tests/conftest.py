@@ -24,5 +24,5 @@ def private_jupyter(tmp_path_factory, monkeypatch):
     """Kernels and servers that tests start keep out of the user's own folders."""
     folder = tmp_path_factory.getbasetemp() / "jupyter"
     folder.mkdir(exist_ok=True)
-    for variable in ("IPYTHONDIR", "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR"):
+    for variable in ("IPYTHONDIR", "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "XDG_DATA_HOME"):
         monkeypatch.setenv(variable, str(folder / variable.lower()))

@@ -47,7 +47,7 @@ def test_a_course_is_made_proved_taken_and_graded(installed, tmp_path):
     make, check, take, grade = re.findall(r"(?ms)^```bash\n(.*?)^```", STEPS)
     installed.shell(make, tmp_path)
     write_the_guides_files(tmp_path)
-    assert installed.shell(check, tmp_path).endswith("Proofs: 25 hold.\n")
+    assert installed.shell(check, tmp_path).endswith("Proofs: 26 hold.\n")
 
     assert "keep_log: passed" in installed.shell(take, tmp_path)
     assert (tmp_path / "trial/start.ipynb").is_file()

@@ -1,8 +1,10 @@
 """Time the commands against a bare SDK script, in one run. docs/benchmarks.md has the method.
 
-Usage: python tools/benchmark.py [check] [course] [variants] [grade] [doctor] [cases] [repeats]
+Usage: python tools/benchmark.py [PART]...
+The parts: check, course, variants, grade, homework, doctor, cases and repeats.
 """
 
+import csv
 import json
 import os
 import subprocess
@@ -19,7 +21,7 @@ from typing import Any, NamedTuple
 import psutil
 
 from hookschool.classroom.packing import pack
-from hookschool.course import Entry, load_course
+from hookschool.course import Entry, load_assignment, load_course
 from hookschool.harness import Files, Say, Scenario, bash, overlay, write_tree
 from hookschool.harness.model.server import serve_model
 from hookschool.harness.script import Reply
@@ -31,6 +33,7 @@ from hookschool.workspace.variants import note_variant
 
 COURSE = load_course()
 ROUNDS = 7
+USUAL_PARTS = ("check", "course", "variants", "grade", "homework", "doctor", "cases")
 # Each family, and the fixed exercise that is most like it.
 ALIKE = {
     "protect_paths": "no_dist_writes",
@@ -41,6 +44,7 @@ ALIKE = {
     "finish_gate": "stop_gate",
     "mend_it": "case_1",
 }
+HOMEWORK = ("protect_paths", "ban_commands", "audit_log")
 
 
 class Cost(NamedTuple):
@@ -149,6 +153,28 @@ class Bench:
         self.row("`grade`, each of 200", large.seconds / 200, growth)
         self.row("`grade`, 30 students on lessons 1 to 5", self.class_of(30, "1-5").seconds)
 
+    def homework_of(self, size: int, memory: bool = False) -> Cost:
+        """Each student has solved their own variants."""
+        folder = Path(tempfile.mkdtemp(dir=self.folder))
+        file = folder / "homework.toml"
+        file.write_text("\n".join(['title = "H"', "[exercises]", *(f"{n} = 1" for n in HOMEWORK)]))
+        assignment = load_assignment(file)
+        for number in range(size):
+            homework = assignment.homework(f"student{number}")
+            answers = {entry: entry.solved for entry in homework.entries}
+            pack(homework, answers, folder / "in" / f"{number}.zip")
+        words = ("grade", folder / "in", "--out", folder / "out", "--assignment", file)
+        cost = self.run(*words, memory=memory)
+        with (folder / "out/grades.csv").open(encoding="utf-8") as table:
+            scores = [row["score"] for row in csv.DictReader(table)]
+        assert scores == [str(len(HOMEWORK))] * size, cost.output
+        return cost
+
+    def homework(self) -> None:
+        small, large = (self.homework_of(size, memory=True).megabytes for size in (20, 120))
+        peak = f"{large:.0f} MB, {large / small:.2f} times the peak for 20"
+        self.row("`grade`, 120 students on three families", self.homework_of(120).seconds, peak)
+
     def doctor(self) -> None:
         project = self.work / COURSE.find("no_push").folder
         self.row("`doctor`, the listing", self.typical("doctor", project))
@@ -192,7 +218,7 @@ def main(parts: list[str]) -> None:
     print(f"{runs_that_fit()} cores\n\n| | seconds | ratio | |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder))
-        for part in parts or ["check", "course", "variants", "grade", "doctor", "cases"]:
+        for part in parts or USUAL_PARTS:
             run: Callable[[], None] = getattr(bench, part)
             run()
 

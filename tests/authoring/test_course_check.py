@@ -41,6 +41,7 @@ def second(attempt):
 @pytest.fixture
 def folder(own_course):
     shutil.rmtree(own_course / ANSWERS)
+    shutil.rmtree(own_course / "graders/01_secrets/hidden")
     write_tree(own_course, overlay({}, FILES))
     return own_course
 

@@ -105,7 +105,8 @@ def test_a_messy_canvas_download(tmp_path):
     assert not any("<script" in page or "<img" in page for page in pages.values())
     assert "went to stdout" in pages["105.html"]
     assert "reason on the wrong stream" in pages["class.html"]
-    assert pages["class.html"].count("identical to the solution") == 1
+    by_name = pages["class.html"].partition('<tbody class="by-score">')[0]
+    assert by_name.count("identical to the solution") == 1
 
 
 def test_a_messy_moodle_download_with_a_worksheet_saved_by_excel(tmp_path):

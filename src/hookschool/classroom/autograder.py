@@ -8,17 +8,19 @@ from importlib.metadata import requires
 from pathlib import Path
 
 from hookschool.classroom.zips import write_zip
-from hookschool.course import BUILT_IN, Course, Entry
+from hookschool.course import BUILT_IN, Course, Entry, Homework
 from hookschool.harness import File, is_clutter
 
 _PACKAGE = Path(__file__).parents[1]
 # Where an instructor's course lies once the zip is installed.
 OWN_COURSE = _PACKAGE / "own_course"
 
+ASSIGNMENT = "assignment.toml"
+
 _SCRIPTS = Path(__file__).with_name("autograder_files")
 _FOR_LEARNERS_ONLY = re.compile(r"ipywidgets|jupyter|nb|watchfiles|.*extra ==")
-# Never solutions or test answers: on Gradescope, students' code could read them.
-_NEEDED_TO_GRADE = ("course.toml", "lessons", "graders")
+# Never solutions or test answers.
+_NEEDED_TO_GRADE = ("course.toml", "lessons", "graders", "recipes")
 
 
 def build_autograder(path: Path, course: Course, entries: Sequence[Entry]) -> None:
@@ -32,6 +34,8 @@ def build_autograder(path: Path, course: Course, entries: Sequence[Entry]) -> No
         "exercises.txt": File("".join(f"{entry.id}\n" for entry in entries).encode()),
         "course.tar": File(_packed(course)),
     }
+    if isinstance(course, Homework):
+        files[ASSIGNMENT] = File(course.assignment.path.read_bytes())
     write_zip(path, files, kind="a hookschool autograder", known_by={"exercises.txt", "course.tar"})
 
 
@@ -42,7 +46,8 @@ def _packed(course: Course) -> bytes:
     if course.root != BUILT_IN.resolve():
         courses[OWN_COURSE.name] = course.root
 
-    sources = {path.name: path for path in _PACKAGE.iterdir() if path.name not in courses}
+    left_out = {*courses, "authoring"}  # which has the solutions that `course new` writes
+    sources = {path.name: path for path in _PACKAGE.iterdir() if path.name not in left_out}
     for place, root in courses.items():
         sources |= {f"{place}/{name}": root / name for name in _NEEDED_TO_GRADE}
     packed = io.BytesIO()
@@ -59,6 +64,8 @@ def _add(archive: tarfile.TarFile, path: Path, name: str) -> None:
         return
     info = archive.gettarinfo(path, name)
     info.uid, info.gid, info.uname, info.gname = 0, 0, "", ""
+    # Whatever the instructor's umask: the user who makes the runs has to read the harness.
+    info.mode = 0o755 if info.mode & 0o100 else 0o644
     if info.isdir():
         archive.addfile(info)
         for child in sorted(path.iterdir()):

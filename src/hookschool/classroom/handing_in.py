@@ -8,8 +8,9 @@ from hookschool.classroom.intake.members import ClassroomError, Unreadable, of_f
 from hookschool.classroom.intake.submission import read_submission
 from hookschool.classroom.packing import pack
 from hookschool.classroom.portability import cautions
-from hookschool.course import Course, Entry
+from hookschool.course import Course, Entry, Homework
 from hookschool.grading import Report
+from hookschool.grading.points import in_points, points
 from hookschool.harness import Files, Runner, TreeRefused, is_clutter, jail_problem, walk
 from hookschool.render.words import headline
 from hookschool.workspace import Workspace, is_unstarted, unsaved_cells
@@ -33,7 +34,7 @@ class Receipt:
     packed: Packed
     reports: Sequence[Report]
     warnings: Sequence[str]
-    out_of: int
+    course: Course
     sandboxed: bool
 
     @property
@@ -51,12 +52,15 @@ class Receipt:
         if not self.reports:
             yield "! This submission is empty, and would score 0: no exercise has been changed."
             return
-        score = round(sum(report.score for report in self.reports), 2)
-        passed = sum(report.status == "passed" for report in self.reports)
-        yield (
-            f"Score: {score:g} of {self.out_of} for the whole course. "
-            f"Passed: {passed} of the {len(self.reports)} that you worked on."
-        )
+        if isinstance(self.course, Homework):
+            yield from _homework_score(self.course, self.reports)
+        else:
+            score = round(sum(report.score for report in self.reports), 2)
+            passed = sum(report.status == "passed" for report in self.reports)
+            yield (
+                f"Score: {score:g} of {len(self.course.entries)} for the whole course. "
+                f"Passed: {passed} of the {len(self.reports)} that you worked on."
+            )
         if errors := [report.id for report in self.reports if report.status == "error"]:
             yield f"! That leaves out {_listed(errors)}: packed, but not checked here."
         if not self.sandboxed:
@@ -64,6 +68,22 @@ class Receipt:
                 "This machine cannot run the graders' sandbox. There, an answer has no network "
                 "and none of your other files."
             )
+
+
+def _homework_score(homework: Homework, reports: Sequence[Report]) -> Iterator[str]:
+    assignment = homework.assignment
+    score = sum(report.score * assignment.tasks[report.id].shown_points for report in reports)
+    out_of = in_points(assignment.total - assignment.hidden_total)
+    yield f"Score: {points(score)} of {out_of} for {assignment.title}, as `{homework.student}`."
+    if hidden := [name for name, task in assignment.tasks.items() if task.hidden_points]:
+        yield (
+            f"That leaves out the hidden criteria of {_listed(hidden)}, which are checked after "
+            f"you hand in. They are worth {points(assignment.hidden_total)} more, for "
+            f"{points(assignment.total)} in all."
+        )
+    worked_on = {report.id for report in reports}
+    if untouched := [name for name in assignment.tasks if name not in worked_on]:
+        yield f"! Not started: {_listed(untouched)}."
 
 
 def _verdict(report: Report) -> Iterator[str]:
@@ -173,4 +193,4 @@ def check_packed(
     runner = Runner(jailed=sandboxed, on_wait=on_wait)
     reports = runner.map(check_one, packed.entries)
     warnings = list(_warnings(workspace, submission.answers, reports))
-    return Receipt(packed, reports, warnings, len(workspace.course.entries), sandboxed)
+    return Receipt(packed, reports, warnings, workspace.course, sandboxed)

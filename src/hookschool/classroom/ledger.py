@@ -22,6 +22,7 @@ class Ledger:
     by_group: bool = False  # whether a roster's groups gave out grades
     # The digest of each file that was written. While it is being replaced, it has two.
     files: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    assignment: str = ""
 
     def as_bytes(self) -> bytes:
         return json.dumps({"format": FORMAT_VERSION, **asdict(self)}).encode()
@@ -39,6 +40,7 @@ def parse_ledger(data: bytes, shown_as: object) -> Ledger:
             [FilledColumn(**column) for column in stored["columns"]],
             stored["by_group"],
             dict(stored["files"]),
+            stored.get("assignment", ""),
         )
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise ClassroomError(

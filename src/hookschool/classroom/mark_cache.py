@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from hookschool.classroom import PACKAGE
@@ -14,7 +14,14 @@ from hookschool.harness import Files, claude_version, walk, write_whole
 from hookschool.workspace.progress import fingerprint
 
 _SHARED_CODE = ("harness", "diagnosis", "grading", "course", "render")
-_MARKING_CODE = ("classroom/marking.py", "classroom/results.py")
+_MARKING_CODE = ("classroom/likeness.py", "classroom/marking.py", "classroom/results.py")
+
+
+@dataclass(frozen=True)
+class Marked:
+    mark: Mark
+    html: str  # the report, as a student may see it
+    hidden_html: str = ""
 
 
 class MarkCache:
@@ -25,31 +32,30 @@ class MarkCache:
         code = [path for part in _SHARED_CODE for path in walk(PACKAGE / part)]
         code += [path for name in _MARKING_CODE for path in PACKAGE.glob(name)]
         self._engine = f"{_digest(code)} {claude_version()} {sandboxed}"
-        self._versions: dict[Entry, str] = {}
+        self._versions: dict[Path, str] = {}
 
-    def key(self, entry: Entry, files: Files) -> str:
-        if entry not in self._versions:
-            self._versions[entry] = self._version_of(entry)
-        facts = f"{self._engine} {self._versions[entry]} {fingerprint(files)}"
+    def key(self, entry: Entry, files: Files, with_hidden: bool = False) -> str:
+        if entry.grader_path not in self._versions:
+            self._versions[entry.grader_path] = self._version_of(entry)
+        trees = [fingerprint(each) for each in (entry.starter, entry.solution, files)]
+        version = self._versions[entry.grader_path]
+        facts = repr((self._engine, version, entry.id, entry.seed, trees, with_hidden))
         return hashlib.sha256(facts.encode()).hexdigest()
 
-    def recall(self, key: str) -> tuple[Mark, str] | None:
+    def recall(self, key: str) -> Marked | None:
         with suppress(OSError, ValueError, LookupError, TypeError):
             saved = json.loads((self._folder / f"{key}.json").read_bytes())
-            return Mark(**saved["mark"]), saved["html"]
+            return Marked(Mark(**saved["mark"]), saved["html"], saved["hidden_html"])
         return None
 
-    def remember(self, key: str, mark: Mark, html: str) -> None:
-        if mark.status != "error":
-            saved = json.dumps({"mark": asdict(mark), "html": html})
-            write_whole(self._folder / f"{key}.json", saved.encode())
+    def remember(self, key: str, marked: Marked) -> None:
+        if marked.mark.status != "error":
+            write_whole(self._folder / f"{key}.json", json.dumps(asdict(marked)).encode())
 
     def _version_of(self, entry: Entry) -> str:
         """A grader may use any helper or data in its course's `graders/`."""
         others = {each.grader_path for each in self._course.entries} - {entry.grader_path}
-        graders = (path for path in walk(entry.grader_path.parents[1]) if path not in others)
-        material = f"{fingerprint(entry.starter)} {fingerprint(entry.solution)}"
-        return f"{entry.id} {_digest(graders)} {material}"
+        return _digest(path for path in walk(entry.grader_path.parents[1]) if path not in others)
 
 
 def _digest(paths: Iterable[Path]) -> str:

@@ -1,4 +1,4 @@
-"""Grade the latest upload of one student or group."""
+"""Grade the uploads of one student or group that may count."""
 
 import hashlib
 from collections.abc import Callable
@@ -6,21 +6,48 @@ from dataclasses import replace
 
 from hookschool import __version__
 from hookschool.classroom.intake.members import Unreadable
+from hookschool.classroom.intake.sender import Sender
 from hookschool.classroom.intake.submission import Submission
-from hookschool.classroom.intake.uploads import Student
+from hookschool.classroom.intake.uploads import Student, Upload
+from hookschool.classroom.lms.roster import Roster
 from hookschool.classroom.results import Mark, StudentResult, Work
-from hookschool.course import Course
+from hookschool.course import Course, Homework
 from hookschool.harness import claude_version
 from hookschool.workspace.progress import fingerprint
 
+MarksFor = Callable[[Submission], dict[str, Mark]]
+
 
 def grade_student(
-    student: Student, course: Course, marks_for: Callable[[Submission], dict[str, Mark]]
-) -> Work:
-    sender, upload = student.sender, student.latest(course)
-    notes = []
-    if (count := len(student.uploads)) > 1:
+    student: Student, course: Course, roster: Roster | None, marks_for: MarksFor
+) -> list[Work]:
+    """The latest upload and, if that is late homework, the last that was on time."""
+    upload, notes = student.latest(course), []
+    on_time = student.latest_on_time(course) if upload.late else None
+    uploads = [upload, on_time] if on_time and isinstance(course, Homework) else [upload]
+    if (count := len(student.uploads)) > len(uploads):
         notes.append(f"Of {count} files, the latest submission was taken: `{upload.label}`.")
+    works = [_grade_upload(student.sender, each, course, marks_for, notes) for each in uploads]
+    if isinstance(course, Homework):
+        works = [_with_late_mark(work, roster) for work in works]
+    if len(works) > 1 and works[1].result.status == "error":
+        warning = f"The on-time upload may be better, and has no score. {works[1].result.reason}"
+        warnings = [*works[0].result.warnings, warning]
+        works[0] = replace(works[0], result=replace(works[0].result, warnings=warnings))
+    return works
+
+
+def _with_late_mark(work: Work, roster: Roster | None) -> Work:
+    """Moodle's worksheet marks only the latest upload, so the mark is kept with that upload."""
+    seats = roster.seats_of(work.sender) if roster and roster.system == "Moodle" else []
+    late = work.result.late or any(seat.late for seat in seats)
+    is_marked = bool(seats) or work.sender.system == "Canvas"
+    return replace(work, result=replace(work.result, late=late), on_time=is_marked and not late)
+
+
+def _grade_upload(
+    sender: Sender, upload: Upload, course: Course, marks_for: MarksFor, notes: list[str]
+) -> Work:
     name = "" if sender.is_anonymous else sender.name
     versions = (__version__, claude_version())
     result = StudentResult(
@@ -34,6 +61,9 @@ def grade_student(
     # Canvas squashes names into `lovelaceada`, so the student's own spelling reads better.
     if submission.name and sender.system != "Moodle" and not sender.is_anonymous:
         result = replace(result, name=submission.name)
+    if reason := submission.other_assignment():
+        result = replace(result, status="other_assignment", reason=reason)
+        return Work(sender, result, order=upload.order)
     if submission.course_id not in ("", course.id):
         reason = f"It was made for the course `{submission.course_id[:60]}`, not `{course.id}`."
         result = replace(result, status="other_course", reason=reason)
@@ -47,6 +77,8 @@ def grade_student(
         marks=marks,
         reason=" ".join(errors),
         notes=[*notes, *filter(None, [submission.note, _version_note(submission)])],
+        warnings=[f"`{id}`: {m.hidden_error}" for id, m in marks.items() if m.hidden_error],
+        student_id=submission.made_for.student if submission.made_for else "",
     )
     return Work(sender, result, _fingerprint(submission), upload.order, submission.created)
 

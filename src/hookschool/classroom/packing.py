@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Mapping
+from dataclasses import asdict
 from datetime import UTC, datetime
 from pathlib import Path
 
 from hookschool import __version__
 from hookschool.classroom.intake.submission import FORMAT_VERSION, MANIFEST
 from hookschool.classroom.zips import write_zip
-from hookschool.course import Course, Entry
+from hookschool.course import Course, Entry, Homework
 from hookschool.harness import File, Files, claude_version
 
 
@@ -22,7 +23,7 @@ def pack(
     """`refused` says why an exercise is not in it, so that its grade can say the same."""
     files = {f"{e.folder}/{n}": file for e, own in answers.items() for n, file in own.items()}
     manifest = {
-        "format": FORMAT_VERSION,
+        "format": 1,  # which every release can grade
         "course_id": course.id,
         "course_version": __version__,
         "claude_code_version": claude_version(),
@@ -32,5 +33,7 @@ def pack(
         "executable": [name for name, file in files.items() if file.executable],
         "refused": dict(refused or {}),
     }
+    if isinstance(course, Homework):
+        manifest |= {"format": FORMAT_VERSION, "made_for": asdict(course.made_for)}
     files = {MANIFEST: File(json.dumps(manifest, indent=1).encode()), **files}
     write_zip(path, files, kind="a submission", known_by={MANIFEST})

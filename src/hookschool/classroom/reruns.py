@@ -11,20 +11,21 @@ from hookschool.classroom.results import Work
 
 @dataclass(frozen=True)
 class Joined:
-    works: list[Work]  # each sender's latest and, if that has no score, the last that had one
+    works: list[Work]  # each sender's latest, then any that may count in its place
     outdated: list[Work]  # in this download, and older than what an earlier one held
     withdrawn: list[Work]  # in neither this download nor the roster any more
 
 
 def join(
-    earlier: Sequence[Work], current: Sequence[Work], roster: Roster | None, run: int
+    earlier: Sequence[Work], current: Sequence[Sequence[Work]], roster: Roster | None, run: int
 ) -> Joined:
+    """`current` has each sender's latest work and, after a late one, their last on time."""
     before = defaultdict(list)
     for work in earlier:
         before[work.sender.id].append(work)
     joined = Joined([], [], [])
-    present = {work.sender.id for work in current}
-    for work in current:
+    present = {work.sender.id for work, *_ in current}
+    for work, *in_time in current:
         if copy_of(work.sender.id)[0] not in present:
             work = _as_its_original(work, before)
         own = before.pop(work.sender.id, [])
@@ -33,6 +34,7 @@ def join(
             latest, *rest = own
         else:
             latest, rest = _replacing(own, work)
+        rest += _last_on_time([latest, *rest], [*in_time, work, *own])
         off_the_roster = roster is not None and not roster.seats_of(latest.sender)
         joined.works.extend([replace(latest, seen=run, off_the_roster=off_the_roster), *rest])
     for own in before.values():
@@ -41,6 +43,17 @@ def join(
         else:
             joined.works.extend(own)
     return joined
+
+
+def _last_on_time(kept: Sequence[Work], others: Sequence[Work]) -> list[Work]:
+    """It may be the better one, and a later download no longer holds it."""
+    latest = kept[0]
+    if not latest.result.late or any(work.on_time for work in kept[1:]):
+        return []
+    # The same attachment with another mark has had its deadline moved.
+    distinct = [work for work in others if not work.order or work.order != latest.order]
+    graded = [work for work in distinct if work.on_time and work.result.status == "graded"]
+    return sorted(graded, key=lambda work: (work.order, work.created), reverse=True)[:1]
 
 
 def _as_its_original(work: Work, earlier: Mapping[str, Sequence[Work]]) -> Work:

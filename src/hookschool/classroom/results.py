@@ -12,7 +12,9 @@ from typing import Literal
 from hookschool.classroom.intake.sender import Sender
 from hookschool.grading.report import Status
 
-ResultStatus = Literal["graded", "missing", "unreadable", "other_course", "error"]
+ResultStatus = Literal[
+    "graded", "missing", "unreadable", "other_course", "other_assignment", "error"
+]
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,16 @@ class Mark:
     error: str = ""
     is_the_solution: bool = False
     report: str = ""  # the name under which the results folder keeps its HTML
+    # Of hidden criteria: their share of the points, and how much of that share was earned.
+    hidden_worth: float = 0.0
+    hidden_score: float = 0.0
+    hidden_report: str = ""
+    hidden_error: str = ""  # which may quote them
+    # For finding copies: digests of the answer and of its long files, and, where a variant's
+    # answer fails, the name under which the results folder keeps it.
+    likeness: str = ""
+    long_files: Mapping[str, str] = field(default_factory=dict)
+    answer: str = ""
 
 
 @dataclass(frozen=True)
@@ -41,14 +53,33 @@ class StudentResult:
     warnings: Sequence[str] = ()  # for the instructor alone
     versions: Sequence[str] = ()  # of the hookschool and the Claude Code that graded it
     finished_page: str = ""  # named like a report, where only the page has the feedback
+    student_id: str = ""  # that the homework was made for
+    # Each run works the rest out afresh.
+    points: Mapping[str, float] = field(default_factory=dict)  # by exercise; without them, 1 each
+    penalty: float = 0.0  # the share that lateness takes off
+    set_score: float | None = None  # by the instructor
+    copies: Sequence[str] = ()  # evidence, for the instructor alone
+
+    def worth(self, exercise: str) -> float:
+        return self.points.get(exercise, 1)
+
+    def earned(self, exercise: str) -> float:
+        return self.marks[exercise].score * self.worth(exercise)
+
+    @property
+    def total(self) -> float | None:
+        """Before any penalty or adjustment."""
+        return sum(map(self.earned, self.marks)) if self.status == "graded" else None
 
     @property
     def score(self) -> float | None:
-        return sum(mark.score for mark in self.marks.values()) if self.status == "graded" else None
+        if self.set_score is not None:
+            return self.set_score
+        return None if self.total is None else self.total * (1 - self.penalty)
 
     @property
-    def max_score(self) -> int:
-        return len(self.marks)
+    def max_score(self) -> float:
+        return sum(self.points.values()) or len(self.marks)
 
     @property
     def page(self) -> str:
@@ -70,13 +101,10 @@ class Work:
     created: str = ""
     seen: int = 0  # the last run of `grade` whose download held it
     off_the_roster: bool = False  # in that run
+    on_time: bool = False  # by the LMS's mark, which a download may lack
 
     def is_later_than(self, other: "Work") -> bool:
         """False where the two do not say."""
         if self.order and other.order:
             return self.order > other.order
         return bool(other.created) and self.created > other.created
-
-
-def points(value: float | None) -> str:
-    return "" if value is None else f"{value:.2f}".rstrip("0").rstrip(".")

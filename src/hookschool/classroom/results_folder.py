@@ -80,7 +80,8 @@ class ResultsFolder:
         write_whole(self._ledger_path, replace(after, files=new).as_bytes())
 
         results = [work.result for work in after.works]
-        needed = {mark.report for result in results for mark in result.marks.values()}
+        marks = [mark for result in results for mark in result.marks.values()]
+        needed = {name for m in marks for name in (m.report, m.hidden_report, m.answer)}
         needed |= {result.finished_page for result in results}
         for path in self._store.iterdir():
             if path.name not in needed:

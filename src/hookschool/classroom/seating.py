@@ -2,18 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from hookschool.classroom.intake.members import ClassroomError
-from hookschool.classroom.lms.roster import Roster, Seat
+from hookschool.classroom.lms.roster import Roster, Seat, alphabetical
 from hookschool.classroom.results import StudentResult, Work
 
 NOT_ON_THE_ROSTER = "Not on the roster."
 
 
-def results_of(
-    works: Sequence[Work], roster: Roster | None, exercises: Sequence[str]
-) -> list[StudentResult]:
+@dataclass(frozen=True)
+class Row:
+    result: StudentResult
+    on_time: StudentResult | None = None  # an earlier upload, where `result` is of a late one
+
+
+def rows_of(works: Sequence[Work], roster: Roster | None, exercises: Sequence[str]) -> list[Row]:
     by_seat, by_sender = defaultdict(list), defaultdict(list)
     for work in works:
         seats = roster.seats_of(work.sender) if roster else []
@@ -22,17 +26,31 @@ def results_of(
         if not seats:
             by_sender[work.sender.id].append(work)
 
-    results = [_best(own, exercises) for own in by_sender.values()]
+    rows = []
+    for own in by_sender.values():
+        result = _best(own, exercises)
+        rows.append(_row(_unseated(result, roster) if roster else result, own, exercises))
     if roster:
-        results = [_unseated(result, roster) for result in results]
-        results += [_seated(seat, by_seat[seat], roster, exercises) for seat in roster.seats]
-    if short := [r for r in results if r.status == "graded" and r.max_score < len(exercises)]:
+        for seat in roster.seats:
+            own = by_seat[seat]
+            rows.append(_row(_seated(seat, own, roster, exercises), own, exercises))
+    results = [row.result for row in rows]
+    if short := [r for r in results if r.status == "graded" and len(r.marks) < len(exercises)]:
         raise ClassroomError(
             f"--out holds grades on other exercises for {_some(short)}, whose work is not in this "
             "download. Grade the whole download, give this run its own --out, or add "
             "--forget-earlier."
         )
-    return sorted(results, key=lambda result: ((result.name or result.id).casefold(), result.id))
+    return sorted(rows, key=lambda r: (alphabetical(r.result.name or r.result.id), r.result.id))
+
+
+def _row(result: StudentResult, works: Sequence[Work], exercises: Sequence[str]) -> Row:
+    earlier = (_narrowed(work.result, exercises) for work in works if work.on_time)
+    whole = [r for r in earlier if r.status == "graded" and len(r.marks) == len(exercises)]
+    if not (whole and result.late and result.status == "graded"):
+        return Row(result)
+    marks, student_id = whole[0].marks, whole[0].student_id
+    return Row(result, replace(result, late=False, marks=marks, student_id=student_id))
 
 
 def _some(results: Sequence[StudentResult]) -> str:
@@ -46,10 +64,10 @@ def _best(works: Sequence[Work], exercises: Sequence[str]) -> StudentResult:
     if latest.status == "graded":
         return latest
     for result in older:
-        if result.status == "graded" and result.max_score == len(exercises):
+        if result.status == "graded" and len(result.marks) == len(exercises):
             reason = f"The latest upload has no score, so the earlier one stands. {latest.reason}"
             return replace(result, reason=reason)
-    return latest if latest.max_score == len(exercises) else replace(latest, marks={})
+    return latest if len(latest.marks) == len(exercises) else replace(latest, marks={})
 
 
 def _narrowed(result: StudentResult, exercises: Sequence[str]) -> StudentResult:
@@ -66,7 +84,7 @@ def _unseated(result: StudentResult, roster: Roster) -> StudentResult:
             f" Its number is also that of {namesake.name or 'a participant'}, who was not given "
             "its grade. If it is a group's, the worksheet needs a Group column that names it."
         )
-    return replace(result, id=id, warnings=[warning])
+    return replace(result, id=id, warnings=[*result.warnings, warning])
 
 
 def _seated(
@@ -78,9 +96,12 @@ def _seated(
     def rank(work: Work) -> tuple[int, bool, int, str]:
         return work.seen, roster.own_seat(work.sender) == seat, work.order, work.created
 
-    taken, *others = ranked = sorted(works, key=rank, reverse=True)
-    sender, result = taken.sender, _best(ranked, exercises)
-    notes, warnings = list(result.notes), []
+    taken, *others = sorted(works, key=rank, reverse=True)
+    taken = replace(taken, result=replace(taken.result, late=taken.result.late or seat.late))
+    sender, result = taken.sender, _best([taken, *others], exercises)
+    notes, warnings, copies = list(result.notes), list(result.warnings), list(result.copies)
+    if result.student_id and not any(s.goes_by(result.student_id) for s in roster.seats_of(sender)):
+        copies.append(f"Its student id, `{result.student_id}`, is not the roster's for this row.")
     if roster.own_seat(sender) != seat or len(roster.seats_of(sender)) > 1:
         notes.append("This is the group's work.")
     elif sender.system == "Canvas" and not seat.could_be_in(sender.name):
@@ -91,13 +112,14 @@ def _seated(
     warnings += [
         f"`{other.sender.id}` is theirs too. `{sender.id}` was taken."
         for other in others
-        if other.seen == taken.seen and roster.own_seat(other.sender) == seat
+        if other.seen == taken.seen and other.sender != sender
+        if roster.own_seat(other.sender) == seat
     ]
     return replace(
         result,
         id=seat.id,
         name=seat.name or result.name,
-        late=result.late or seat.late,
         notes=notes,
         warnings=warnings,
+        copies=copies,
     )

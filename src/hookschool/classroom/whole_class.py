@@ -3,9 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from itertools import compress
 from pathlib import Path
 
+from hookschool.classroom.adjustments import ADJUSTMENTS, offer_adjustments, read_adjustments, whose
 from hookschool.classroom.adoption import adopt
+from hookschool.classroom.copies import with_copies
 from hookschool.classroom.intake.members import ClassroomError
 from hookschool.classroom.intake.submission import Submission
 from hookschool.classroom.intake.uploads import Student
@@ -16,13 +19,20 @@ from hookschool.classroom.lms.roster import Roster
 from hookschool.classroom.mark_cache import MarkCache
 from hookschool.classroom.marking import Marker
 from hookschool.classroom.one_student import grade_student
+from hookschool.classroom.other_variants import (
+    Borrowed,
+    answer_as_bytes,
+    answer_from_bytes,
+    worth_trying,
+)
+from hookschool.classroom.policy import Policy
 from hookschool.classroom.reports.gradebook import GRADEBOOK, gradebook, loses_scores
 from hookschool.classroom.reports.pages import CLASS_PAGE, class_page, feedback_page
 from hookschool.classroom.reruns import Joined, join
 from hookschool.classroom.results import Mark, StudentResult, Work
 from hookschool.classroom.results_folder import ResultsFolder
-from hookschool.classroom.seating import results_of
-from hookschool.course import Course, Entry
+from hookschool.classroom.seating import rows_of
+from hookschool.course import Assignment, Course, Entry, Homework, Variant
 from hookschool.harness import Runner
 
 
@@ -36,6 +46,22 @@ class Request:
     forget_earlier: bool = False
     jobs: int | None = None
     sandboxed: bool = True
+    show_hidden: bool = False
+
+    @property
+    def assignment(self) -> Assignment | None:
+        return self.course.assignment if isinstance(self.course, Homework) else None
+
+    @property
+    def assignment_id(self) -> str:
+        return self.assignment.id if self.assignment else ""
+
+    @property
+    def policy(self) -> Policy:
+        if self.assignment is None:
+            return Policy(dict.fromkeys(self.exercises, 1))
+        points = {name: task.points for name, task in self.assignment.tasks.items()}
+        return Policy(points, self.assignment.late_penalty)
 
     @property
     def exercises(self) -> list[str]:
@@ -51,6 +77,7 @@ class Graded:
     kept: int  # senders whose work only an earlier download held
     set_aside: Path | None  # where copies of replaced files are
     has_errors: bool  # also where an earlier grade stands in
+    warnings: list[str]  # about no one student
 
 
 def grade_class(
@@ -66,17 +93,25 @@ def grade_class(
     uploads = [UPLOADS[roster.system]] if roster else []
     folder.insist_on_owning([GRADEBOOK, CLASS_PAGE, *uploads], before)
     column = _column(roster, students, request, before) if roster else None
+    policy = request.policy
+    adjustments = read_adjustments(folder.root / ADJUSTMENTS, sum(policy.points.values()))
 
-    current, fresh = _grade_all(students, request, folder, on_done)
+    cache = MarkCache(folder.root / ".cache", request.course, request.sandboxed)
+    current, fresh = _grade_all(students, request, folder, cache, on_done)
     run = before.runs + 1
     joined = join(earlier, current, roster, run)
-    results = results_of(joined.works, roster, request.exercises)
+    borrowed = _borrowed(joined.works, request, folder, cache)
+    rows = rows_of(with_copies(joined.works, roster, borrowed), roster, request.exercises)
+    adjusted, unmatched = whose(adjustments, [row.result for row in rows])
+    results = [policy.scored(row, adjusted.get(row.result.id)) for row in rows]
+    warnings = list(_warnings(unmatched, students, request))
     filling, columns = None, before.columns
     if roster and column:
         filling = fill(roster, column, results, request.exercises, request.replace_grades)
         columns = [filling.filled, *(each for each in columns if each != column.earlier)]
 
-    files = {name: folder.store(data) for name, data in _files(results, filling, request, folder)}
+    written = _files(results, filling, warnings, request, folder)
+    files = {name: folder.store(data) for name, data in written}
     folder.insist_on_owning(files, before)
     set_aside = None
     if not stored and before.files:  # any of them may have been edited
@@ -86,11 +121,29 @@ def grade_class(
     by_group = (
         any(len(roster.seats_of(w.sender)) > 1 for w in joined.works) if roster else before.by_group
     )
-    folder.publish(files, before, Ledger(request.course.id, run, joined.works, columns, by_group))
+    after = Ledger(request.course.id, run, joined.works, columns, by_group)
+    folder.publish(files, before, replace(after, assignment=request.assignment_id))
+    if request.assignment:
+        offer_adjustments(folder.root / ADJUSTMENTS)
     present = {work.sender.id for work in joined.works if work.seen == run}
     kept = {work.sender.id for work in joined.works} - present
-    statuses = {result.status for result in (*results, *(work.result for work in current))}
-    return Graded(results, joined, filling, fresh, len(kept), set_aside, "error" in statuses)
+    statuses = {result.status for result in (*results, *(w.result for own in current for w in own))}
+    has_errors = "error" in statuses
+    return Graded(results, joined, filling, fresh, len(kept), set_aside, has_errors, warnings)
+
+
+def _warnings(
+    unmatched: Sequence[str], students: Sequence[Student], request: Request
+) -> Iterator[str]:
+    for id in unmatched:
+        yield f"The row for `{id}` in `{ADJUSTMENTS}` fits no one student, and was not applied."
+    has_worksheet = request.roster is not None and request.roster.system == "Moodle"
+    is_from_canvas = any(student.sender.system == "Canvas" for student in students)
+    if request.policy.late_penalty and not (has_worksheet or is_from_canvas):
+        yield (
+            "No late penalty was applied to this download. Late marks come from Canvas's file "
+            "names, or from Moodle's worksheet as `--roster`."
+        )
 
 
 def _earlier_work(ledger: Ledger, request: Request) -> Sequence[Work]:
@@ -101,6 +154,11 @@ def _earlier_work(ledger: Ledger, request: Request) -> Sequence[Work]:
         raise ClassroomError(
             f"--out holds grades for the course `{ledger.course}`. Give this run its own --out, "
             "or add --forget-earlier."
+        )
+    if has_grades and ledger.assignment != request.assignment_id:
+        which = f"the assignment `{ledger.assignment}`" if ledger.assignment else "no assignment"
+        raise ClassroomError(
+            f"--out holds grades for {which}. Give this run its own --out, or add --forget-earlier."
         )
     if ledger.by_group and request.roster and not request.roster.has_groups:
         raise ClassroomError(
@@ -121,38 +179,69 @@ def _grade_all(
     students: Sequence[Student],
     request: Request,
     folder: ResultsFolder,
+    cache: MarkCache,
     on_done: Callable[[], object],
-) -> tuple[list[Work], int]:
+) -> tuple[list[list[Work]], int]:
     runner = Runner(request.jobs, jailed=request.sandboxed)
-    marker = Marker(runner, MarkCache(folder.root / ".cache", request.course, request.sandboxed))
+    marker = Marker(runner, cache, with_hidden=request.assignment is not None)
+
+    def mark_one(name: str, submission: Submission) -> Mark:
+        entry = submission.course.find(name)
+        marked = marker.mark(entry, submission)
+        mark = replace(marked.mark, report=folder.store(marked.html.encode()))
+        if marked.hidden_html:
+            mark = replace(mark, hidden_report=folder.store(marked.hidden_html.encode()))
+        if isinstance(entry, Variant) and mark.status == "failed" and name in submission.answers:
+            mark = replace(mark, answer=folder.store(answer_as_bytes(submission.answers[name])))
+        return mark
 
     def marks_for(submission: Submission) -> dict[str, Mark]:
-        marked = exercises.map(lambda entry: marker.mark(entry, submission), request.entries)
-        marks = (replace(mark, report=folder.store(html.encode())) for mark, html in marked)
+        marks = exercises.map(lambda name: mark_one(name, submission), request.exercises)
         return dict(zip(request.exercises, marks, strict=True))
 
-    def grade_one(student: Student) -> Work:
-        work = grade_student(student, request.course, marks_for)
+    def grade_one(student: Student) -> list[Work]:
+        works = grade_student(student, request.course, request.roster, marks_for)
         on_done()
-        return work
+        return works
 
     # A second pool, so that even a class of one keeps every core busy.
     with ThreadPoolExecutor(runner.jobs) as exercises:
         return runner.map(grade_one, students), marker.graded
 
 
+def _borrowed(
+    works: Sequence[Work], request: Request, folder: ResultsFolder, cache: MarkCache
+) -> list[Borrowed]:
+    if (assignment := request.assignment) is None:
+        return []
+    runner = Runner(request.jobs, jailed=request.sandboxed)
+    marker = Marker(runner, cache, with_hidden=True)
+
+    def passes(each: Borrowed) -> bool:
+        entry = assignment.entry(each.exercise, each.owner.result.student_id)
+        files = answer_from_bytes(folder.stored(each.work.result.marks[each.exercise].answer))
+        return marker.mark_files(entry, files).mark.status == "passed"
+
+    tried = list(worth_trying(works, assignment, folder.stored))
+    return list(compress(tried, runner.map(passes, tried)))
+
+
 def _files(
     results: Sequence[StudentResult],
     filling: Filling | None,
+    warnings: Sequence[str],
     request: Request,
     folder: ResultsFolder,
 ) -> Iterator[tuple[str, bytes]]:
     course, entries = request.course, request.entries
     for result in results:
         reports = {id: folder.stored(mark.report).decode() for id, mark in result.marks.items()}
+        if request.show_hidden:
+            for id, mark in result.marks.items():
+                reports[id] += folder.stored(mark.hidden_report).decode()
         finished = folder.stored(result.finished_page)
         yield result.page, finished or feedback_page(result, course, entries, reports)
-    yield CLASS_PAGE, class_page(results, course, entries, filling)
+    yield CLASS_PAGE, class_page(results, course, entries, filling, warnings)
     yield GRADEBOOK, gradebook(results, request.exercises)
     if filling:
         yield filling.file_name, filling.data

@@ -32,6 +32,7 @@ COMMANDS = {
         "test": "test",
     },
     "Teach": {
+        "release": "release",
         "grade": "grade",
         "gradescope": "gradescope",
         "course": "course",

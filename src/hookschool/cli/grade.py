@@ -7,7 +7,7 @@ import typer
 
 from hookschool.classroom.intake.members import ClassroomError
 from hookschool.cli.common import CourseOption, Only, complain, progress_bar, say
-from hookschool.course import load_course
+from hookschool.cli.release import AssignmentFile, set_work
 from hookschool.harness import is_shown, jail_problem
 
 _HOW_TO_GET_A_SANDBOX = (
@@ -27,6 +27,10 @@ def grade(
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write the results.")],
     only: Only = None,
     course_folder: CourseOption = None,
+    assignment: AssignmentFile = None,
+    show_hidden: Annotated[
+        bool, typer.Option("--show-hidden", help="Put hidden criteria on the feedback pages.")
+    ] = False,
     roster_file: Annotated[
         Path | None,
         typer.Option("--roster", metavar="FILE", help="Your Canvas or Moodle export, to fill in."),
@@ -57,19 +61,18 @@ def grade(
     from hookschool.classroom.results_folder import ResultsFolder
     from hookschool.classroom.whole_class import Request, grade_class
 
-    course = load_course(course_folder)
-    entries = course.select(only or [])
+    course, entries = set_work(assignment, course_folder, only)
     if not roster_file and (groups_file or replace_grades):
         raise ClassroomError("--groups and --replace-grades need --roster.")
     roster = read_roster(roster_file, groups_file, column) if roster_file else None
-    lms_files = [path for path in (roster_file, groups_file) if path]
+    inputs = [path for path in (roster_file, groups_file, assignment) if path]
     if not unsafe:
         secrets = (path for entry in entries for path in (entry.grader_path, entry.solution_path))
-        _insist_on_a_sandbox([source, out, *lms_files, course.root, *secrets])
+        _insist_on_a_sandbox([source, out, *inputs, course.root, *secrets])
     insist_on_programs(sandboxed=not unsafe)
     if out.resolve() == source.resolve():
         raise ClassroomError("--out is the folder of submissions. Give the results their own.")
-    with students_in(source, course, leave_out=[out, *lms_files]) as students:
+    with students_in(source, course, leave_out=[out, *inputs]) as students:
         if not students:
             raise ClassroomError(f"{source} holds no submissions.")
         if roster:
@@ -78,10 +81,18 @@ def grade(
                 say(_ANONYMOUS)
                 roster = None
         request = Request(
-            course, entries, roster, column, replace_grades, forget_earlier, jobs, not unsafe
+            course,
+            entries,
+            roster,
+            column,
+            replace_grades,
+            forget_earlier,
+            jobs,
+            not unsafe,
+            show_hidden,
         )
         with progress_bar("Grading", len(students)) as advance:
-            folder = ResultsFolder(out, [source, *lms_files])
+            folder = ResultsFolder(out, [source, *inputs])
             graded = grade_class(students, request, folder, advance)
     for line in summary(graded, out):
         say(line)

@@ -6,18 +6,21 @@ from typing import Annotated
 import typer
 
 from hookschool.cli.common import CourseOption, Only, say
-from hookschool.course import load_course
+from hookschool.cli.release import AssignmentFile, set_work
+from hookschool.course import Homework
+from hookschool.grading.points import points
 
 
 def gradescope(
     out: Annotated[Path, typer.Argument(metavar="OUT.zip")],
     only: Only = None,
     course_folder: CourseOption = None,
+    assignment: AssignmentFile = None,
 ) -> None:
     """Build a Gradescope autograder."""
     from hookschool.classroom.autograder import build_autograder
 
-    course = load_course(course_folder)
-    entries = course.select(only or [])
+    course, entries = set_work(assignment, course_folder, only)
     build_autograder(out, course, entries)
-    say(f"Upload {out} as the autograder of an assignment worth {len(entries)} points.")
+    total = course.assignment.total if isinstance(course, Homework) else len(entries)
+    say(f"Upload {out} as the autograder of an assignment worth {points(total)} points.")

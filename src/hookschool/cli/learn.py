@@ -7,7 +7,7 @@ import typer
 
 from hookschool import workspace
 from hookschool.cli.common import WorkspaceOption, say
-from hookschool.course import Entry, load_course
+from hookschool.course import Entry, Homework, load_course
 from hookschool.render.text import files_text
 from hookschool.render.words import STATUS
 from hookschool.workspace import Workspace, WorkspaceError
@@ -31,7 +31,8 @@ def progress(folder: WorkspaceOption = None) -> None:
     here = Workspace.find(folder)
     standings = workspace.standings(here)
     for lesson in here.course.lessons:
-        say(f"{lesson.number}. {lesson.title} ({lesson.minutes} min)")
+        timed = f"{lesson.number}. {lesson.title} ({lesson.minutes} min)"
+        say(lesson.title if isinstance(here.course, Homework) else timed)
         for entry in lesson.entries:
             symbol, words = STATUS[standings[entry]]
             say(f"  {symbol} {entry.id:<24} {words}")
@@ -53,17 +54,18 @@ def hint(name: NextByDefault = None, folder: WorkspaceOption = None) -> None:
     given, total = workspace.next_hint(here, entry), len(entry.exercise.hints)
     for number, text in enumerate(given, 1):
         say(f"Hint {number} of {total} for {entry.id}: {text}")
-    if len(given) == total:
+    if len(given) == total and not isinstance(here.course, Homework):
         say(f"That was the last. `hookschool solution {entry.id}` shows an answer.")
 
 
 def solution(name: NextByDefault = None, folder: WorkspaceOption = None) -> None:
     """Print the commented solution. Your own files stay as they are."""
     if name and not (folder or Workspace.around(Path.cwd())):
-        entry = load_course().find(name)
+        files = load_course().find(name).solution
     else:
-        entry = _named_or_next(name, Workspace.find(folder))
-    say(files_text(entry.solution))
+        here = Workspace.find(folder)
+        files = here.solution(_named_or_next(name, here))
+    say(files_text(files))
 
 
 def reset(

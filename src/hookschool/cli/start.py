@@ -1,6 +1,7 @@
 """`hookschool start` and `init`."""
 
 import os
+import re
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -9,9 +10,12 @@ import typer
 
 from hookschool import workspace
 from hookschool.cli.common import CourseOption, complain, say
-from hookschool.course import START_PAGE, load_course
+from hookschool.course import START_PAGE, Assignment, Course, Homework, load_assignment, load_course
+from hookschool.course.assignment import MAX_ID_LENGTH, is_an_id, plain_id
 from hookschool.diagnosis.machine import machine_problem
-from hookschool.workspace import DEFAULT_NAME, Workspace
+from hookschool.harness import write_tree
+from hookschool.workspace import DEFAULT_NAME, Workspace, WorkspaceError
+from hookschool.workspace.marker import remembered_student
 from hookschool.workspace.plan import Action, Update
 
 # Hooks live in .claude/, which Lab hides unless both the server and the file browser allow it.
@@ -25,18 +29,75 @@ HEADINGS: dict[Action, str] = {
     "mended": "Cut off or unreadable, and written afresh:",
 }
 
+AssignmentOption = Annotated[
+    Path | None,
+    typer.Option("--assignment", metavar="FILE", help="The handout that your instructor gave you."),
+]
+StudentOption = Annotated[
+    str | None, typer.Option("--student", metavar="ID", help="Your student id, for an assignment.")
+]
+
 
 def init(
-    folder: Annotated[Path, typer.Argument(metavar="DIR")] = Path(DEFAULT_NAME),
+    folder: Annotated[Path | None, typer.Argument(metavar="[DIR]")] = None,
     course: CourseOption = None,
+    assignment_file: AssignmentOption = None,
+    student: StudentOption = None,
+    solved: Annotated[
+        bool, typer.Option("--solved", help="For an instructor: lay the solutions over the tasks.")
+    ] = False,
 ) -> None:
     """Lay out a workspace, or bring one up to date. Your work is kept."""
-    here, update = _lay_out(folder, course)
+    assignment = _assignment(assignment_file, course)
+    if solved and (assignment is None or assignment.path.is_dir()):
+        raise WorkspaceError("--solved needs --assignment, with the instructor's .toml file.")
+    folder = folder or _default_folder(assignment)
+    here, update = _lay_out(folder, _course(folder, course, assignment, student))
+    if solved:
+        _solve(here)
     say(f"{here.root} is ready ({update.added} files added).")
 
 
-def _lay_out(folder: Path, course_folder: Path | None) -> tuple[Workspace, Update]:
-    course = load_course(course_folder) if course_folder else workspace.remembered_course(folder)
+def _assignment(path: Path | None, course_folder: Path | None) -> Assignment | None:
+    if path is None:
+        return None
+    from hookschool.classroom.handouts import is_handout, open_handout
+
+    if is_handout(path):
+        return open_handout(path)
+    return load_assignment(path, load_course(course_folder) if course_folder else None)
+
+
+def _default_folder(assignment: Assignment | None) -> Path:
+    if assignment is None:
+        return Path(DEFAULT_NAME)
+    return Path("-".join([*re.findall(r"\w+", assignment.id), "work"]))
+
+
+def _course(
+    folder: Path, course_folder: Path | None, assignment: Assignment | None, student: str | None
+) -> Course:
+    if assignment is None:
+        if student is not None and plain_id(student) != remembered_student(folder):
+            raise WorkspaceError("--student needs --assignment.")
+        return load_course(course_folder) if course_folder else workspace.remembered_course(folder)
+    id = remembered_student(folder) if student is None else plain_id(student)
+    if id is None:
+        raise WorkspaceError("Add --student with your student id, which picks your tasks.")
+    if not is_an_id(id):
+        raise WorkspaceError(f"--student needs 1 to {MAX_ID_LENGTH} characters, and no backtick.")
+    return assignment.homework(id)
+
+
+def _solve(here: Workspace) -> None:
+    entries = here.course.entries
+    if own := [e for e in entries if here.files(e) not in (e.starter, e.solved)]:
+        say(f"What was replaced is in {here.back_up(*(here.root / e.folder for e in own))}")
+    for entry in entries:
+        write_tree(here.root / entry.folder, entry.solution)
+
+
+def _lay_out(folder: Path, course: Course) -> tuple[Workspace, Update]:
     here, update = workspace.lay_out(folder, course)
     for action, heading in HEADINGS.items():
         if names := [name for name, done in update.actions.items() if done == action]:
@@ -57,12 +118,16 @@ def start(
         ),
     ] = None,
     course: CourseOption = None,
+    assignment_file: AssignmentOption = None,
+    student: StudentOption = None,
 ) -> None:
     """Open JupyterLab on the next unfinished lesson, laying out the workspace if need be."""
     lab_args = list(words or [])
     named = lab_args and not lab_args[0].startswith("-")
-    folder = Path(lab_args.pop(0)) if named else Workspace.around(Path.cwd())
-    here, _ = _lay_out(folder or Path(DEFAULT_NAME), course)
+    assignment = _assignment(assignment_file, course)
+    around = None if assignment else Workspace.around(Path.cwd())
+    folder = Path(lab_args.pop(0)) if named else around or _default_folder(assignment)
+    here, _ = _lay_out(folder, _course(folder, course, assignment, student))
     if problem := machine_problem():
         complain(f"{problem}\nThe lessons will open, but checks will fail until this is fixed.")
     say(f"Your work is kept in {here.root}")
@@ -89,5 +154,7 @@ def _put_first(folder: Path, variable: str) -> str:
 
 
 def _first_page(here: Workspace) -> str:
+    if isinstance(here.course, Homework):
+        return here.course.lessons[0].notebook
     entry = workspace.next_entry(here)
     return here.course.lesson_of(entry).notebook if entry else START_PAGE

@@ -1,5 +1,7 @@
 """A course is a folder: a manifest, lessons, graders and solutions."""
 
+from hookschool.course.assignment import Assignment, Homework
+from hookschool.course.assignment_file import load_assignment
 from hookschool.course.contents import BUILT_IN, START_PAGE, Course, Lesson, Part, UnknownName
 from hookschool.course.entry import Entry
 from hookschool.course.errors import CourseError
@@ -9,13 +11,16 @@ from hookschool.course.loading import load_course
 __all__ = [
     "BUILT_IN",
     "START_PAGE",
+    "Assignment",
     "Course",
     "CourseError",
     "Entry",
     "FamilyEntry",
+    "Homework",
     "Lesson",
     "Part",
     "UnknownName",
     "Variant",
+    "load_assignment",
     "load_course",
 ]

@@ -7,10 +7,12 @@ from pathlib import Path
 
 from hookschool import grading
 from hookschool.course.editions import digest, is_untouched, starter_edition
-from hookschool.course.grader_file import load_exercise
+from hookschool.course.grader_file import load_exercise, load_hidden
 from hookschool.course.run_bits import course_files
 from hookschool.grading import judging
 from hookschool.harness import Files, Runner, overlay
+
+HIDDEN = "hidden"  # a folder beside graders, of which no handout holds anything
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,36 @@ class Entry:
         given = [self.exercise.task.split(), starter_edition(self.starter)]
         return digest(json.dumps(given, sort_keys=True).encode())
 
+    @cached_property
+    def hidden(self) -> grading.Hidden | None:
+        path = self.grader_path.parent / HIDDEN / self.grader_path.name
+        return load_hidden(path, self.grader_path) if path.is_file() else None
+
+    @property
+    def hidden_arguments(self) -> tuple[object, ...]:
+        """What a hidden criterion takes after the attempt."""
+        return ()
+
     def grade(self, files: Files, runner: Runner, *, run_starter: bool = False) -> grading.Report:
+        """By every criterion, hidden ones too. For the course's author."""
+        shown = self.grade_shown(files, runner, run_starter=run_starter)
+        return self.add_hidden(shown, files, runner)
+
+    def add_hidden(self, shown: grading.Report, files: Files, runner: Runner) -> grading.Report:
+        if self.hidden is None:
+            return shown
+        exercise = judging.hidden_exercise(self.exercise, self.hidden)
+        if shown.status in ("passed", "failed") and not any(run.trouble for run in shown.runs):
+            given = self.hidden_arguments
+            unseen = judging.grade(self.id, exercise, files, self.starter, runner, *given)
+        else:
+            unseen = judging.untouched(self.id, exercise)
+        return judging.with_hidden(shown, unseen, self.hidden.worth)
+
+    def grade_shown(
+        self, files: Files, runner: Runner, *, run_starter: bool = False
+    ) -> grading.Report:
+        """By the criteria that a learner is given."""
         if not files or (is_untouched(self, files) and not run_starter):
             return judging.untouched(self.id, self.exercise)
         return judging.grade(self.id, self.exercise, files, self.starter, runner)

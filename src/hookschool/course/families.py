@@ -67,6 +67,10 @@ class Variant(Entry):
         with faults_in(self.grader_path):
             return family.draw(grading.Picker(f"{self.source.id} {self.seed}"))
 
+    @property
+    def hidden_arguments(self) -> tuple[object, ...]:
+        return (self.plan,)
+
     @cached_property
     def exercise(self) -> grading.Exercise:
         with faults_in(self.grader_path):

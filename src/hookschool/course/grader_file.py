@@ -29,6 +29,19 @@ def load_family(path: Path) -> grading.Family[Any]:
     return family
 
 
+def load_hidden(path: Path, grader: Path) -> grading.Hidden:
+    """It may import its grader by name, as well as the course's helpers."""
+    with faults_in(grader):
+        hidden = getattr(_Importer(grader, also=[grader]).load(path), "hidden", None)
+    if not isinstance(hidden, grading.Hidden) or not hidden.criteria:
+        message = (
+            "The file defines no hidden criterion. Write `hidden = Hidden(worth=0.25)`, "
+            "then add one with `@hidden.passes_when(...)`."
+        )
+        raise fault_at(path, _line_of(path, r"^hidden\b|\bHidden\("), message)
+    return hidden
+
+
 def load_solver(path: Path) -> Callable[[Any], Changes]:
     solver: Callable[[Any], Changes] | None = getattr(load_module(path), "solution", None)
     if not callable(solver):
@@ -77,8 +90,9 @@ class _Importer:
     Sources are read afresh, so a running kernel sees an edit, and `python -O` drops no assert.
     """
 
-    def __init__(self, grader: Path) -> None:
-        self._helpers = {path.stem: path for path in grader.parents[1].glob("*.py")}  # in graders/
+    def __init__(self, grader: Path, also: Collection[Path] = ()) -> None:
+        helpers = grader.parents[1].glob("*.py")  # in graders/
+        self._helpers = {path.stem: path for path in (*also, *helpers)}
         self._loaded: dict[Path, ModuleType] = {}
 
     def load(self, path: Path) -> ModuleType:

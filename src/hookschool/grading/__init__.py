@@ -5,7 +5,7 @@ from hookschool.diagnosis import Finding, quote
 from hookschool.grading.answers import answer_lines, choice, read_answers, yes_or_no
 from hookschool.grading.attempt import Attempt
 from hookschool.grading.credit import fail_halfway, worth
-from hookschool.grading.exercise import Exercise
+from hookschool.grading.exercise import Exercise, Hidden
 from hookschool.grading.failure import Failure, expect, expect_each, fail
 from hookschool.grading.family import Family, Picker
 from hookschool.grading.guards import (
@@ -76,6 +76,7 @@ __all__ = [
     "File",
     "Files",
     "Finding",
+    "Hidden",
     "HookRun",
     "Judge",
     "LoadedHook",

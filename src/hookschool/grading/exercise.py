@@ -3,11 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from hookschool.grading.attempt import Attempt
 from hookschool.harness import Scenario
 
-# A check fails by raising Failure. It may return a note to show beside its tick.
-Check = Callable[[Attempt], str | None]
+# A check takes an Attempt, and fails by raising Failure. It may return a note for beside its tick.
+Check = Callable[..., str | None]
 
 
 @dataclass(frozen=True)
@@ -19,25 +18,8 @@ class Criterion:
 
 
 @dataclass(frozen=True)
-class Exercise:
-    title: str
-    task: str  # Markdown
-    hints: Sequence[str]
-    # The runs that the criteria will ask for. They are made first, side by side.
-    scenarios: Sequence[Scenario] = ()
-    # Files of the starter that are not the learner's to change. Runs get the originals.
-    supplied: Sequence[str] = ()
-    # The surroundings for `hookschool live`, where they are not those of the first scenario.
-    live: Scenario | None = None
+class Checklist:
     criteria: list[Criterion] = field(default_factory=list, init=False)
-
-    def __post_init__(self) -> None:
-        if not (isinstance(self.title, str) and isinstance(self.task, str)):
-            raise TypeError("`title` and `task` have to be text")
-        for name, kind in {"hints": str, "supplied": str, "scenarios": Scenario}.items():
-            items = getattr(self, name)
-            if not isinstance(items, list | tuple) or not all(isinstance(i, kind) for i in items):
-                raise TypeError(f"`{name}` has to be a list of {kind.__name__}")
 
     def passes_when(
         self, text: str, *, control: bool = False, needs: Sequence[Check] = ()
@@ -57,3 +39,35 @@ class Exercise:
             return check
 
         return add
+
+
+@dataclass(frozen=True)
+class Exercise(Checklist):
+    title: str
+    task: str  # Markdown
+    hints: Sequence[str]
+    # The runs that the criteria will ask for. They are made first, side by side.
+    scenarios: Sequence[Scenario] = ()
+    # Files of the starter that are not the learner's to change. Runs get the originals.
+    supplied: Sequence[str] = ()
+    # The surroundings for `hookschool live`, where they are not those of the first scenario.
+    live: Scenario | None = None
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.title, str) and isinstance(self.task, str)):
+            raise TypeError("`title` and `task` have to be text")
+        for name, kind in {"hints": str, "supplied": str, "scenarios": Scenario}.items():
+            items = getattr(self, name)
+            if not isinstance(items, list | tuple) or not all(isinstance(i, kind) for i in items):
+                raise TypeError(f"`{name}` has to be a list of {kind.__name__}")
+
+
+@dataclass(frozen=True)
+class Hidden(Checklist):
+    """Criteria that students are not given. In a family, each takes the attempt and the plan."""
+
+    worth: float  # their share of the exercise's points
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.worth, float) and 0 < self.worth < 1):
+            raise ValueError("`worth` has to be a share between 0 and 1, such as 0.25")

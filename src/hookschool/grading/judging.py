@@ -4,20 +4,23 @@ from dataclasses import replace
 
 from hookschool.grading.attempt import Attempt, Trouble
 from hookschool.grading.crashes import summary_of, traceback_of
-from hookschool.grading.exercise import Check, Criterion, Exercise
+from hookschool.grading.exercise import Check, Criterion, Exercise, Hidden
 from hookschool.grading.failure import Failure, asserts_as_failures
 from hookschool.grading.report import Report, Status, Verdict
 from hookschool.harness import Files, HarnessError, Runner, overlay
 
 
-def grade(name: str, exercise: Exercise, files: Files, starter: Files, runner: Runner) -> Report:
+def grade(
+    name: str, exercise: Exercise, files: Files, starter: Files, runner: Runner, *given: object
+) -> Report:
+    """Each criterion gets the attempt, and then what is `given`."""
     originals = {name: starter[name] for name in exercise.supplied}
     attempt = Attempt(overlay(files, originals), starter, runner)
     verdicts: dict[Check, Verdict] = {}
     try:
         attempt.run_all(exercise.scenarios)
         for criterion in exercise.criteria:
-            verdicts[criterion.check] = _judge(criterion, attempt, verdicts)
+            verdicts[criterion.check] = _judge(criterion, verdicts, attempt, *given)
     except Trouble as trouble:
         report = refused(name, exercise, str(trouble), "hung, flooded or left a process behind")
         return replace(report, runs=tuple(attempt.runs))
@@ -31,6 +34,25 @@ def grade(name: str, exercise: Exercise, files: Files, starter: Files, runner: R
     if all(verdict.passed for verdict in verdicts.values()):
         status = "passed"
     return Report(name, exercise.title, status, tuple(verdicts.values()), runs=tuple(attempt.runs))
+
+
+def hidden_exercise(exercise: Exercise, hidden: Hidden) -> Exercise:
+    """Graded on its own, it shares no run with the criteria that a student sees."""
+    unseen = replace(exercise, scenarios=())
+    unseen.criteria.extend(hidden.criteria)
+    return unseen
+
+
+def with_hidden(shown: Report, unseen: Report, worth: float) -> Report:
+    """One report for both, without the hidden runs. Its text is not for a student to read."""
+    criteria = (*shown.criteria, *(replace(verdict, hidden=True) for verdict in unseen.criteria))
+    whole = replace(shown, criteria=criteria, hidden_worth=worth)
+    if unseen.status == "error":
+        error = f"In the hidden criteria: {unseen.error}"
+        return replace(whole, status="error", error=error, traceback=unseen.traceback)
+    if shown.status == "passed" and unseen.status != "passed":
+        return replace(whole, status="failed")
+    return whole
 
 
 def untouched(name: str, exercise: Exercise) -> Report:
@@ -49,13 +71,13 @@ def _skipped(exercise: Exercise) -> tuple[Verdict, ...]:
     return tuple(Verdict(c.text, False, skipped=True, control=c.control) for c in exercise.criteria)
 
 
-def _judge(criterion: Criterion, attempt: Attempt, earlier: dict[Check, Verdict]) -> Verdict:
+def _judge(criterion: Criterion, earlier: dict[Check, Verdict], *arguments: object) -> Verdict:
     verdict = Verdict(criterion.text, passed=False, control=criterion.control)
     if not all(earlier[needed].passed for needed in criterion.needs):
         return replace(verdict, skipped=True)
     try:
         with asserts_as_failures():
-            note = criterion.check(attempt)
+            note = criterion.check(*arguments)
     except Failure as failure:
         return replace(verdict, detail=failure.detail, mistake=failure.mistake, share=failure.share)
     if not isinstance(note, str | None):  # or `return False` would pass

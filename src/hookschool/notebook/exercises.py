@@ -33,7 +33,8 @@ def check(name: str) -> Report:
 
 def solution(name: str) -> Shown:
     """Show the commented solution. Your own files stay as they are."""
-    return show(catalog.find(name).solution)
+    here = Workspace.find()
+    return show(here.solution(here.course.find(name)))
 
 
 def reset(name: str) -> Shown:

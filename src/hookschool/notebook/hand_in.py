@@ -1,5 +1,8 @@
 """The button that packs a learner's answers."""
 
+from base64 import b64encode
+from pathlib import Path
+
 import ipywidgets as widgets
 
 from hookschool.classroom.handing_in import check_packed, pack_workspace
@@ -11,6 +14,16 @@ from hookschool.workspace import Workspace
 FILE_NAME = "submission.zip"
 
 
+def _download_link(path: Path) -> str:
+    """It holds the zip itself, since a kernel does not know its server's address."""
+    address = f"data:application/zip;base64,{b64encode(path.read_bytes()).decode()}"
+    style = "color:var(--jp-content-link-color);text-decoration:underline;font-weight:bold"
+    return (
+        f'<br><br><a download="{FILE_NAME}" href="{address}" style="{style}">Download {FILE_NAME}'
+        "</a> and hand it in. It is also in the top folder of your workspace."
+    )
+
+
 def submit_button() -> Shown:
     here = Workspace.find()
     name = widgets.Text(description="Your name", placeholder="optional")
@@ -20,13 +33,8 @@ def submit_button() -> Shown:
     def submit() -> str:
         packed = pack_workspace(here, here.root / FILE_NAME, name.value)
         text = check_packed(here, packed).text
-        where = (
-            f"Hand in `{FILE_NAME}`, from the top folder of your workspace. "
-            "To save it elsewhere, right-click it in the file browser and choose Download."
-        )
-        if packed.entries:
-            text += f"\n{where}"
-        return f'<div style="line-height:1.55;white-space:pre-wrap">{prose(text)}</div>'
+        link = _download_link(packed.path) if packed.entries else ""
+        return f'<div style="line-height:1.55;white-space:pre-wrap">{prose(text)}{link}</div>'
 
     button.on_click(redraw_with(picture, submit))
     box = widgets.VBox([widgets.HBox([name, button]), picture])

@@ -12,7 +12,10 @@ from hookschool.render.words import detail_of, headline, mark, visible, was_run
 def report_text(report: Report) -> str:
     lines = [headline(report), indent(report.error, "  ")]
     for verdict in report.criteria if was_run(report) else ():
-        lines.append(f"  {mark(verdict)} {verdict.text}{' (not checked yet)' * verdict.skipped}")
+        line = f"  {mark(verdict)} {verdict.text}"
+        if verdict.hidden:
+            line += " (hidden)"
+        lines.append(f"{line} (not checked yet)" if verdict.skipped else line)
         lines.append(indent(detail_of(verdict, report), "    "))
     return visible("\n".join(filter(None, lines)))
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Self
 from urllib.parse import quote
 
-from hookschool.course import Course, Entry
+from hookschool.course import Course, Entry, Homework
 from hookschool.harness import Files, write_whole
 from hookschool.workspace.answer_files import read_answer
 from hookschool.workspace.errors import WorkspaceError
@@ -45,6 +45,11 @@ class Workspace:
 
     def files(self, entry: Entry) -> Files:
         return read_answer(self.root / entry.folder, entry.starter).files
+
+    def solution(self, entry: Entry) -> Files:
+        if isinstance(self.course, Homework):
+            raise WorkspaceError("An assignment offers no solutions. Its hints may help.")
+        return entry.solution
 
     # One small file a note, so that notebooks and terminals never overwrite each other's.
     def recall(self, topic: str, key: str) -> str | None:

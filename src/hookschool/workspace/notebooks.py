@@ -5,8 +5,9 @@ import re
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from hookschool.course import Course, CourseError
+from hookschool.course import Course, CourseError, Homework
 from hookschool.course.editions import NotebookEdition, digest
+from hookschool.workspace.homework_notebook import homework_notebook
 
 Notebook = dict[str, Any]
 Cell = dict[str, Any]
@@ -90,9 +91,10 @@ def fill_save_cells(course: Course, name: str, notebook: Notebook) -> None:
 
 def learners_notebook(course: Course, name: str) -> Notebook:
     """The notebook `name` as a workspace gets it: starters filled in, and outputs left out."""
-    notebook = read_notebook(course.material[name])
+    path = course.material[name]
+    notebook = homework_notebook(course) if isinstance(course, Homework) else read_notebook(path)
     if notebook is None:
-        raise CourseError(f"{course.material[name]} is missing, or is not a readable notebook.")
+        raise CourseError(f"{path} is missing, or is not a readable notebook.")
     fill_save_cells(course, name, notebook)
     for cell in notebook["cells"]:
         if cell["cell_type"] == "code":  # stored outputs would give the predictions away

@@ -67,10 +67,10 @@ def grade_as_elsewhere(
     """Such a path costs what it would cost there: nothing, in a file that is never used."""
     causes = own_paths(workspace, entry, files)
     if not causes:
-        return entry.grade(files, runner, run_starter=run_starter)
+        return entry.grade_shown(files, runner, run_starter=run_starter)
     pattern = _pattern(_own_folders(workspace, entry))
     moved = {name: _led_nowhere(files[name], pattern) for name in causes}
-    return _explained(entry.grade({**files, **moved}, runner), causes)
+    return _explained(entry.grade_shown({**files, **moved}, runner), causes)
 
 
 def _led_nowhere(file: File, pattern: re.Pattern[str]) -> File:

@@ -11,13 +11,14 @@ from typing import Any
 
 from hookschool import workspace
 from hookschool.classroom.intake.members import MAX_ENTRIES, Member, Unreadable, inside, unpack
-from hookschool.course import Course, Entry
+from hookschool.course import Course, Entry, Homework
+from hookschool.course.assignment import MadeFor
 from hookschool.harness import MAX_FILE_BYTES, File, Files, Listed, TreeRefused
 from hookschool.workspace.answer_files import answer_in
 from hookschool.workspace.folder import MARKER
 
 MANIFEST = "hookschool-submission.json"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # which adds `made_for`
 MAX_NAME_LENGTH = 100
 # The course of a manifest that names none: there was no other when it was written.
 _FIRST_COURSE = "hookschool"
@@ -29,6 +30,7 @@ _NOT_THEIRS = re.compile(r"(^|/)(\.hookschool|solutions|tests/answers|site-packa
 
 @dataclass(frozen=True)
 class Submission:
+    course: Course  # with its student's own variants, if it is homework
     answers: Mapping[str, Files]  # by exercise
     name: str = ""
     created: str = ""
@@ -37,15 +39,35 @@ class Submission:
     course_version: str = ""
     # Why each exercise that is past a limit cannot be graded. These are not in `answers`.
     refused: Mapping[str, str] = field(default_factory=dict)
+    made_for: MadeFor | None = None
+
+    def other_assignment(self) -> str:
+        """Why it is not work for what is being graded. Empty if it is."""
+        wanted = self.course.assignment if isinstance(self.course, Homework) else None
+        if self.made_for is None:
+            if wanted and wanted.families:
+                return f"It was not made from the handout of the assignment `{wanted.id}`."
+            return ""
+        made = f"It was made for the assignment `{self.made_for.assignment}`"
+        if wanted is None:
+            return f"{made}, and was graded without --assignment."
+        if self.made_for.assignment != wanted.id:
+            return f"{made}, not `{wanted.id}`."
+        return ""
+
+    def difference(self, entry: Entry) -> str:
+        return self.made_for.difference(entry) if self.made_for else ""
 
 
 def read_submission(
     members: Sequence[Member], course: Course, may_unwrap: bool = True
 ) -> Submission:
     _refuse_unsafe(members)
-    root, manifest = _root_of(members)
+    root, manifest, made_for = _root_of(members)
+    if made_for and isinstance(course, Homework):
+        course = course.assignment.homework(made_for.student)
     found = _by_exercise(inside(members, root), course)
-    if not found and not manifest:
+    if not (found or manifest or made_for):
         zips = [member for member in members if member.name.lower().endswith(".zip")]
         if may_unwrap and len(zips) == 1:
             return read_submission(unpack(zips[0]), course, may_unwrap=False)
@@ -76,6 +98,7 @@ def read_submission(
         if total > MAX_ANSWERS_BYTES:
             raise Unreadable(f"Its answers are over the limit of {MAX_ANSWERS_BYTES >> 20} MB.")
     return Submission(
+        course,
         answers,
         name=" ".join(str(manifest.get("name") or "").split())[:MAX_NAME_LENGTH],
         created=str(manifest.get("created") or ""),
@@ -83,6 +106,7 @@ def read_submission(
         course_id=str(manifest.get("course_id", _FIRST_COURSE)) if manifest else "",
         course_version=str(manifest.get("course_version") or ""),
         refused=refused,
+        made_for=made_for,
     )
 
 
@@ -110,8 +134,8 @@ def _not_packed(manifest: Mapping[str, Any], course: Course) -> dict[str, str]:
     return {name: str(said[name])[:_MAX_REASON_LENGTH] for name in ids}
 
 
-def _root_of(members: Sequence[Member]) -> tuple[str, dict[str, Any]]:
-    """The prefix of the submission or the workspace, and the submission's manifest."""
+def _root_of(members: Sequence[Member]) -> tuple[str, dict[str, Any], MadeFor | None]:
+    """The prefix of the submission or the workspace, the manifest, and whose homework it is."""
     candidates = []
     for marker, newest in ((MANIFEST, FORMAT_VERSION), (MARKER, workspace.FORMAT_VERSION)):
         for member in members:
@@ -121,7 +145,7 @@ def _root_of(members: Sequence[Member]) -> tuple[str, dict[str, Any]]:
     # What lies inside another is a backup or an earlier export.
     candidates.sort(key=lambda candidate: len(candidate[0]))
     if not candidates:
-        return "", {}
+        return "", {}, None
     top = candidates[0][0]
     if others := [prefix for prefix, *_ in candidates if not prefix.startswith(top)]:
         listed = f"`{top}`, `{others[0]}`"
@@ -130,11 +154,12 @@ def _root_of(members: Sequence[Member]) -> tuple[str, dict[str, Any]]:
     try:
         about = json.loads(member.read()) if member.size <= MAX_FILE_BYTES else {}
         newer = about["format"] > newest
+        made_for = MadeFor.parse(about["made_for"]) if "made_for" in about and not newer else None
     except (ValueError, LookupError, TypeError, RecursionError) as error:
         raise Unreadable(f"Its `{marker}` is damaged.") from error
     if newer:
         raise Unreadable("A newer hookschool made it. Upgrade hookschool to grade it.")
-    return prefix, about if marker == MANIFEST else {}
+    return prefix, about if marker == MANIFEST else {}, made_for
 
 
 def _by_exercise(members: Sequence[Member], course: Course) -> dict[Entry, dict[str, Member]]:

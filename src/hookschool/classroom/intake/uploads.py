@@ -50,6 +50,10 @@ class Student:
             likely = [u for u in likely if _could_be_work(u, course)] or likely
         return _newest(likely, course) if len(likely) > 1 else (likely or self.uploads)[0]
 
+    def latest_on_time(self, course: Course) -> Upload | None:
+        on_time = [upload for upload in self.uploads if not upload.late]
+        return Student(self.sender, on_time).latest(course) if on_time else None
+
 
 def _could_be_work(upload: Upload, course: Course) -> bool:
     try:

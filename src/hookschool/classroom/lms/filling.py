@@ -18,8 +18,9 @@ from hookschool.classroom.lms.columns import (
 )
 from hookschool.classroom.lms.roster import Roster
 from hookschool.classroom.lms.table import plain
-from hookschool.classroom.results import StudentResult, points
+from hookschool.classroom.results import StudentResult
 from hookschool.classroom.spreadsheet import as_text, csv_text
+from hookschool.grading.points import points
 
 UPLOADS: dict[System, str] = {"Canvas": "canvas-upload.csv", "Moodle": "moodle-upload.csv"}
 _DELIMITERS_TAKEN = {"Canvas": ",;", "Moodle": ",;\t"}
@@ -84,7 +85,7 @@ def fill(
                 comments[seat.id] = _with(comment, line[comments_at], written)
                 line[comments_at] = comment
 
-    out_of = column.maximum or len(exercises)
+    out_of = column.maximum or results[0].max_score
     data = _upload(roster, lines, column, cells, out_of)
     filled = FilledColumn(column.title, exercises, _beside(roster, column), grades, comments)
     return Filling(roster.system, data, out_of, filled, differences, replace_grades)
@@ -132,6 +133,8 @@ def _grade(result: StudentResult, column: Column) -> str:
 
 
 def _comment(result: StudentResult) -> str:
+    if result.set_score is not None:
+        return "Your instructor set this score."
     if result.status in ("missing", "error"):
         return ""
     if result.score is None:

@@ -9,6 +9,8 @@ from hookschool.classroom.intake.members import ClassroomError
 from hookschool.classroom.intake.sender import Sender, System, copy_of
 from hookschool.classroom.lms.table import Table, plain
 
+_LATIN = re.compile(r"LATIN SMALL (?:LETTER|LIGATURE) (?:DOTLESS )?([A-Z]{1,2})\b")
+
 
 @dataclass(frozen=True)
 class Seat:
@@ -19,6 +21,10 @@ class Seat:
     aliases: frozenset[str] = frozenset()  # keys of its name, login, email address and other ids
     groups: frozenset[str] = frozenset()
     blind_name: str = ""  # what Moodle calls everybody in blind marking
+    logins: frozenset[str] = frozenset()  # keys of what comes before the `@` in its addresses
+
+    def goes_by(self, student_id: str) -> bool:
+        return plain(student_id) == self.id or name_key(student_id) in self.aliases | self.logins
 
     def could_be_called(self, name: str) -> bool:
         """Moodle up to 4.0 puts `Group-` before a member's name."""
@@ -90,6 +96,16 @@ class Roster:
 def name_key(text: str) -> str:
     """`Lovelace, Ada` and `ada_lovelace` are one name."""
     return " ".join(sorted(_words(text)))
+
+
+def alphabetical(name: str) -> str:
+    """Émile sorts among the Es, and Łukasz, whose stroke is no accent to Unicode, among the Ls."""
+
+    def bare(letter: str) -> str:
+        latin = _LATIN.match(unicodedata.name(letter, ""))
+        return latin[1].lower() if latin else letter
+
+    return " ".join("".join(map(bare, word)) for word in _words(name))
 
 
 def _words(text: str) -> list[str]:

@@ -56,7 +56,8 @@ def _canvas_seats(table: Table) -> Iterator[Seat]:
             parts = (table.cell(line, "student", "lastname"), table.cell(line, "firstname"))
             name = ", ".join(filter(None, parts))
             groups = _some(table.cell(line, "group"))
-            yield Seat(id, name, at, aliases=_aliases(table, line, name), groups=groups)
+            aliases, logins = _aliases(table, line, name), _logins(table, line)
+            yield Seat(id, name, at, aliases=aliases, groups=groups, logins=logins)
 
 
 def _moodle_seats(table: Table, column: str | None) -> Iterator[Seat]:
@@ -68,12 +69,17 @@ def _moodle_seats(table: Table, column: str | None) -> Iterator[Seat]:
             else:
                 name, groups = table.cell(line, "full name"), _some(table.cell(line, "group"))
             late = re.search(r"\blate\b", plain(table.cell(line, "status"))) is not None
-            yield Seat(found[2], name, at, late, _aliases(table, line, name), groups, found[1])
+            aliases, logins = _aliases(table, line, name), _logins(table, line)
+            yield Seat(found[2], name, at, late, aliases, groups, found[1], logins)
 
 
 def _aliases(table: Table, line: list[str], name: str) -> frozenset[str]:
     others = (table.cell(line, title) for title in _OTHER_IDS)
     return _some(*map(name_key, (name, *others)))
+
+
+def _logins(table: Table, line: list[str]) -> frozenset[str]:
+    return _some(*(name_key(table.cell(line, title).partition("@")[0]) for title in _OTHER_IDS))
 
 
 def _some(*texts: str) -> frozenset[str]:

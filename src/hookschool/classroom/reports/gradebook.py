@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from typing import cast, get_args
 
 from hookschool import __version__
-from hookschool.classroom.results import Mark, ResultStatus, StudentResult, points
+from hookschool.classroom.results import Mark, ResultStatus, StudentResult
 from hookschool.classroom.spreadsheet import as_text, csv_text, from_text
+from hookschool.grading.points import points
 from hookschool.harness import claude_version
 from hookschool.render.words import visible
 
@@ -20,17 +21,17 @@ _MOST_CRITERIA = 16
 def gradebook(results: Sequence[StudentResult], exercises: Sequence[str]) -> bytes:
     table = [[*_FIRST, *exercises, *_LAST]]
     for result in results:
-        marks = (result.marks.get(id) for id in exercises)
+        marked = {id for id, mark in result.marks.items() if mark.status != "error"}
         line = [
             result.id,
             result.name,
             result.status,
             "yes" if result.late else "no",
             points(result.score),
-            str(len(exercises)),
-            *(points(mark.score if mark and mark.status != "error" else None) for mark in marks),
+            points(result.max_score),
+            *(points(result.earned(id)) if id in marked else "" for id in exercises),
             result.reason,
-            " ".join([*result.notes, *result.warnings]),
+            " ".join([*result.notes, *result.warnings, *result.copies]),
             *(result.versions or (__version__, claude_version())),
         ]
         table.append([as_text(visible(cell)) for cell in line])
@@ -51,12 +52,19 @@ def read_gradebook(data: bytes) -> list[StudentResult]:
 
 def loses_scores(earlier: bytes, results: Sequence[StudentResult]) -> bool:
     """Whether an earlier grades.csv holds a score that these results change or lack."""
-    return not _scores(read_gradebook(earlier)) <= _scores(results)
+    if not (before := read_gradebook(earlier)):
+        return False
+    rows = csv.DictReader(io.StringIO(earlier.decode("utf-8-sig"), newline=""))
+    totals = {(from_text(row["id"]), row["score"]) for row in rows if row["score"]}
+    same_exercises = {tuple(r.marks) for r in before} <= {(), *(tuple(r.marks) for r in results)}
+    if same_exercises and not totals <= {(r.id, points(r.score)) for r in results}:
+        return True  # a penalty or an adjustment may be all that changed
+    return not _scores(before) <= _scores(results)
 
 
 def _scores(results: Sequence[StudentResult]) -> set[tuple[str, str, str]]:
     graded = (result for result in results if result.status == "graded")
-    return {(r.id, id, points(mark.score)) for r in graded for id, mark in r.marks.items()}
+    return {(r.id, id, points(r.earned(id))) for r in graded for id in r.marks}
 
 
 def _result(line: list[str], exercises: Sequence[str]) -> StudentResult:

@@ -10,8 +10,9 @@ from markupsafe import Markup
 
 from hookschool import __version__
 from hookschool.classroom.lms.filling import Filling
-from hookschool.classroom.results import StudentResult, points
-from hookschool.course import Course, Entry, Lesson
+from hookschool.classroom.results import StudentResult
+from hookschool.course import Course, Entry, Homework, Lesson
+from hookschool.grading.points import points
 from hookschool.harness import claude_version
 from hookschool.render.html import render
 
@@ -45,7 +46,14 @@ def feedback_page(
     for entry in entries:
         if entry.id in reports:
             lessons[course.lesson_of(entry)].append((entry, Markup(reports[entry.id])))
-    return _page("feedback.html", result.versions, result=result, lessons=lessons)
+    return _page(
+        "feedback.html", result.versions, result=result, lessons=lessons, homework=_title(course)
+    )
+
+
+def _title(course: Course) -> str:
+    """Of the assignment, if it is one."""
+    return course.title if isinstance(course, Homework) else ""
 
 
 def common_mistakes(
@@ -68,11 +76,25 @@ def common_mistakes(
     return sorted(mistakes, key=lambda mistake: -len(mistake.students))[:MISTAKES_SHOWN]
 
 
+def needing_help(results: Sequence[StudentResult]) -> list[StudentResult]:
+    """Those whose work earns under half, whatever lateness costs them, then those with none."""
+    weak = [r for r in results if r.total is not None and r.total < r.max_score / 2]
+    absent = [r for r in results if r.status == "missing" and r.score is None]
+    return [*sorted(weak, key=lambda result: result.total or 0), *absent]
+
+
+def spread(scores: Sequence[float], out_of: float) -> list[int]:
+    """How many scores lie in each tenth of the range. Full marks are in the last."""
+    tenths = [min(int(round(10 * score / out_of, 6)), 9) for score in scores]
+    return [tenths.count(tenth) for tenth in range(10)]
+
+
 def class_page(
     results: Sequence[StudentResult],
     course: Course,
     entries: Sequence[Entry],
     filling: Filling | None,
+    warnings: Sequence[str] = (),
 ) -> bytes:
     scores = [result.score for result in results if result.score is not None]
     marked = [result for result in results if result.marks]
@@ -81,7 +103,13 @@ def class_page(
         versions=(),
         results=results,
         entries=entries,
-        graded=len(scores),
+        homework=_title(course),
+        by_score=sorted(results, key=lambda r: -1 if r.score is None else r.score, reverse=True),
+        needing_help=needing_help(results),
+        out_of=results[0].max_score,
+        scores=scores,
+        bands=spread(scores, results[0].max_score),
+        warnings=warnings,
         median=median(scores) if scores else None,
         passes={e.id: sum(r.marks[e.id].status == "passed" for r in marked) for e in entries},
         mistakes=common_mistakes(marked, entries),

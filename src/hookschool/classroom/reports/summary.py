@@ -7,13 +7,14 @@ from pathlib import Path
 from hookschool.classroom.lms.filling import Filling
 from hookschool.classroom.reports.gradebook import GRADEBOOK
 from hookschool.classroom.reports.pages import CLASS_PAGE
-from hookschool.classroom.results import StudentResult, points
+from hookschool.classroom.results import StudentResult
 from hookschool.classroom.whole_class import Graded
+from hookschool.grading.points import points
 
 
 def summary(graded: Graded, out: Path) -> Iterator[str]:
     for result in graded.results:
-        for warning in filter(None, (result.reason, *result.warnings)):
+        for warning in filter(None, (result.reason, *result.warnings, *result.copies)):
             yield f"! {_who(result)}: {warning}"
         for note in result.notes:
             yield f"· {_who(result)}: {note}"
@@ -21,6 +22,7 @@ def summary(graded: Graded, out: Path) -> Iterator[str]:
         yield f"! {_who(work.result)}: An earlier run had a later upload, which still counts."
     for work in graded.joined.withdrawn:
         yield f"! {_who(work.result)}: In neither the download nor the roster now, so removed."
+    yield from (f"! {warning}" for warning in graded.warnings)
 
     statuses = Counter(result.status for result in graded.results)
     counts = ", ".join(f"{count} {status}" for status, count in statuses.items())

@@ -1,0 +1,1 @@
+"""Hidden criteria, each in a file named like its grader. No handout holds any of this folder."""

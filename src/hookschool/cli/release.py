@@ -1,0 +1,50 @@
+"""`hookschool release`, and the option by which `grade` and `gradescope` take the same file."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hookschool.cli.common import CourseOption, say
+from hookschool.course import Course, CourseError, Entry, load_assignment, load_course
+from hookschool.grading.points import in_points, points
+
+AssignmentFile = Annotated[
+    Path | None,
+    typer.Option(
+        "--assignment", metavar="FILE.toml", help="Go by its exercises, points and hidden criteria."
+    ),
+]
+
+
+def set_work(
+    assignment_file: Path | None, course_folder: Path | None, only: list[str] | None
+) -> tuple[Course, tuple[Entry, ...]]:
+    if assignment_file is None:
+        course = load_course(course_folder)
+        return course, course.select(only or [])
+    if only:
+        raise CourseError("An assignment lists its own exercises, so leave out --only.")
+    own = load_course(course_folder) if course_folder else None
+    homework = load_assignment(assignment_file, own).homework()
+    return homework, homework.entries
+
+
+def release(
+    file: Annotated[Path, typer.Argument(metavar="ASSIGNMENT.toml")],
+    out: Annotated[Path, typer.Option(metavar="FILE.zip", help="Where to write the handout.")],
+    course_folder: CourseOption = None,
+) -> None:
+    """Write an assignment's handout, without solutions, hidden criteria or test answers."""
+    from hookschool.classroom.handouts import write_handout
+
+    assignment = load_assignment(file, load_course(course_folder) if course_folder else None)
+    files = write_handout(assignment, out)
+    say(f"{assignment.title}, {in_points(assignment.total)}:")
+    for name, task in assignment.tasks.items():
+        kind = "a variant each" if name in assignment.families else "the same for all"
+        hidden = f", {points(task.hidden_points)} of them hidden" if task.hidden_points else ""
+        say(f"  {name:<24} {in_points(task.points)}{hidden}; {kind}")
+    if graders := [name for name in files if name.startswith("graders/")]:
+        say("\n  ".join(["Beside the starters, students can read these files of yours:", *graders]))
+    say(f"Hand out {out}. Students run: hookschool start --assignment {out.name} --student ID")

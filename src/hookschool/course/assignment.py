@@ -1,0 +1,131 @@
+"""An assignment: exercises with their points, and the homework that it makes for each student."""
+
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+from hookschool.course.contents import Course, Lesson, Part
+from hookschool.course.entry import Entry
+from hookschool.course.families import FamilyEntry, Variant
+
+HOMEWORK = "homework"  # the folder in a workspace, and its notebook
+MAX_ID_LENGTH = 100
+# Whose variants stand in where only names matter. It is no student's id.
+NOBODY = ""
+
+
+def plain_id(text: str) -> str:
+    """Ids that differ only in letter case or spacing are the same. Seeds depend on this."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def is_an_id(text: str) -> bool:
+    return 0 < len(text) <= MAX_ID_LENGTH and text.isprintable() and "`" not in text
+
+
+@dataclass(frozen=True)
+class Task:
+    source: Entry | FamilyEntry
+    points: float
+    hidden_worth: float = 0.0  # the share of them that hidden criteria decide
+
+    @property
+    def hidden_points(self) -> float:
+        return self.points * self.hidden_worth
+
+    @property
+    def shown_points(self) -> float:
+        return self.points - self.hidden_points
+
+
+@dataclass(frozen=True, eq=False)
+class Assignment:
+    id: str
+    title: str
+    course_id: str
+    root: Path  # of its course
+    path: Path  # of its file, or of the handout's folder
+    tasks: Mapping[str, Task]
+    late_penalty: float = 0.0
+
+    @property
+    def total(self) -> float:
+        return sum(task.points for task in self.tasks.values())
+
+    @property
+    def hidden_total(self) -> float:
+        return sum(task.hidden_points for task in self.tasks.values())
+
+    @property
+    def families(self) -> list[str]:
+        return [name for name, task in self.tasks.items() if isinstance(task.source, FamilyEntry)]
+
+    def entry(self, name: str, student: str) -> Entry:
+        source = self.tasks[name].source
+        if isinstance(source, FamilyEntry):
+            return source.variant(f"{self.id}\n{student}", lesson_id=HOMEWORK)
+        return replace(source, lesson_id=HOMEWORK)
+
+    def homework(self, student: str = NOBODY) -> "Homework":
+        entries = tuple(self.entry(name, student) for name in self.tasks)
+        sheet = _Sheet(HOMEWORK, self.title, "", 0, entries, self.root / "lessons" / HOMEWORK)
+        parts = (Part(self.title, (sheet,)),)
+        return Homework(
+            self.course_id, self.title, self.root, parts, assignment=self, student=student
+        )
+
+
+class _Sheet(Lesson):
+    @property
+    def number(self) -> int:
+        return 1
+
+
+@dataclass(frozen=True)
+class MadeFor:
+    """What a workspace and a submission record of their homework. It is data, never code."""
+
+    assignment: str
+    student: str
+    fingerprints: Mapping[str, str]  # of each exercise, as the student was given it
+
+    @classmethod
+    def parse(cls, stored: Any) -> Self:
+        """Raises ValueError, LookupError or TypeError if it is damaged."""
+        assignment, student = (plain_id(stored[key]) for key in ("assignment", "student"))
+        if not (is_an_id(assignment) and is_an_id(student)):
+            raise ValueError("an id is empty, too long or not printable")
+        return cls(assignment, student, dict(stored["fingerprints"]))
+
+    def difference(self, entry: Entry) -> str:
+        """Why this exercise is not the one that the student was given. Empty if it is."""
+        if entry.id not in self.fingerprints:
+            return "The handout that this was made from did not have the exercise."
+        if isinstance(entry, Variant) and self.fingerprints[entry.id] != entry.fingerprint:
+            return (
+                f"The variant for `{self.student}` now comes out differently from the one that "
+                "was given: the family, or hookschool itself, has changed since the handout."
+            )
+        return ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Homework(Course):
+    """One student's variants, as a course of one lesson."""
+
+    assignment: Assignment
+    student: str
+
+    @cached_property
+    def material(self) -> dict[str, Path]:
+        """Only the notebook, which is written for the student and has no file here."""
+        (sheet,) = self.lessons
+        return {sheet.notebook: sheet.path / f"{HOMEWORK}.ipynb"}
+
+    @property
+    def made_for(self) -> MadeFor:
+        fingerprints = {entry.id: entry.fingerprint for entry in self.entries}
+        return MadeFor(self.assignment.id, self.student, fingerprints)

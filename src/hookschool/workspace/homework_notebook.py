@@ -1,0 +1,83 @@
+"""The notebook of one student's homework: their tasks, their points and the hand-in button."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from hookschool.course import Entry, Homework
+from hookschool.course.assignment import Task
+from hookschool.grading.points import in_points, percent, points
+
+_IMPORTS = (
+    "from hookschool.notebook import check, task\n"
+    "from hookschool.notebook.hand_in import submit_button\n"
+    "from hookschool.notebook.homework import hints"
+)
+_HOW = (
+    "Run the cells from the top. Each task is a small project in a folder beside this notebook. "
+    "To change a file, edit its `%%save` cell and run it, or use any editor. "
+    '`reset("NAME")` starts a task again, and keeps a backup.'
+)
+_HIDDEN = (
+    "Hidden criteria are checked after you hand in. They try more inputs for the task as it is "
+    "stated, and no other rule."
+)
+_HANDING_IN = (
+    "## Hand in\n\nRun any `%%save` cell that you have edited. The button packs your answers and "
+    "shows their score. It sends nothing: download the zip, and upload it where your instructor "
+    "said. In a terminal, `hookschool submit --out submission.zip` packs it too."
+)
+
+
+def homework_notebook(homework: Homework) -> dict[str, Any]:
+    """Its `%%save` cells are still empty."""
+    cells = [("markdown", "\n\n".join(_opening(homework))), ("code", _IMPORTS)]
+    for number, entry in enumerate(homework.entries, 1):
+        cells += _task_cells(number, entry, homework.assignment.tasks[entry.id])
+    cells += [("markdown", _HANDING_IN), ("code", "submit_button()")]
+    kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
+    return {
+        "cells": [
+            {"cell_type": kind, "id": f"cell-{at}", "metadata": {}, "source": source}
+            for at, (kind, source) in enumerate(cells)
+        ],
+        "metadata": {"kernelspec": kernel, "language_info": {"name": "python"}},
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
+
+
+def _opening(homework: Homework) -> Iterator[str]:
+    assignment = homework.assignment
+    yield f"# {assignment.title}"
+    yield f"For the student id `{homework.student}`. It is worth {in_points(assignment.total)}."
+    if assignment.families:
+        yield "Tasks differ from student to student, so a classmate's answer will not fit yours."
+    rows = [
+        f"| `{name}` | {points(task.points)} | {points(task.hidden_points)} |"
+        for name, task in assignment.tasks.items()
+    ]
+    yield "\n".join(["| task | points | of these, for hidden criteria |", "|---|--:|--:|", *rows])
+    if assignment.hidden_total:
+        yield _HIDDEN
+    if assignment.late_penalty:
+        yield (
+            f"Late work loses {percent(assignment.late_penalty)} of its score. If you also hand "
+            "in on time, the better of the two counts."
+        )
+    yield _HOW
+
+
+def _task_cells(number: int, entry: Entry, task: Task) -> Iterator[tuple[str, str]]:
+    worth = f"`{entry.id}`, {in_points(task.points)}."
+    if task.hidden_points:
+        worth += (
+            f" The check below covers {points(task.shown_points)}, and hidden criteria decide "
+            f"the other {points(task.hidden_points)}."
+        )
+    yield "markdown", f"## {number}. {entry.exercise.title}\n\n{worth}"
+    yield "code", f'task("{entry.id}")'
+    for name, file in entry.starter.items():
+        if name not in entry.exercise.supplied and b"\0" not in file.data:
+            yield "code", f"%%save {entry.id}/{name}\n"
+    yield "code", f'check("{entry.id}")'
+    yield "code", f'hints("{entry.id}")'
