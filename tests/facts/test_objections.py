@@ -21,6 +21,7 @@ def run():
         hook_settings("SessionStart", "echo one", "echo two >&2"),
         *(hook_settings("SessionStart", ":", matcher=each) for each in ("(?i)a", "(?<name>b)")),
         answering("UserPromptSubmit", updatedPrompt="Another.", additionalContext="Noted."),
+        hook_settings("SessionEnd", "${CLAUDE_PLUGIN_ROOT}/save"),
         answering("PreCompact", additionalContext="Keep this."),
     ]
     return play({SETTINGS: reduce(combine, hooks)}, Say("Done."), Prompt("/compact"))
@@ -46,3 +47,8 @@ def test_an_unknown_key_is_ignored_and_the_rest_counts(run):
 def test_pre_compact_takes_no_specific_output(run):
     (hook,) = run.hooks_on("PreCompact")
     assert (hook.rejected, "validation failed" in hook.stderr) == (True, True)
+
+
+def test_a_plugins_placeholder_keeps_a_settings_hook_from_starting(run):
+    (hook,) = run.hooks_on("SessionEnd")
+    assert (hook.outcome, "not associated with a plugin" in hook.stderr) == ("error", True)

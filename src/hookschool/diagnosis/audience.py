@@ -77,7 +77,8 @@ def _may_reach_the_model(hook: HookRun, channel: str) -> bool:
     if hook.rejected or hook.outcome == "cancelled" or is_ignored(hook, channel):
         return False
     if channel == "stdout":
-        return hook.event in PLAIN_TEXT_IS_CONTEXT and hook.exit_code == 0
+        # What `/compact` prints, its hooks' output included, stays in the conversation.
+        return hook.event in (*PLAIN_TEXT_IS_CONTEXT, "PostCompact") and hook.exit_code == 0
     if channel == "stderr":
         return hook.exit_code == 2
     if hook.background or set(keys) & set(_REPLACES_A_RESULT):

@@ -67,6 +67,12 @@ def _unheeded(scene: Scene, hook: HookRun) -> Iterator[Finding]:
             fix = "It can complain but not undo. Use `PreToolUse`."
         place = Place(handler.file, handler.event_line)
         yield Finding("match", "hook on the wrong event", place, problem, fix)
+    elif hook.answer.get("continue") is True and hook.event.endswith("Stop") and not hook.refused:
+        problem = "`continue: true` is only the default. It does not send the model back."
+        fix = 'That takes `"decision": "block"` with a `reason`, or exit 2.'
+        if hook.answer.keys() & {"reason", "stopReason", "systemMessage"}:
+            place = place_in_source(project, handler, "continue")
+            yield Finding("output", "continue: true as a block", place, problem, fix)
     elif hook.answer.get("continue") is False or (hook.background and can_refuse(project, handler)):
         yield from output_faults(project, hook)
 

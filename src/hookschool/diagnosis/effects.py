@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from hookschool.diagnosis.audience import Audience, Utterance, is_ignored, utterances
 from hookschool.diagnosis.events import PLAIN_TEXT_IS_CONTEXT
-from hookschool.diagnosis.finding import Finding, Place, quote
+from hookschool.diagnosis.finding import Finding, quote
 from hookschool.diagnosis.output import answer_faults, ignored_keys, reason_faults
 from hookschool.diagnosis.scene import Scene, why_idle
 from hookschool.diagnosis.scripts import code_of, place_in_source
@@ -23,14 +23,13 @@ def why_unheard(scene: Scene, text: str, by: Audience) -> list[Finding]:
     """Why the model, or the user, did not get a text."""
     for hook in scene.hooks:
         for said in (each for each in utterances(scene.run, hook) if text in each.text):
-            return _misdelivered(scene, hook, said, text, by)
+            if said.audience != by or not said.whole:
+                return _misdelivered(scene, hook, said, text, by)
     scene = scene.about(re.escape(text))
-    found = _general_causes(scene)
+    found = list(_lost_exports(scene)) or _general_causes(scene)
     for hook in scene.hooks:
         if by == "model" and hook.refused and not hook.words:
             found += reason_faults(scene.project, hook)
-        elif not hook.output_known and hook.event != "PreCompact" and scene.meant:
-            found.append(_no_listener(scene, hook, by))
     return found
 
 
@@ -45,14 +44,6 @@ def _general_causes(scene: Scene) -> list[Finding]:
     if scene.meant and scene.hooks:
         return found
     return [*found, *why_idle(scene)] if scene.hooks else why_idle(scene)
-
-
-def _no_listener(scene: Scene, hook: HookRun, by: Audience) -> Finding:
-    handler = scene.project.handler_of(hook)
-    place = Place(handler.file, handler.event_line) if handler else Place()
-    problem = f"What a `{hook.event}` hook prints does not reach the {by}."
-    fix = "`SessionStart` can tell the model something, also with the matcher `compact`."
-    return Finding("match", "hook on the wrong event", place, problem, fix)
 
 
 def _misdelivered(
@@ -139,7 +130,7 @@ def _passed_on(scene: Scene, hook: HookRun, text: str) -> Iterator[Finding]:
 
 def why_file_differs(scene: Scene, name: str) -> list[Finding]:
     scene = scene.about(re.escape(name.rpartition("/")[2]))
-    return [*_general_causes(scene), *_lost_exports(scene)]
+    return list(_lost_exports(scene)) or _general_causes(scene)
 
 
 def _lost_exports(scene: Scene) -> Iterator[Finding]:

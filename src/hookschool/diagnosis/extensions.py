@@ -71,8 +71,6 @@ class _Search:
         enabled = [key.partition("@")[0] for key, (on, _) in self._switches.items() if on]
         if layout.has(f"{layout.root}/{MANIFEST}") and named not in enabled:
             self._plugin(layout.root, enabled=False)
-        for folder in layout.plugin_folders:
-            self._plugin(folder, enabled=False)
 
     def enabled_plugins(self) -> None:
         for key, (on, place) in self._switches.items():

@@ -29,6 +29,15 @@ def swallowed_exit(project: Project, handler: Handler) -> Iterator[Finding]:
         yield Finding("output", "exit code is swallowed", handler.place(), problem, fix)
 
 
+def lost_in_a_subshell(project: Project, handler: Handler) -> Iterator[Finding]:
+    loop = r"\|\s*while\b"
+    if re.search(rf"(?s){loop}(?:(?!\bdone\b).)*\bexit 2\b", code_of(project, handler)):
+        problem = "A loop after a `|` runs in a subshell, so its `exit 2` ends only the loop."
+        fix = "Feed the loop with `done < <(...)`, or end it with `done || exit 2`."
+        place = place_in_source(project, handler, loop)
+        yield Finding("output", "exit code is swallowed", place, problem, fix)
+
+
 def sure_faults(project: Project, handler: Handler) -> Iterator[Finding]:
     """Those that need no run to show them."""
     code = code_of(project, handler) if handler.config.get("type") == "command" else ""

@@ -23,7 +23,6 @@ class Layout:
     managed: tuple[str, ...] = ()  # the keys of the managed settings files
     repository: str = ""  # the top of the git checkout that the root is in
     main_checkout: str = ""  # the same, unless that is a linked worktree
-    plugin_folders: tuple[str, ...] = ()  # given with `--plugin-dir`
 
     @property
     def user_folder(self) -> str:

@@ -18,7 +18,13 @@ def registered_twice(project: Project, handlers: Sequence[Handler]) -> Iterator[
         if script and script.name:
             base, words = script.name.rpartition("/")[2], words_of(handler)
             at = next((at for at, word in enumerate(words) if base in word), 0)
-            job = (handler.event, script.name, handler.config.get("if"), *words[at + 1 :])
+            job = (
+                handler.event,
+                handler.source.active,
+                script.name,
+                handler.config.get("if"),
+                *words[at + 1 :],
+            )
             if "=" not in handler.command.partition(base)[0]:  # variables can make it another job
                 same_job.setdefault(repr(job), {}).setdefault(handler.command, handler)
     for spellings in same_job.values():
@@ -56,7 +62,7 @@ def racing_rewrites(project: Project, hooks: Sequence[HookRun]) -> Iterator[Find
 def from_another_layer(project: Project, hook: HookRun) -> Finding | None:
     """A refusal by a hook that is not the project's own, and so is easily overlooked."""
     handler = project.handler_of(hook)
-    if handler is None or handler.file in (SHARED, LOCAL):
+    if handler is None or handler.file in (SHARED, LOCAL) or handler.source.kind != "settings":
         return None
     return Finding(
         "settings",

@@ -86,6 +86,9 @@ def _unheard(hook: HookRun, source: str, as_a_guard: bool) -> Iterator[tuple[str
     elif wrong := re.search(r"incorrect event name: expected '(\w+)' but got '(\w+)'", hook.stderr):
         problem = f"`hookEventName` is `{wrong[2]}`, so Claude Code discards the answer."
         yield "JSON rejected", "hookEventName", problem, f"It has to be this event, `{wrong[1]}`."
+    elif hook.stderr.startswith("Failed to run: "):
+        problem = f"Claude Code gave up on the hook: {quote(hook.stderr, 300)}."
+        yield "could not start", "", problem, "Such a hook decides nothing."
     elif rejection:
         problem = f"Claude Code rejected the hook's JSON: {quote(rejection[1], 300)}."
         yield "JSON rejected", _DECISION, problem, "A rejected answer decides nothing."
@@ -141,10 +144,13 @@ def _wrong_exit_code(hook: HookRun, source: str) -> tuple[str, str, str, str]:
         )
         return "exit code of the last test", re.escape(last_line), problem, fix
     if re.search(r"^\s*set -\w*e", source, re.MULTILINE):
-        fix += (
+        problem += (
             " `set -e` ends a script at the first command that fails, even a `grep` with no match."
         )
-        return "set -e ended the script", r"set -\w*e", problem, fix
+        fix += " Put `|| true` after a command that may fail."
+        search = r"^(?!.*(\|\||\b(if|while)\b)).*\bgrep\b"
+        culprit = search if re.search(search, source, re.MULTILINE) else r"set -\w*e"
+        return "set -e ended the script", culprit, problem, fix
     return "exit code other than 2", "", problem, fix
 
 

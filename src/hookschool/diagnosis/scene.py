@@ -67,7 +67,16 @@ def why_idle(scene: Scene) -> list[Finding]:
     if found or scene.hooks:
         return found
     misplaced = [each for handler in idle for each in _on_another_event(scene, handler)]
-    return misplaced or [unregistered(project, scene.events[0][0])]
+    return misplaced or [_no_hook(scene)]
+
+
+def _no_hook(scene: Scene) -> Finding:
+    first, *others = (event for event, _ in scene.events)
+    finding = unregistered(scene.project, first)
+    if not others:
+        return finding
+    also = f"Nor did one run on {', '.join(map(quote, others))}."
+    return replace(finding, problem=f"{finding.problem} {also}")
 
 
 def _held_back(scene: Scene, handler: Handler) -> Iterator[Finding]:
@@ -95,7 +104,9 @@ def _on_another_event(scene: Scene, handler: Handler) -> Iterator[Finding]:
     related = (handler.event in TOOL_EVENTS) == (events[0] in TOOL_EVENTS)
     if handler.event not in events and (scene.meant or reason or related):
         problem = f"This hook is on `{handler.event}`, which did not fire."
-        fix = reason or f"What did take place: {', '.join(map(quote, events))}."
+        if any(scene.project.handler_of(hook) == handler for hook in scene.run.hooks):
+            problem = f"This hook ran on `{handler.event}`, which the case is not about."
+        fix = reason or f"The case is about {', '.join(map(quote, events))}."
         if handler.event == "PermissionRequest" and scene.call:
             fix = "It fires only when the user would be asked. `PreToolUse` sees every call."
         place = Place(handler.file, handler.event_line)

@@ -71,7 +71,15 @@ def script_of(project: Project, handler: Handler) -> Script | None:
 def script_at(project: Project, word: str, direct: bool = False) -> Script | None:
     path = re.sub(_PROJECT_DIR, lambda _: project.root, word)
     path = re.sub(r"^(~|\$\{?HOME\}?)(?=/)", lambda _: project.home, path)
-    return None if re.search(r"[$`]", path) else Script(path, project.name_of(path), direct)
+    return None if re.search(r"[$`]", path) else Script(path, _key_for(project, path), direct)
+
+
+def _key_for(project: Project, path: str) -> str | None:
+    """Anywhere else, a path is the system's business."""
+    folders = (project.repository, project.config_folder, *(p.folder for p in project.plugins))
+    key = project.key_of(path)
+    is_ours = any(key.startswith(f"{folder}/") for folder in folders if folder)
+    return key if is_ours else project.name_of(path)
 
 
 def source_of(project: Project, handler: Handler | None) -> tuple[str | None, str]:

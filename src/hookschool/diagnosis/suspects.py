@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from hookschool.diagnosis.execution import execution_faults
 from hookschool.diagnosis.fields import missing_fields
 from hookschool.diagnosis.finding import Finding, Place, quote
-from hookschool.diagnosis.habits import sure_faults
+from hookschool.diagnosis.habits import lost_in_a_subshell, sure_faults
 from hookschool.diagnosis.output import answer_faults, ignored_keys
 from hookschool.diagnosis.parsing import syntax_faults
 from hookschool.diagnosis.payload import misreadings
@@ -64,6 +64,7 @@ def suspects_in(run: Run, hook: HookRun, project: Project) -> list[Finding]:
         found += list(execution_faults(project, hook)) or _complaint(project, handler, hook)
         found += missing_programs(project, handler, silenced=True)
         found += [*other_variables(project, handler), *_misread_values(project, handler, hook)]
+        found += lost_in_a_subshell(project, handler) if hook.exit_code == 0 else ()
     return found
 
 

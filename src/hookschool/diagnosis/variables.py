@@ -35,9 +35,10 @@ def payload_variables(project: Project, handler: Handler | None) -> Iterator[Fin
 
 def path_variables(project: Project, handler: Handler) -> Iterator[Finding]:
     """Those that the path of the hook's script starts with."""
-    for name in _unset(project, handler, " ".join(words_of(handler)[:3])):
+    of_plugins = re.findall(r"\$\{CLAUDE_PLUGIN_\w+\}", handler.command)
+    for name in _unset(project, handler, " ".join(words_of(handler)[:3] + of_plugins)):
         if re.search(rf"\$\{{?{name}\}}?\"?/", handler.command):
-            problem = f"`${name}` is {_where_set(name)}, so this path starts at `/`."
+            problem = f"`${name}` is {_where_set(name)}, so this path leads nowhere."
             yield Finding(
                 "execution", "variable is not set", handler.place(), problem, _FROM_THE_ROOT
             )

@@ -132,7 +132,7 @@ def read_debug_log(text: str) -> DebugLog:
         elif found := _UNSUPPORTED.match(entry):
             log.unstreamed.append(Unstreamed(at, found[1], "", 1, found[3], found[2]))
         elif not _ABOUT_A_HOOK.match(entry) and (found := _UNSTREAMED_ERROR.match(entry)):
-            _add_error(log.unstreamed, *found.groups())
+            _add_error(log.unstreamed, Unstreamed(at, found[1], found[2], 1, error=found[3]))
         elif entry.startswith(_INVALID_MATCHER):
             log.invalid_matchers.add(entry.removeprefix(_INVALID_MATCHER))
         elif found := _SERVER.match(entry):
@@ -145,10 +145,14 @@ def read_debug_log(text: str) -> DebugLog:
     return log
 
 
-def _add_error(hooks: list[Unstreamed], name: str, command: str, error: str) -> None:
-    own = [at for at, hook in enumerate(hooks) if (hook.name, hook.command) == (name, command)]
-    if own and hooks[own[-1]].status == 0:
-        hooks[own[-1]] = replace(hooks[own[-1]], error=error)
+def _add_error(hooks: list[Unstreamed], failed: Unstreamed) -> None:
+    """A command that was started already has its entry."""
+    named = (failed.name, failed.command)
+    own = [at for at, hook in enumerate(hooks) if (hook.name, hook.command) == named]
+    if not own or hooks[own[-1]].error:
+        hooks.append(failed)
+    elif hooks[own[-1]].status == 0:
+        hooks[own[-1]] = replace(hooks[own[-1]], error=failed.error)
 
 
 def _steps(entries: list[tuple[float, str]]) -> Iterator[tuple[str, Step | BackgroundEnded]]:
