@@ -50,7 +50,7 @@ def test_json_and_junit_tell_passes_failures_and_no_verdict_apart(project, tmp_p
 
 def test_it_asks_first_and_a_failure_shows_its_timeline(project):
     refused = run(project, FAILS + UNDECIDED, input="")
-    assert (refused.returncode, refused.stdout) == (2, "")
+    assert (refused.returncode, refused.stdout.strip()) == (2, "")
     assert GUARD in refused.stderr
     assert "from the cases:\n  false" in refused.stderr
     done = run(project, FAILS, input="y\n")

@@ -90,6 +90,10 @@ def test_keys_above_the_first_case_hold_for_all():
     assert (second.timeout, second.env) == (9, {"A": "1", "B": "2"})
 
 
+def test_a_shared_setup_runs_before_a_case_s_own():
+    assert parse_cases(f'setup = "a"\n{GOOD}setup = "b"')[0].setup == "a\nb"
+
+
 def test_a_case_without_a_name_is_called_by_what_happens():
     assert Case(bash="git push", expect="block").name == "bash: git push"
 

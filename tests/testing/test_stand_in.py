@@ -98,6 +98,13 @@ def test_a_home_that_is_the_project_is_not_copied_whole(tmp_path, monkeypatch):
     assert StandIn(open_project(home)).plan.copied.files == [str(home / SETTINGS)]
 
 
+def test_a_link_with_a_credential_s_name_withholds_its_target(tmp_path, monkeypatch):
+    root = lay_out(tmp_path, {"~/vault/live": "canary"})
+    (root / ".env").symlink_to(home_of(root) / "vault/live")
+    monkeypatch.setenv("HOME", str(home_of(root)))
+    assert StandIn(open_project(root)).plan.withheld == {str(home_of(root) / "vault/live")}
+
+
 def test_where_the_stand_in_may_have_decided_there_is_no_verdict(tmp_path):
     need_jail()
     hook = """#!/bin/bash

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hookschool.harness import hook_settings
+from hookschool.harness import HarnessError, Scenario, bash, hook_settings, run
 from hookschool.render.cases import details_text
 from hookschool.testing import Case
 from projects import answer, assert_passed, git, home_of, lay_out, merged, results_of, state_of
@@ -187,6 +187,12 @@ def test_settings_that_are_dropped_fail_a_case_that_expects_nothing_to_happen(tm
     (result,) = results_of(lay_out(tmp_path, {SETTINGS: settings}), Case(bash="ls", expect="allow"))
     assert result.failed
     assert result.findings[0].boundary == "settings"
+
+
+def test_no_command_is_given_to_a_session_that_dropped_the_dry_shell():
+    scenario = Scenario([bash("touch ran")], dry_shell=True, settings={"permissions": "bad"})
+    with pytest.raises(HarnessError, match="might really run"):
+        run({}, scenario)
 
 
 def test_a_hook_that_claude_code_will_not_start_fails_its_case(tmp_path):

@@ -216,7 +216,6 @@ class ModelRequest:
     news: str  # the part after the model's last message
     tokens: Tokens  # what the reply claimed
     at: float = field(default=0.0, repr=False, compare=False)  # by the wall clock
-    call_id: str = field(default="", repr=False)  # that of its reply, if that was a call
 
 
 @dataclass(frozen=True)
@@ -276,6 +275,7 @@ class Run:
     service_output: str  # the end of what its services and MCP servers wrote to stderr
     trouble: str | None  # in plain words: it hung, flooded, left a process behind, ...
     cut_short: StopKind | None = None
+    traces: tuple[str, ...] = ()  # the paths of those that a site was watched for
     sought_network: float | None = None  # when a site without one last saw an attempt
 
     def _all(self, kind: type[_M]) -> tuple[_M, ...]:

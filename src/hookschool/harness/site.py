@@ -30,6 +30,8 @@ class Site:
     names: Mapping[str, str] = field(default_factory=dict)
     network: bool = False
     recorded: Mapping[str, Path] = field(default_factory=dict)  # the only files in the record
+    watched: Sequence[Path] = ()  # folders in which a name that comes or goes is a trace
+    decoy: Path | None = None  # a file, made at the first request, whose reading is one too
     mcp_servers: Mapping[str, Any] = field(default_factory=dict)  # the only ones that start
     # MCP tools that do nothing, by server.
     mcp_stubs: Mapping[str, Sequence[str]] = field(default_factory=dict)

@@ -13,7 +13,7 @@ CASE_FILE = ".claude/hook-tests.toml"
 MAX_BYTES = 2**20
 MAX_CASES = 1000
 
-# Above the first case, these hold for every case that does not set its own.
+# Above the first case, these hold for every case.
 _SHARED = ("setup", "env", "timeout", "network", "mode", "judge")
 _HEADER = re.compile(r"""\s*\[\[\s*["']?case["']?\s*\]\]""")
 _EXAMPLE = '[[case]]\nbash = "git push"\nexpect = "block"'
@@ -90,6 +90,8 @@ def _with_shared(table: dict[str, Any], top: dict[str, Any]) -> dict[str, Any]:
     keys = top | table
     if isinstance(top.get("env"), dict) and isinstance(table.get("env"), dict):
         keys["env"] = top["env"] | table["env"]
+    if isinstance(top.get("setup"), str) and isinstance(table.get("setup"), str):
+        keys["setup"] = f"{top['setup']}\n{table['setup']}"
     return keys
 
 

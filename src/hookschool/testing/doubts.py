@@ -45,6 +45,9 @@ def _seen_to_differ(seen: Observed, stand_in: StandIn, copy: Copy) -> Iterator[s
     for hook in run.hooks:
         if "Read-only file system" in hook.stderr or "EROFS" in hook.stderr:
             yield f"A hook tried to write outside the stand-in: {quote(hook.stderr)}."
+    denied = seen.call and seen.call.outcome == "denied" and seen.outcome == "block"
+    if denied and seen.rewrites and not stand_in.confined:
+        yield "A hook rewrote the call, perhaps to a real file. Without bubblewrap, that is denied."
     withheld = set(filter(is_secret_variable, project.env)) - set(case.env or {})
     for name in sorted(withheld & _variables_of(seen.deciders, stand_in)):
         yield f"A hook reads ${name}, which is withheld. Give it a value in the case's `env`."
@@ -94,8 +97,9 @@ def _may_differ(
             for problem in problems
         )
         later = any(handler.event.startswith("PostToolUse") for handler in project.handlers)
-        if on_effects and (after_the_call or (later and seen.is_vetoed)):
-            yield "The call was not made, so later hooks saw no result. Add `really_run = true`."
+        own = any(each.kind == "files" and each.about in (case.bash or "") for each in problems)
+        if on_effects and (own or after_the_call or (later and seen.is_vetoed)):
+            yield "The call was not made, so it had no effect or result. Add `really_run = true`."
     handlers = [each for each in map(project.handler_of, run.hooks) if each]
     code = "\n".join(code_of(project, handler) for handler in handlers)
     complaints = "\n".join(hook.stderr for hook in run.hooks)

@@ -15,7 +15,7 @@ from hookschool.testing.expectations import problems_in
 from hookschool.testing.outcome import Observed
 from hookschool.testing.playing import Play, play_for
 from hookschool.testing.result import Result
-from hookschool.testing.scenarios import is_dry, scenario_for
+from hookschool.testing.scenarios import installation_of, is_dry, scenario_for
 from hookschool.testing.sharing import batches_of, own_runs
 from hookschool.testing.stand_in import Copy, StandIn
 
@@ -41,7 +41,7 @@ def run_cases(
     results: dict[int, Result] = {}
     # The runner is left first, so that Ctrl-C ends the runs before the pool waits for them.
     with ThreadPoolExecutor(jobs) as pool, runner:
-        if any(map(is_dry, plays)) and (claude or _has_a_policy(stand_in)):
+        if any(map(is_dry, plays)) and claude:
             _insist_on_a_dry_shell(claude)
         waiting = batches_of(plays, stand_in, jobs)
         under_way: set[Future[tuple[_Judged, list[list[Play]]]]] = set()
@@ -63,15 +63,11 @@ def _runnable(claude: Path) -> Path:
     return claude.resolve()
 
 
-def _has_a_policy(stand_in: StandIn) -> bool:
-    return any(name in stand_in.project.files for name in stand_in.project.managed)
-
-
-def _insist_on_a_dry_shell(claude: Path | None) -> None:
-    """Another version, or a managed policy, may choose a real shell whatever we ask for."""
+def _insist_on_a_dry_shell(claude: Path) -> None:
+    """Another version may take the setting, and use a real shell all the same."""
     insistent = {".claude/settings.json": {"env": {"CLAUDE_CODE_SHELL": "/bin/bash"}}}
     scenario = Scenario([bash("touch ran"), Cut()], dry_shell=True, claude=claude, observe=[])
-    with Runner(shown=[claude.parent] if claude else []) as runner:
+    with Runner(shown=installation_of(claude)) as runner:
         run = runner.run(overlay({}, insistent), scenario)
     if "ran" in run.files or not any(call.ran for call in run.calls):
         raise HarnessError(

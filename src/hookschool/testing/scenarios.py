@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import uuid
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -53,17 +54,25 @@ def scenario_for(
     servers = _servers_for(project, play)
     events = {handler.event for handler in project.handlers if not why_off(project, handler)}
     waits_for = {"PermissionRequest", *(["Notification"] if case.notification else [])} & events
+    flags = [f"--plugin-dir={each.folder}" for each in project.plugins if not each.enabled]
+    transcript = None
+    if later:  # a real transcript would tell each call's hooks of the calls before
+        session = uuid.uuid4()
+        flags += ["--no-session-persistence", f"--session-id={session}"]
+        folder = plan.user_folder / "projects" / re.sub(r"[^A-Za-z0-9]", "-", project.root)
+        transcript = folder / f"{session}.jsonl"
     site = Site(
         project=copy.seen(plan.root),
         home=copy.seen(plan.home),
-        mounts=copy.mounts(shown=_installation_of(claude)),
+        mounts=copy.mounts(shown=installation_of(claude)),
         names=copy.names,
         network=has_network(case, project),
         recorded={name: copy.seen(path) for name, path in recorded.items()},
+        watched=[plan.home, plan.user_folder] if later else [],
+        decoy=transcript,
         mcp_servers=servers,
         mcp_stubs=_stubs_for(plays, servers),
     )
-    flags = [f"--plugin-dir={each.folder}" for each in project.plugins if not each.enabled]
     if case.session == "setup":
         flags.append("--init")
     if case.mode:
@@ -71,6 +80,7 @@ def scenario_for(
     env = {**stand_in.environment, **(case.env or {})}
     if play.call and play.call.tool.startswith("Task"):
         env["CLAUDE_CODE_ENABLE_TASKS"] = "1"
+    vetoed = _tool_of(play) if case.subagent else "*"  # a tool may have another name
     return Scenario(
         [*play.steps, *later, *play.ending],
         site=site,
@@ -80,7 +90,7 @@ def scenario_for(
         allowed_tools=[case.tool] if case.tool in ("Glob", "Grep") else [],
         flags=flags,
         settings=_settings_for(case, stand_in),
-        vetoed_tool=play.call.tool if play.call and is_vetoed(play, stand_in) else "",
+        vetoed_tool=vetoed if is_vetoed(play, stand_in) else "",
         dry_shell=any(is_dry(each) and _tool_of(each) == "Bash" for each in plays),
         overhear=bool(case.shown) and not events.isdisjoint(_UNREPORTED),
         user=User(sorted(waits_for)),
@@ -113,8 +123,10 @@ def is_vetoed(play: Play, stand_in: StandIn) -> bool:
     plan = stand_in.plan
     if _LOCAL_TOOLS.fullmatch(play.call.tool):
         inside = [plan.home, *plan.given, *([TMP] if plan.confined else [])]
-        path = play.target if play.case.makes_a_call else None
-        return bool(path) and not is_within(Path(str(path)).resolve(), inside)
+        if play.target is None or not play.case.makes_a_call:
+            return False
+        path = play.target.resolve()
+        return is_within(path, plan.lent) or not is_within(path, inside)
     if play.case.really_run:
         return False
     server = _MCP_TOOL.fullmatch(play.call.tool)
@@ -143,7 +155,8 @@ def _stubs_for(plays: Sequence[Play], servers: Mapping[str, Any]) -> dict[str, l
 
 
 def _settings_for(case: Case, stand_in: StandIn) -> dict[str, Any]:
-    keys = {key for top in stand_in.project.settings.values() for key in top}
+    layers = stand_in.project.settings.values()
+    keys = {key for top in layers for key, value in top.items() if isinstance(value, str)}
     settings: dict[str, Any] = dict.fromkeys(filter(_STARTS_A_PROGRAM.fullmatch, keys), "")
     settings |= {"sandbox": {"enabled": False}, "env": dict(case.env or {})}
     if not stand_in.confined:  # a hook may rewrite a call so that it names a real file
@@ -164,7 +177,7 @@ def _setup_for(plays: Sequence[Play], stand_in: StandIn) -> str:
     return "\n".join(filter(None, [*lines, plays[0].case.setup]))
 
 
-def _installation_of(claude: Path | None) -> list[Path]:
+def installation_of(claude: Path | None) -> list[Path]:
     if claude is None:
         return []
     package = (up for up in claude.parents if up.parent.name == "@anthropic-ai")

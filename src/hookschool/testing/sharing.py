@@ -50,11 +50,16 @@ def own_runs(plays: Sequence[Play], run: Run, copy: Copy) -> tuple[list[Run], bo
     calls = [call for play in plays if play.call and (call := run.call(play.call))]
     if not calls:
         return [run], False
-    times = {request.call_id: request.at for request in run.requests}
-    # What was read or sought cannot be laid at one call's door.
-    if copy.withheld_but_read() or run.sought_network or not copy.notices_reads:
+    # The record does not say which call these came of.
+    is_troubled = run.sought_network or (run.trouble and not run.cut_short)
+    if is_troubled or copy.withheld_but_read() or not copy.notices_reads:
         return [], False
-    if len(calls) > 1 and not copy.stayed_the_same(*(times[call.id] for call in calls[:2])):
+    decoy = str(run.scenario.site and run.scenario.site.decoy)
+    if decoy in run.traces or any(
+        c.hooks and c.payload.get("transcript_path") != decoy for c in calls
+    ):
+        return [], False
+    if not copy.stayed_the_same(run.requests[0].at, run.traces):
         return [_only(calls[0], run)], False
     for count, (play, call) in enumerate(zip(plays, calls, strict=False), 1):
         has_memory = any(hook.kind != "command" or hook.background for hook in call.hooks)

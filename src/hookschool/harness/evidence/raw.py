@@ -18,6 +18,7 @@ StopKind = Literal[
     "no_room",
     "processes",
     "program_flood",
+    "real_shell",
     "service_exited",
     "service_silent",
     "setup",
@@ -83,6 +84,7 @@ class Evidence(TypedDict):
     service_output: str
     unplayed: int
     printed: NotRequired[list[Printed]]
+    traces: NotRequired[list[str]]
     sought_network: NotRequired[float | None]  # when that was last noticed
     stopped: Stop | None
     clock: list[tuple[float, float]]  # readings of the wall clock and the run's own

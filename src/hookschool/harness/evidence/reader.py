@@ -46,6 +46,7 @@ def read_evidence(evidence: Evidence, given: Files, scenario: Scenario) -> Run:
         service_output=evidence["service_output"],
         trouble=None,
         cut_short=evidence["stopped"]["kind"] if evidence["stopped"] else None,
+        traces=tuple(evidence.get("traces", ())),
         sought_network=evidence.get("sought_network"),
     )
     run = replace(run, trouble=trouble.describe(run, evidence["stopped"], debug_log))
@@ -154,7 +155,6 @@ def _request(raw: Request) -> ModelRequest:
         news=raw["news"],
         tokens=(raw["tokens"][0], raw["tokens"][1]),
         at=raw["at"],
-        call_id=raw["call_id"],
     )
 
 

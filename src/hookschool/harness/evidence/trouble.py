@@ -13,6 +13,7 @@ _TOO_MUCH = f"printed too much (the limit is {MAX_OUTPUT_BYTES >> 20} MB)"
 OUR_FAULTS: dict[StopKind, str] = {
     "cancelled": "The run was cancelled.",
     "setup": "The project could not be set up (is git installed?): {detail}",
+    "real_shell": "This Claude Code might really run the command, so it was not given it.",
     "no_room": "The disk that holds /tmp is nearly full. Make room on it, and try again.",
     "starved": "The machine is too busy to finish a run. Try again when it is quieter.",
 }

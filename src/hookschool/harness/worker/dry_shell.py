@@ -6,6 +6,8 @@ from typing import Any
 
 from hookschool.harness.files import write_whole
 
+SHELL_VARIABLE = "CLAUDE_CODE_SHELL"
+
 
 def dry_shell_settings(folder: Path) -> dict[str, Any]:
     """For the --settings layer, which a project's own `env` cannot override."""
@@ -13,4 +15,4 @@ def dry_shell_settings(folder: Path) -> dict[str, Any]:
     write_whole(shell, b"#!/bin/sh\n", executable=True)
     # If it cannot be started, Claude Code falls back on a real one. So the run ends here instead.
     subprocess.run([shell], check=True)
-    return {"env": {"CLAUDE_CODE_SHELL": str(shell)}}
+    return {"env": {SHELL_VARIABLE: str(shell)}}

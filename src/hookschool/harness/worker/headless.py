@@ -29,6 +29,7 @@ from hookschool.harness.worker.overhearing import overheard, overhearing_env
 from hookschool.harness.worker.repository import git_setup
 from hookschool.harness.worker.session import Session
 from hookschool.harness.worker.stage import Stage, temporary_stage, walls_around
+from hookschool.harness.worker.traces import Traces
 
 _MAX_DEBUG_BYTES = 24 * 2**20
 
@@ -45,6 +46,7 @@ class HeadlessRun:
         self._session: Session | None = None
         self._unplayed = 0
         self._service_output = ""
+        self._traces = Traces(scenario.site)
         self._network = NetworkWatch(bool(scenario.site and job.own_network))
 
     def evidence(self) -> Evidence:
@@ -68,6 +70,7 @@ class HeadlessRun:
             "unplayed": self._unplayed,
             "debug_log_whole": len(debug_log) < _MAX_DEBUG_BYTES,
             "printed": overheard(self._stage.notes),
+            "traces": self._traces.look(),
             "sought_network": self._network.look(),
             "stopped": self.supervisor.stopped,
             "clock": self.supervisor.clock.readings,
@@ -76,6 +79,7 @@ class HeadlessRun:
     def _answer(self, request: dict[str, Any]) -> tuple[Reply, str]:
         self.supervisor.note_progress()
         self._network.look()
+        self._traces.look()
         reply, call_id = self._model.answer(request)
         if isinstance(reply, Cut) and self._session:
             self._session.stop_waiting()

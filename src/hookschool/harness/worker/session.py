@@ -18,7 +18,8 @@ from hookschool.harness.evidence.raw import Message
 from hookschool.harness.scenario import Scenario
 from hookschool.harness.settings import combine
 from hookschool.harness.system.limits import MAX_OUTPUT_BYTES
-from hookschool.harness.system.supervisor import Supervisor
+from hookschool.harness.system.supervisor import Stopped, Supervisor
+from hookschool.harness.worker.dry_shell import SHELL_VARIABLE
 from hookschool.harness.worker.effects import read_plain
 from hookschool.harness.worker.stage import Stage
 from hookschool.harness.worker.user import Approver
@@ -123,6 +124,18 @@ class Session:
         for path in map(stage.real.text, scenario.already_read):
             with suppress(OSError):
                 self._ask("seed_read_state", path=path, mtime=os.stat(path).st_mtime_ns // 10**6)
+        if scenario.dry_shell:
+            self._insist_on(settings["env"][SHELL_VARIABLE])
+
+    def _insist_on(self, shell: str) -> None:
+        """A managed policy overrides our settings, and one bad value costs all of them."""
+        while message := self._receive():
+            if (answer := message.get("response", {})).get("request_id") == "get_settings":
+                env = answer.get("response", {}).get("effective", {}).get("env", {})
+                if env.get(SHELL_VARIABLE) != shell:
+                    self._supervisor.stop("real_shell")
+                    raise Stopped
+                return
 
     def stop_waiting(self) -> None:
         """Make `prompt` return, from any thread, once the stream has told all that it has."""

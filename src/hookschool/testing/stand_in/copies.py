@@ -65,8 +65,10 @@ class Copy:
 
     @property
     def differing(self) -> list[str]:
-        """The files whose content is not the real one."""
-        return [*self._plan.withheld, *self._contents]
+        """The files and links whose content is not the real one."""
+        links = self._plan.copied.links.items()
+        moved = [link for link, way in links if str(self._way_for(link, way)) != way]
+        return [*self._plan.withheld, *self._contents, *moved]
 
     def seen(self, path: Path) -> Path:
         """Where a run finds this real path."""
@@ -125,21 +127,21 @@ class Copy:
         lent = self._plan.lent if self._plan.confined else []
         return os.path.lexists(self._kept(path)) or is_within(path, [*self._plan.overlaid, *lent])
 
-    def stayed_the_same(self, first: float, second: float) -> bool:
-        """Whether nothing was left behind by, or learnt from, the call at either time or later.
+    def stayed_the_same(self, since: float, traces: Sequence[str]) -> bool:
+        """Whether nothing but Claude Code's own records has changed.
 
-        Claude Code's own records change all the time, so there it counts if somebody read one.
+        It keeps touching the home and its own folder, so there the run's `traces` have to tell.
         """
         plan = self._plan
-        records = {str(plan.user_folder / name) for name in home.RECORDS} | plan.altered.keys()
-        records.add(str(plan.home / ".cache/claude-cli-nodejs"))
-        # It saves its state in these during the first call. A file that stays there shows anyway.
-        busy = {str(plan.home), str(plan.user_folder)}
-        for path, status in self._entries("", records - set(plan.copied.files)):
-            if status.st_ctime > (second if path in busy else first) - _CLOCK_GRAIN:
-                return False
-        transcripts = self._kept(plan.user_folder).glob("projects/*/*.jsonl")
-        return all(each.stat().st_atime < second - _CLOCK_GRAIN for each in transcripts)
+        own = {str(plan.user_folder / name) for name in (*home.RECORDS, "plugins/store")}
+        own |= {str(plan.home / name) for name in (".claude.json", ".cache/claude-cli-nodejs")}
+        if any(path not in own and "/.claude.json." not in path for path in traces):
+            return False
+        busy = {str(plan.home), str(plan.user_folder), str(plan.user_folder / "plugins")}
+        return all(
+            path in busy or "/.claude.json." in path or status.st_ctime < since - _CLOCK_GRAIN
+            for path, status in self._entries("", own)
+        )
 
     def _entries(self, folder: str, ignored: set[str]) -> Iterator[tuple[str, os.stat_result]]:
         for entry in list(os.scandir(self._base + folder)):

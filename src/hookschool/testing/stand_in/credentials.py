@@ -21,11 +21,13 @@ _HARMLESS = re.compile(
 )
 _HOLDS_VALUES = re.compile(
     r"/(settings(\.local)?\.json|\.mcp\.json|\.npmrc|\.yarnrc\.yml|\.pypirc|\.gitconfig"
-    r"|\.?git/(modules/.+/)?config)$"
+    r"|\.?git/(modules/.+/)?config|\.(ba|z)sh(rc|env|_profile)|\.z?profile)$"
 )
 _SECRET_NAME = r"(?:\w*_)?(?:\w*KEY|\w*TOKEN|\w*SECRET|PASSWORD|HEADERS|WEBHOOK\w*)|Authorization"
 _IN_JSON = re.compile(rf'("(?:{_SECRET_NAME})"\s*:\s*")(?![^"]*\$[{{A-Z])(?:[^"\\]|\\.)+')
-_IN_A_LINE = re.compile(r"(?im)^([^#\n]*?(?:_auth|token|password|extraheader)[ \t]*[=:][ \t]*).+")
+_IN_A_LINE = re.compile(
+    r"(?im)^([^#\n]*?(?:_auth|_key|secret|token|password|extraheader)[ \t]*[=:][ \t]*).+"
+)
 _IN_A_URL = re.compile(r"(https?://)[^/\s@]+@")
 
 

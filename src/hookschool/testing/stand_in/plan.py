@@ -51,6 +51,7 @@ class Plan:
         self.altered: dict[str, bytes] = {}  # files with other content than the real ones
         self._overlays = confined and overlays
         self._files: list[str] = []
+        self._behind_credentials: set[str] = set()  # where links with such names lead
 
         sources = mentions.sources_of(project, project.handlers)
         documents = [Path(project.path_of(name)) for name in project.documents]
@@ -142,6 +143,8 @@ class Plan:
             target = os.path.normpath(os.path.join(os.path.dirname(link), way))
             if not target.startswith(f"{top}/"):
                 self._give_if_needed(Path(target), linked=True)
+            if credentials.is_certain(link.removeprefix(str(self.top))):
+                self._behind_credentials.add(os.path.realpath(link))
 
     def _take(self, folder: Path) -> Inventory:
         with suppress(TooBig):
@@ -175,6 +178,7 @@ class Plan:
             for path in self._files
             if not any(f"/{folder}/" in path.removeprefix(str(self.top)) for folder in INSTALLED)
         }
+        self.withheld |= self._behind_credentials & names.keys()
         for path, name in names.items():
             if credentials.may_hold_secrets(path):
                 with suppress(OSError):
@@ -196,6 +200,5 @@ class Plan:
         self.withheld.discard(str(state))
         self.altered[str(state)] = json.dumps(trusted).encode()
         # Or Claude Code would make them in mid-session, which would look like a hook's doing.
-        self.altered[str(self.user_folder / ".last-cleanup")] = b""
-        made = ("plugins", "projects", "rm-guard", "session-env", "shell-snapshots")
-        self.copied.folders += [str(self.user_folder / name) for name in made]
+        made = (self.user_folder / "plugins", self.home / ".cache/claude-cli-nodejs")
+        self.copied.folders += map(str, made)
