@@ -105,6 +105,22 @@ def test_a_link_with_a_credential_s_name_withholds_its_target(tmp_path, monkeypa
     assert StandIn(open_project(root)).plan.withheld == {str(home_of(root) / "vault/live")}
 
 
+@pytest.mark.parametrize("confined", [True, False])
+def test_a_home_of_links_to_dotfiles_is_followed_and_left_alone(tmp_path, monkeypatch, confined):
+    settings = hook_settings("Stop", "cat ~/.config/guard/rules ~/.cache/count")
+    files = {"~/dot/claude/settings.json": settings, "~/dot/config/guard/rules": "rules"}
+    root = lay_out(tmp_path, {**files, "~/dot/cache/count": "1"})
+    for name in ("claude", "config", "cache"):
+        (home_of(root) / f".{name}").symlink_to(home_of(root) / "dot" / name)
+    monkeypatch.setenv("HOME", str(home_of(root)))
+    before = state_of(tmp_path)
+    with StandIn(open_project(root), confined=confined) as stand_in:
+        for _ in range(2):
+            with stand_in.copy() as copy:
+                assert all(copy.has(home_of(root) / name[2:]) for name in files)
+    assert state_of(tmp_path) == before
+
+
 def test_where_the_stand_in_may_have_decided_there_is_no_verdict(tmp_path):
     need_jail()
     hook = """#!/bin/bash

@@ -53,38 +53,45 @@ class Plan:
         self._files: list[str] = []
         self._behind_credentials: set[str] = set()  # where links with such names lead
 
-        sources = mentions.sources_of(project, project.handlers)
-        documents = [Path(project.path_of(name)) for name in project.documents]
-        for path in (*documents, *self.user_folder.glob("plugins/*.json"), self.root / ".mcp.json"):
-            sources[path] = mentions.text_of(path)
         self._give_the_project(project)
+        self._give_the_home(project)
+        self.sources = self._give_what_hooks_name(project)  # their scripts and settings
+        self._keep_credentials_out()
+        self._trust(project)
+        self._add_empty_folders()
+
+    def _give_the_home(self, project: Project) -> None:
         for path in home.configuration(self.home, self.user_folder):
             self._give(path, whole=path.name in ("plugins", "skills", "hooks"))
         search_path = f"{project.env.get('PATH', '')}:{project.path}"
         tools = filter(os.path.isdir, home.toolchains(self.home, search_path))
         self.lent += [each for each in tools if self._is_hidden(each) and not self._has(each)]
+
+    def _give_what_hooks_name(self, project: Project) -> set[str]:
+        sources = mentions.sources_of(project, project.handlers)
+        documents = [Path(project.path_of(name)) for name in project.documents]
+        for path in (*documents, *self.user_folder.glob("plugins/*.json"), self.root / ".mcp.json"):
+            sources[path] = mentions.text_of(path)
         for source, text in sources.items():
             if source.is_file():
                 self._give_if_needed(source)
             for path in mentions.paths_in(text, self.home, self.root, source.parent):
                 self._give_if_needed(path)
-        self.sources = {str(path) for path in sources}
-        self.copied.folders += [
-            str(each) for each in home.skeleton(self.home) if not self._has(each)
-        ]
-        self._keep_credentials_out()
-        self._trust(project)
+        return {str(path) for path in sources}
+
+    def _add_empty_folders(self) -> None:
+        # Claude Code would make these in mid-session, which would look like a hook's doing.
+        own = (self.user_folder / "plugins", self.home / ".cache/claude-cli-nodejs")
+        folders = (*own, *home.skeleton(self.home))
+        self.copied.folders += [str(folder) for folder in folders if not self._has(folder)]
 
     def _give_the_project(self, project: Project) -> None:
         # A repository of dotfiles has the whole home for its working tree.
-        wanted = [self.root, self.top] if self.home.is_relative_to(self.top) else [self.top]
-        for folder in wanted:
-            if (folder == self.root and folder != self.home) or not self.home.is_relative_to(
-                folder
-            ):
-                self._give(folder, whole=True)
-            else:
-                self.left_out.append(folder)
+        tree = self.root if self.home.is_relative_to(self.top) else self.top
+        if tree != self.home:
+            self._give(tree, whole=True)
+        if self.top not in self.given:
+            self.left_out.append(self.top)
         for folder in reversed(list(repository.git_folders(self.top))):
             self._give(folder, whole=True)
         for plugin in project.plugins:
@@ -199,6 +206,3 @@ class Plan:
         state = (self.user_folder if project.config_folder else self.home) / ".claude.json"
         self.withheld.discard(str(state))
         self.altered[str(state)] = json.dumps(trusted).encode()
-        # Or Claude Code would make them in mid-session, which would look like a hook's doing.
-        made = (self.user_folder / "plugins", self.home / ".cache/claude-cli-nodejs")
-        self.copied.folders += map(str, made)
