@@ -8,7 +8,7 @@ from hookschool.diagnosis import quote
 from hookschool.diagnosis.scripts import code_of
 from hookschool.harness import HookRun
 from hookschool.testing.expectations import Problem
-from hookschool.testing.outcome import Observed
+from hookschool.testing.outcome import Observed, halts
 from hookschool.testing.scenarios import is_dry
 from hookschool.testing.stand_in import Copy, StandIn
 from hookschool.testing.stand_in.credentials import is_secret_variable
@@ -45,8 +45,9 @@ def _seen_to_differ(seen: Observed, stand_in: StandIn, copy: Copy) -> Iterator[s
     for hook in run.hooks:
         if "Read-only file system" in hook.stderr or "EROFS" in hook.stderr:
             yield f"A hook tried to write outside the stand-in: {quote(hook.stderr)}."
-    denied = seen.call and seen.call.outcome == "denied" and seen.outcome == "block"
-    if denied and seen.rewrites and not stand_in.confined:
+    denied = seen.outcome in ("block", "invalid") and not any(map(halts, seen.deciders))
+    names_a_file = any(key.endswith("_path") for rewrite in seen.rewrites for key in rewrite)
+    if denied and names_a_file and not stand_in.confined:
         yield "A hook rewrote the call, perhaps to a real file. Without bubblewrap, that is denied."
     withheld = set(filter(is_secret_variable, project.env)) - set(case.env or {})
     for name in sorted(withheld & _variables_of(seen.deciders, stand_in)):
@@ -87,7 +88,7 @@ def _unknown(seen: Observed, problems: Sequence[Problem]) -> Iterator[str]:
 def _may_differ(
     seen: Observed, problems: Sequence[Problem], stand_in: StandIn, copy: Copy
 ) -> Iterator[str]:
-    project, plan, run, case = stand_in.project, stand_in.plan, seen.run, seen.play.case
+    project, run, case = stand_in.project, seen.run, seen.play.case
     if run.sought_network and case.network is None:
         yield _NO_NETWORK
     after_the_call = [hook for hook in run.hooks if hook.event == "PostToolUse"]
@@ -100,6 +101,15 @@ def _may_differ(
         own = any(each.kind == "files" and each.about in (case.bash or "") for each in problems)
         if on_effects and (own or after_the_call or (later and seen.is_vetoed)):
             yield "The call was not made, so it had no effect or result. Add `really_run = true`."
+    given = {*run.scenario.env, *project.env, *_ALWAYS_SET}
+    for name in sorted(_variables_of(run.hooks, stand_in) & os.environ.keys() - given):
+        if not name.startswith("CLAUDE"):
+            yield f"A hook reads ${name}, which is not passed on. Set it in the case's `env`."
+    yield from _left_out(seen, stand_in, copy)
+
+
+def _left_out(seen: Observed, stand_in: StandIn, copy: Copy) -> Iterator[str]:
+    project, plan, run = stand_in.project, stand_in.plan, seen.run
     handlers = [each for each in map(project.handler_of, run.hooks) if each]
     code = "\n".join(code_of(project, handler) for handler in handlers)
     complaints = "\n".join(hook.stderr for hook in run.hooks)
@@ -116,10 +126,6 @@ def _may_differ(
     for name in (Path(path).name for path in sorted(plan.withheld) if not copy.notices_reads):
         if name in code:
             yield f"A hook names {quote(name)}, which the stand-in leaves out as a credential."
-    given = {*run.scenario.env, *project.env, *_ALWAYS_SET}
-    for name in sorted(_variables_of(run.hooks, stand_in) & os.environ.keys() - given):
-        if not name.startswith("CLAUDE"):
-            yield f"A hook reads ${name}, which is not passed on. Set it in the case's `env`."
 
 
 def _variables_of(hooks: Sequence[HookRun], stand_in: StandIn) -> set[str]:
