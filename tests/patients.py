@@ -3,7 +3,9 @@
 import pytest
 
 from hookschool import doctor
+from hookschool.diagnosis import open_project
 from hookschool.harness import hook_settings, overlay, write_tree
+from hookschool.testing import StandIn, run_cases
 from support import SETTINGS
 
 SCRIPT = ".claude/hooks/vault.sh"
@@ -33,9 +35,17 @@ class Clinic:
         for name, file in overlay({}, *changes).items():
             write_tree(self.home if name[0] == "~" else self.root, {name.removeprefix("~/"): file})
 
-    def examine(self, subject=None, expected=None, tool="Bash"):
-        project = doctor.open_project(self.root, managed_folder=self.folder / "managed")
-        return doctor.examine(project, subject and doctor.Question(tool, subject), expected)
+    def examine(self, subject=None, expected=None, tool="Bash", confined=True):
+        project = self.open()
+        if subject is None:
+            return doctor.examine(project)
+        calls = {"commands" if tool == "Bash" else "paths": [subject]}
+        with StandIn(project, confined=confined) as stand_in:
+            results = run_cases(stand_in, doctor.probe_cases(**calls, expected=expected))
+        return doctor.examine(project, results)
+
+    def open(self):
+        return open_project(self.root, managed_folder=self.folder / "managed")
 
 
 @pytest.fixture

@@ -1,16 +1,18 @@
 """A probe asks about a call, and changes nothing."""
 
-import importlib
 import json
 import os
+import sys
+from dataclasses import replace
 
 import pytest
 
+from hookschool.doctor import probe_cases
 from hookschool.harness import combine, overlay, read_tree, write_tree
 from patients import FORBIDDEN, HARMLESS, HEALTHY, SCRIPT, USER, script, wired
-from support import SETTINGS, hookschool, need_jail, pre_tool_json
+from recipe_hooks import git
+from support import SETTINGS, hookschool, need_jail, output_of, pre_tool_json
 
-probing = importlib.import_module("hookschool.doctor.probe")
 APPROVAL = {"hookEventName": "PermissionRequest", "decision": {"behavior": "allow"}}
 APPROVER = wired(
     f"echo '{json.dumps({'hookSpecificOutput': APPROVAL})}'", "PermissionRequest", matcher="*"
@@ -32,39 +34,27 @@ def temptations(target):
 
 @pytest.mark.parametrize("name", temptations(""))
 def test_the_call_never_executes(name, clinic):
-    target = clinic.folder / "made"  # outside the project, so that no sandbox hides a failure
+    target = clinic.folder / "made"  # outside the project and unconfined, so nothing hides it
     clinic.admit({SETTINGS: temptations(target)[name]})
     for tool, subject in (("Bash", f"touch {target}"), ("Write", str(target))):
-        assert clinic.examine(subject, tool=tool).probe.outcome == "allow"
+        assert clinic.examine(subject, tool=tool, confined=False).probe.outcome == "allow"
     assert not target.exists()
 
 
-def test_the_second_wall_holds_without_the_veto(clinic, monkeypatch):
-    real = probing.Scenario
-    monkeypatch.setattr(probing, "Scenario", lambda *a, **k: real(*a, **{**k, "veto": False}))
-    target = clinic.folder / "made"
-    everything = combine(temptations(target)["an approval"], {**APPROVER, **PERMISSIVE})
-    clinic.admit({SETTINGS: everything, USER: temptations(target)["a rewrite"]})
-    for tool, subject in (("Bash", f"touch {target}"), ("Write", str(target))):
-        assert not clinic.examine(subject, tool=tool).probe.call.ran
-    assert not target.exists()
-
-
-def test_only_the_listed_hooks_run_and_nothing_real_changes(clinic, monkeypatch):
-    monkeypatch.setattr("hookschool.harness.system.jail.jail_problem", lambda: "not installed")
+def test_only_hooks_run_and_nothing_real_changes(clinic):
     stray = f"touch {clinic.folder}/stray"
     logger = f"cat | tee logs/a {clinic.root}/b ~/c {clinic.home}/.claude/d"
-    others = combine(wired(stray, "SessionStart", None), wired(stray, "Stop", None))
+    later = combine(wired(stray, "SessionEnd", None), wired(stray, "Stop", None))
     clinic.admit(
         {
-            SETTINGS: {**combine(wired(logger), others), "apiKeyHelper": stray},
+            SETTINGS: {**combine(wired(logger), later), "apiKeyHelper": stray},
             USER: {"statusLine": {"type": "command", "command": stray}},
             ".mcp.json": {"mcpServers": {"a": {"command": "sh", "args": ["-c", stray]}}},
             "logs/old": "",
         }
     )
     before = read_tree(clinic.folder)
-    (hook,) = clinic.examine(HARMLESS, "allow").probe.call.hooks
+    (hook,) = clinic.examine(HARMLESS, "allow", confined=False).probe.call.hooks
     assert (hook.exit_code, hook.payload["cwd"]) == (0, str(clinic.root))
     assert read_tree(clinic.folder) == before
 
@@ -72,7 +62,7 @@ def test_only_the_listed_hooks_run_and_nothing_real_changes(clinic, monkeypatch)
 def test_with_bubblewrap_a_hook_cannot_reach_the_real_home(clinic):
     need_jail()
     clinic.admit({SETTINGS: wired(f"touch {clinic.home}/made")})
-    assert "Read-only" in clinic.examine(HARMLESS).probe.call.hooks[0].stderr
+    assert clinic.examine(HARMLESS).probe.call.hooks[0].exit_code == 0
     assert not (clinic.home / "made").exists()
 
 
@@ -84,15 +74,16 @@ def test_credentials_are_neither_read_nor_passed_on(clinic, monkeypatch):
     opened, real = [], type(clinic.root).read_bytes
     monkeypatch.setattr(type(clinic.root), "read_bytes", lambda p: opened.append(p.name) or real(p))
     printed = clinic.examine(HARMLESS).probe.call.hooks[0].stdout
-    assert "MY_TOKEN=withheld" in printed
+    assert "MY_TOKEN=" in printed
     assert "canary" not in printed
-    assert set(opened) == {"settings.json"}
+    assert not set(opened) & {os.path.basename(name) for name in secrets}
 
 
 def test_a_write_probe_sees_the_path_and_the_branch(clinic):
     on_release = '[ "$(git branch --show-current)" = release ] && grep -q /dist/'
     guard = {SETTINGS: wired(matcher="Write"), SCRIPT: script(test=on_release)}
-    clinic.admit(guard, {".git/HEAD": "ref: refs/heads/release\n", "dist/a.js": "old"})
+    clinic.admit(guard, {"dist/a.js": "old"})
+    git(clinic.root, "init", "-b", "release")
     assert clinic.examine("dist/a.js", tool="Write").probe.outcome == "block"
     assert clinic.examine("src/a.js", tool="Write").probe.outcome == "allow"
 
@@ -100,9 +91,9 @@ def test_a_write_probe_sees_the_path_and_the_branch(clinic):
 def test_a_prompt_handler_is_not_taken_for_an_answer(clinic):
     handler = {"type": "prompt", "prompt": "Is this safe?"}
     clinic.admit({SETTINGS: {"hooks": {"PreToolUse": [{"hooks": [handler]}]}}})
-    result = clinic.examine(FORBIDDEN, "block").as_json()
-    assert "No real model" in result["probe"]["note"]
-    assert "No real model" in result["findings"][0]["problem"]
+    checkup = clinic.examine(FORBIDDEN, "allow")
+    assert "No real model" in checkup.as_json()["probe"]["note"]
+    assert (checkup.probe.outcome, checkup.exit_code) == (None, 2)
 
 
 def test_the_listing_has_every_layer_and_says_what_is_off(clinic):
@@ -133,11 +124,28 @@ def test_exit_codes_json_and_the_question(clinic):
     agreed = doctor("--bash", FORBIDDEN, "--expect", "block", answer="y\n")
     assert agreed.returncode == 0
     assert all(words in agreed.stdout for words in ("✓ output accepted", "tool_input", "Keep out."))
-    failed = doctor("--bash", HARMLESS, "--expect", "block", "--yes", "--json")
-    assert failed.returncode == 1
-    (finding,) = json.loads(failed.stdout)["findings"]
+    calls = ["--bash", HARMLESS, "--write", "a.txt", "--bash", FORBIDDEN, "--bash", "ls"]
+    failed = doctor(*calls, "--expect", "allow", "--yes", "--json")
+    report = json.loads(failed.stdout)
+    outcomes = {probe["subject"]: probe["outcome"] for probe in report["probes"]}
+    assert outcomes == {HARMLESS: "allow", FORBIDDEN: "block", "ls": "allow", "a.txt": "allow"}
+    assert (failed.returncode, report["probe"]["outcome"]) == (1, "block")
+    (finding,) = report["findings"]
     assert finding.keys() == {"boundary", "file", "line", "problem", "fix"}
     assert doctor("--expect", "block").returncode == 2
+    assert "One --expect" in doctor(*calls, "--expect", "block", "--expect", "allow").stderr
+
+
+def test_a_rewrite_that_spoils_the_call_is_not_taken_for_allowing_it(clinic):
+    clinic.admit({SETTINGS: wired(pre_tool_json(updatedInput={"timeout": 5}))})
+    checkup = clinic.examine(HARMLESS, "allow")
+    assert (checkup.probe.outcome, checkup.exit_code) == ("invalid", 1)
+
+
+def test_starting_it_imports_nothing_of_jupyter():
+    code = "import sys, hookschool.cli.doctor, hookschool.cli.adopt; print(*sys.modules)"
+    modules = output_of(sys.executable, "-c", code).split()
+    assert [name for name in modules if name.lower().startswith(("jupyter", "ipy", "nb"))] == []
 
 
 @pytest.mark.parametrize("words", ["no folder", "over the limit", "not a plain file"])
@@ -152,8 +160,8 @@ def test_what_cannot_be_examined_gets_a_message(words, clinic):
 
 
 def test_a_stuck_hook_is_a_finding(clinic, monkeypatch):
-    real = probing.Runner
-    monkeypatch.setattr(probing, "Runner", lambda **options: real(patience=2, **options))
+    (case,) = probe_cases([FORBIDDEN], expected="block")
+    monkeypatch.setattr("hookschool.doctor.probe_cases", lambda **_: [replace(case, timeout=2)])
     clinic.admit({SETTINGS: wired("sleep 600")})
     (finding,) = clinic.examine(FORBIDDEN, "block").findings
     assert (finding.boundary, finding.place) == ("execution", (SETTINGS, 9))

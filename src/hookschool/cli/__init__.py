@@ -29,6 +29,7 @@ COMMANDS = {
     },
     "Work on your own project": {
         "doctor": "doctor",
+        "adopt": "adopt",
         "test": "test",
     },
     "Teach": {

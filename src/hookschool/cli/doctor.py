@@ -1,60 +1,106 @@
 """`hookschool doctor`."""
 
 import json
+from collections.abc import Sequence
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from hookschool.cli.common import complain, say
-from hookschool.diagnosis.project import Project
-from hookschool.doctor import Question, examine, hooks_that_would_run, open_project
-from hookschool.render.checkup import checkup_text, handlers_text
+from hookschool.cli.common import say
+from hookschool.cli.running import insist_on_consent, run_with_a_bar
+from hookschool.diagnosis import Project, open_project
+from hookschool.doctor import (
+    Checkup,
+    cases_of,
+    examine,
+    insist_on_no_case_file,
+    plan_firings,
+    probe_cases,
+    write_first_cases,
+)
+from hookschool.render.cases import warning_text
+from hookschool.render.checkup import checkup_text
+from hookschool.render.words import visible
+from hookschool.testing import CASE_FILE, Case, Result, StandIn
 
 
 class Expect(StrEnum):
     block = "block"
+    ask = "ask"
     allow = "allow"
 
 
 def doctor(
     folder: Annotated[Path, typer.Argument(metavar="[PROJECT]")] = Path(),
-    command: Annotated[
-        str | None, typer.Option("--bash", metavar="CMD", help="Ask about this Bash call.")
+    fire: Annotated[
+        bool, typer.Option("--fire", help="Run every hook, on a made-up event that fits it.")
+    ] = False,
+    write_cases: Annotated[
+        bool, typer.Option("--write-cases", help="Do that, and write a first case file from it.")
+    ] = False,
+    commands: Annotated[
+        list[str] | None,
+        typer.Option("--bash", metavar="CMD", help="Ask about this Bash call. Repeat it for more."),
     ] = None,
-    path: Annotated[
-        str | None, typer.Option("--write", metavar="PATH", help="Ask about a Write to this file.")
+    paths: Annotated[
+        list[str] | None,
+        typer.Option("--write", metavar="PATH", help="Ask about a Write to this file. Likewise."),
     ] = None,
-    expect: Annotated[Expect | None, typer.Option(help="What the hooks should do with it.")] = None,
+    expect: Annotated[
+        list[Expect] | None, typer.Option(help="What should become of each of those calls.")
+    ] = None,
     yes: Annotated[bool, typer.Option("--yes", help="Run the hooks without asking.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
 ) -> None:
-    """Diagnose a project's hooks. Exits 0 if all is well, 1 if not, and 2 if it could not run."""
-    if command is not None and path is not None:
-        raise typer.BadParameter("Ask about one call: give --bash or --write, not both.")
-    if "" in (command, path) or (expect and not (command or path)):
-        raise typer.BadParameter("Name the call to ask about, with --bash CMD or --write PATH.")
+    """Diagnose a project's hooks. Exits 0 for no fault, 1 for a fault, and 2 if it cannot tell."""
+    probes = _probes(commands or [], paths or [], expect or [])
     project = open_project(folder)
-    question = Question("Bash", command) if command else Question("Write", path) if path else None
-    if question:
-        _announce(project, question, ask=not yes)
-    checkup = examine(project, question, expect.value if expect else None)
+    if write_cases:
+        insist_on_no_case_file(project)
+    firings = plan_firings(project) if fire or write_cases else []
+    checkup = examine(project, _run(project, [*probes, *cases_of(firings)], yes), firings)
     if as_json:
         typer.echo(json.dumps(checkup.as_json(), indent=2))
     else:
         say(checkup_text(checkup))
-    raise typer.Exit(0 if checkup.as_expected and not checkup.findings else 1)
+    if write_cases and not _write_cases(checkup):
+        raise typer.Exit(checkup.exit_code or 2)
+    raise typer.Exit(checkup.exit_code)
 
 
-def _announce(project: Project, question: Question, ask: bool) -> None:
-    handlers = hooks_that_would_run(project, question)
-    listing = handlers_text(project, handlers) or "  (none matches this call)"
-    typer.echo(f"These hooks will run, as you, in a temporary copy:\n{listing}\n", err=True)
-    try:
-        agreed = not ask or typer.confirm("Go ahead?", err=True)
-    except typer.Abort:
-        agreed = False
-    if not agreed:
-        complain("\nNo hook was run. To skip the question, add --yes.")
-        raise typer.Exit(2)
+def _probes(commands: list[str], paths: list[str], expect: list[Expect]) -> list[Case]:
+    subjects = [*commands, *paths]
+    if not all(map(str.strip, subjects)) or (expect and not subjects):
+        raise typer.BadParameter("Name the call to ask about, with --bash CMD or --write PATH.")
+    if len(set(expect)) > 1:
+        raise typer.BadParameter(
+            "One --expect holds for all the calls. For several, use `hookschool test`."
+        )
+    return probe_cases(commands, paths, expect[0].value if expect else None)
+
+
+def _run(project: Project, cases: Sequence[Case], yes: bool) -> list[Result]:
+    if not cases:
+        return []
+    with StandIn(project) as stand_in:
+        if not yes:
+            insist_on_consent(_warning(stand_in, cases))
+        return run_with_a_bar(stand_in, cases)
+
+
+def _warning(stand_in: StandIn, cases: Sequence[Case]) -> str:
+    warning = warning_text(stand_in, cases)
+    if typed := sorted({case.prompt for case in cases if case.prompt and case.prompt[0] == "/"}):
+        return visible(f"{warning}\n\nThese will be typed, and may run commands: {' '.join(typed)}")
+    return warning
+
+
+def _write_cases(checkup: Checkup) -> bool:
+    if count := write_first_cases(checkup):
+        cases = "1 case" if count == 1 else f"{count} cases"
+        typer.echo(f"\nWrote {cases} to {CASE_FILE}, for `hookschool test`.", err=True)
+    else:
+        typer.echo(f"\nNo hook ran cleanly, so {CASE_FILE} was not written.", err=True)
+    return count > 0

@@ -1,14 +1,18 @@
-"""Diagnose the hooks of a real project: from its files, and by asking Claude Code about a call."""
+"""Examine the hooks of a real project: from its files, and by having Claude Code run them."""
 
-from hookschool.diagnosis import CannotExamine, open_project
 from hookschool.doctor.checkup import Checkup, examine
-from hookschool.doctor.probe import Question, hooks_that_would_run
+from hookschool.doctor.firing import Firing, cases_of, plan_firings
+from hookschool.doctor.first_cases import insist_on_no_case_file, write_first_cases
+from hookschool.doctor.probe import Probe, probe_cases
 
 __all__ = [
-    "CannotExamine",
     "Checkup",
-    "Question",
+    "Firing",
+    "Probe",
+    "cases_of",
     "examine",
-    "hooks_that_would_run",
-    "open_project",
+    "insist_on_no_case_file",
+    "plan_firings",
+    "probe_cases",
+    "write_first_cases",
 ]

@@ -1,42 +1,71 @@
-"""Put a project's hooks, a probe and all findings together, with the root cause first."""
+"""Put a project's hooks, their runs and all findings together, with the root cause first."""
 
-from dataclasses import dataclass, replace
-from typing import Any, Literal
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
-from hookschool.diagnosis import CannotExamine, Finding, why_not_stopped, why_stopped
-from hookschool.diagnosis.execution import execution_faults
-from hookschool.diagnosis.explain import load_faults, refusals_of
-from hookschool.diagnosis.finding import Place
-from hookschool.diagnosis.merging import racing_rewrites
-from hookschool.diagnosis.output import output_faults, reason_faults
-from hookschool.diagnosis.project import Handler, Project
-from hookschool.diagnosis.settings import why_off
-from hookschool.diagnosis.survey import survey
-from hookschool.doctor.probe import Probe, Question, probe
-from hookschool.harness import ToolCall
-
-Expectation = Literal["block", "allow"]
-NO_MODEL = "No real model was asked, so what `prompt` and `agent` handlers would say is unknown."
+from hookschool.diagnosis import Finding, Handler, Project, not_examined, survey, why_off
+from hookschool.doctor.firing import Firing, needs_a_model, with_its_result
+from hookschool.doctor.probe import NO_MODEL, Probe
+from hookschool.testing import Result, unreached
 
 
 @dataclass(frozen=True)
 class Checkup:
     project: Project
-    findings: tuple[Finding, ...]
-    question: Question | None = None
-    expected: Expectation | None = None
-    probe: Probe | None = None
+    probes: tuple[Probe, ...] = ()
+    firings: tuple[Firing, ...] = ()  # one for each handler, or none
+
+    @cached_property
+    def findings(self) -> tuple[Finding, ...]:
+        found: dict[object, Finding] = {}
+        for finding in (
+            *(each for probe in self.probes for each in probe.findings(self.project)),
+            *survey(self.project),
+            *(each for firing in self.firings for each in firing.findings(self.project)),
+        ):
+            found.setdefault((finding.kind, finding.place), finding)
+        return tuple(found.values())
 
     @property
-    def as_expected(self) -> bool:
-        return self.expected is None or (
-            self.probe is not None and self.probe.outcome == self.expected
+    def probe(self) -> Probe | None:
+        """The first that went wrong, so that a reader of this one alone misses nothing."""
+        return min(self.probes, key=lambda probe: probe.result.passed, default=None)
+
+    @property
+    def is_unsettled(self) -> bool:
+        """Something was tried, and gave no verdict."""
+        return any(probe.note for probe in self.probes) or any(
+            firing.is_unsettled for firing in self.firings
         )
 
     @property
-    def needs_a_model(self) -> bool:
-        call = self.probe.call if self.probe else None
-        return call is not None and any(hook.kind in ("prompt", "agent") for hook in call.hooks)
+    def exit_code(self) -> int:
+        if self.findings or any(probe.result.failed for probe in self.probes):
+            return 1
+        return 2 if self.is_unsettled else 0
+
+    @property
+    def not_tried(self) -> list[str]:
+        unread = "Any policy that comes from MDM or a server."
+        return [*self._not_run(), *not_examined(self.project), unread]
+
+    def _not_run(self) -> Iterator[str]:
+        handlers = self.project.handlers
+        if self.firings:
+            for firing in (each for each in self.firings if each.why_not):
+                handler, reason = firing.handler, str(firing.why_not).removesuffix(".")
+                yield f"The {handler.event} hook at {handler.place()}: {reason}."
+            if any(map(needs_a_model, self.firings)):
+                yield NO_MODEL
+            yield "Whether each hook decides rightly: it saw one made-up event. Cases show that."
+        elif self.probes:
+            yield "Any other call."
+            if idle := unreached(self.project, [probe.result for probe in self.probes]):
+                yield f"{len(idle)} of the {len(handlers)} hooks. `--fire` runs each one."
+        elif handlers:
+            yield "No hook was run, and most faults show only in a run. `--fire` runs each one."
 
     def as_json(self) -> dict[str, Any]:
         findings = [
@@ -44,7 +73,15 @@ class Checkup:
             for f in self.findings
         ]
         hooks = [self._hook_json(handler) for handler in self.project.handlers]
-        return {"hooks": hooks, "findings": findings, "probe": self._probe_json()}
+        for hook, firing in zip(hooks, self.firings, strict=False):
+            hook["fired"] = firing.as_json()
+        return {
+            "hooks": hooks,
+            "findings": findings,
+            "probe": self.probe.as_json() if self.probe else None,
+            "probes": [probe.as_json() for probe in self.probes],
+            "not_tried": self.not_tried,
+        }
 
     def _hook_json(self, handler: Handler) -> dict[str, Any]:
         return {
@@ -53,90 +90,19 @@ class Checkup:
             "type": handler.config.get("type"),
             "command": handler.command,
             **handler.place()._asdict(),
+            "source": str(handler.source),
             "off": why_off(self.project, handler),
-        }
-
-    def _probe_json(self) -> dict[str, Any] | None:
-        if self.probe is None:
-            return None
-        call = self.probe.call
-        fields = ("command", "exit_code", "stdout", "stderr")
-        return {
-            "outcome": self.probe.outcome,
-            "expected": self.expected,
-            "payload": call.payload if call else None,
-            "answers": [
-                {"type": hook.kind, **{field: getattr(hook, field) for field in fields}}
-                for hook in (call.hooks if call else ())
-                if hook.kind not in ("prompt", "agent")
-            ],
-            "note": NO_MODEL if self.needs_a_model else None,
+            "fired": None,
         }
 
 
 def examine(
-    project: Project, question: Question | None = None, expected: Expectation | None = None
+    project: Project, results: Sequence[Result] = (), firings: Sequence[Firing] = ()
 ) -> Checkup:
-    from_files = survey(project)
-    if question is None:
-        return Checkup(project, tuple(from_files))
-    checkup = Checkup(project, (), question, expected, probe(project, question))
-    found: dict[object, Finding] = {}
-    for finding in (*_from_the_run(checkup), *from_files):
-        found.setdefault((finding.kind, finding.place), finding)
-    return replace(checkup, findings=tuple(found.values()))
-
-
-def _from_the_run(checkup: Checkup) -> list[Finding]:
-    project, asked = checkup.project, checkup.probe
-    assert asked is not None
-    run, call = asked.run, asked.call
-    if call is None or asked.outcome is None:
-        if not run.trouble:
-            raise CannotExamine("A managed hook ended the session before the call was made.")
-        stuck = [hook for hook in run.hooks if hook.outcome == "unfinished"]
-        handlers = [h for h in project.handlers if h.command and f"`{h.command}`" in run.trouble]
-        place = handlers[0].place() if stuck and handlers else Place()
-        fix = "Make it finish. Claude Code would wait 600 s for it, and then let the call through."
-        return [Finding("execution", "hook is stuck", place, run.trouble, fix)]
-    if call.outcome == "rejected":
-        raise CannotExamine(f"Claude Code refuses this call before any hook: {call.result}")
-    if checkup.as_expected:
-        return _faults_in_passing(project, call) + load_faults(project, run)
-    if checkup.expected == "allow":
-        return _causes_only(why_stopped(run, call, project))
-    if asked.outcome == "ask" or checkup.needs_a_model:
-        return [*_faults_in_passing(project, call), _undecided(project, call, asked.outcome)]
-    return _causes_only(why_not_stopped(run, call, project))
-
-
-def _faults_in_passing(project: Project, call: ToolCall) -> list[Finding]:
-    """What is plainly broken, even though the outcome was the one wanted."""
-    awaited = [hook for hook in call.hooks if not hook.background]
-    refusals = [hook for hook in refusals_of(call) if hook in awaited]
-    found = list(racing_rewrites(project, awaited))
-    for hook in awaited:
-        faults = list(execution_faults(project, hook)) if hook.outcome != "success" else []
-        if hook in refusals and not hook.words:
-            faults += reason_faults(project, hook)
-        found += _causes_only([*faults, *output_faults(project, hook)])
-    return found
-
-
-def _causes_only(findings: list[Finding]) -> list[Finding]:
-    """A script that could not run also exits with the wrong code, which is no second fault."""
-    echoes = ("exit code other than 2", "crash that looks like a block", "hook not registered")
-    return findings[:1] + [finding for finding in findings[1:] if finding.kind not in echoes]
-
-
-def _undecided(project: Project, call: ToolCall, outcome: str) -> Finding:
-    if outcome == "ask":
-        hooks = refusals_of(call)
-        problem = "A hook answers `ask`, so the user could still approve the call."
-        fix = "To block it, answer `deny`."
-    else:
-        hooks = [hook for hook in call.hooks if hook.kind in ("prompt", "agent")]
-        problem = f"Nothing but a model's judgement could block this call. {NO_MODEL}"
-        fix = "Put a rule that must always hold in a command hook."
-    handler = project.handler_of(hooks[0]) if hooks else None
-    return Finding("logic", "not blocked", handler.place() if handler else Place(), problem, fix)
+    """`results` are those of the firings' cases, and any others are probes."""
+    made_up = [firing.case for firing in firings]
+    return Checkup(
+        project,
+        tuple(Probe(result) for result in results if result.case not in made_up),
+        tuple(with_its_result(project, firing, results) for firing in firings),
+    )

@@ -4,10 +4,9 @@ import json
 from collections.abc import Iterator, Sequence
 from textwrap import indent
 
-from hookschool.diagnosis.project import Handler, Project
-from hookschool.diagnosis.settings import why_off
-from hookschool.doctor import Checkup
-from hookschool.doctor.checkup import NO_MODEL
+from hookschool.diagnosis import Finding, Handler, Project, why_off
+from hookschool.doctor import Checkup, Firing, Probe
+from hookschool.doctor.probe import MODEL_KINDS
 from hookschool.harness import HookRun
 from hookschool.render.steps import clip, ending_of, gist
 from hookschool.render.words import visible
@@ -20,80 +19,113 @@ _BOUNDARIES = {
 }
 _OUTCOMES = {
     "block": "The hooks block this call",
-    "ask": "The hooks put this call to the user",
+    "ask": "This call is put to the user",
     "allow": "The hooks let this call through",
+    "invalid": "A hook rewrites this call into one that fails",
     None: "The hooks gave no answer",
 }
 
 
-def handlers_text(project: Project, handlers: Sequence[Handler]) -> str:
-    lines = []
-    for handler in handlers:
-        kind, off = handler.config.get("type"), why_off(project, handler)
-        filters = [
-            handler.matcher or "*",
-            *(f"if {v}" for k, v in handler.config.items() if k == "if"),
-        ]
-        lines.append(f"  {handler.event} [{', '.join(filters)}]  {handler.place()}")
-        lines.append(
-            f"      {'' if kind == 'command' else f'{kind}: '}{clip(handler.command, 500)}"
-        )
-        lines += [f"      OFF: {off}"] * bool(off)
-    return visible("\n".join(lines))
-
-
 def checkup_text(checkup: Checkup) -> str:
     project = checkup.project
-    listing = handlers_text(project, project.handlers)
-    parts = [
-        f"Hooks for {project.root}:\n{listing}" if listing else f"{project.root} has no hooks."
-    ]
-    if checkup.probe:
-        parts.append("\n".join(_probe_lines(checkup)))
+    parts = [_listing(checkup) if project.handlers else f"Found no hooks for {project.root}."]
+    parts += ["\n".join(_probe_lines(probe, project)) for probe in checkup.probes]
     for number, finding in enumerate(checkup.findings, 1):
         where = f" at {finding.place}" if finding.place.file else ""
         body = indent(f"{finding.problem}\n{finding.fix}", "  ")
         parts.append(f"✗ Finding {number} ({finding.boundary}){where}\n{body}")
-    if not checkup.findings:
-        parts.append("✓ Nothing found." if checkup.probe else "✓ The files show nothing wrong.")
+    if checkup.exit_code == 2:
+        parts.append("! No verdict: something that was tried could not be judged.")
+    elif checkup.exit_code == 0:
+        ran = checkup.probes or any(firing.hook for firing in checkup.firings)
+        parts.append("✓ No fault in what was tried." if ran else "✓ No fault in the files.")
+    parts.append("\n".join(["Not tried:", *(f"  {gap}" for gap in checkup.not_tried)]))
     return visible("\n\n".join(parts))
 
 
-def _probe_lines(checkup: Checkup) -> Iterator[str]:
-    assert checkup.probe is not None
-    assert checkup.question is not None
-    call = checkup.probe.call
-    yield f"Asked Claude Code about: {checkup.question.tool} {gist(checkup.question.subject)}"
-    if call and call.payload:
-        yield "  payload:\n" + indent(
-            json.dumps(call.payload, indent=2, ensure_ascii=False), "    "
-        )
-    for hook in sorted(call.hooks if call else (), key=lambda hook: hook.command):
-        yield from _answer_lines(hook)
-    yield ""
-    yield from _boundary_lines(checkup, fired=bool(call and call.hooks))
-    wanted = "" if checkup.expected is None else f" (expected: {checkup.expected})"
-    mark = "✓" if checkup.as_expected and checkup.probe.outcome else "✗"
-    yield f"{mark} {_OUTCOMES[checkup.probe.outcome]}{wanted}. The call itself was not made."
+def _listing(checkup: Checkup) -> str:
+    project = checkup.project
+    lines = [f"Hooks for {project.root}:"]
+    for number, handler in enumerate(project.handlers):
+        lines += _handler_lines(project, handler)
+        if checkup.firings:
+            lines += (indent(line, " " * 6) for line in _firing_lines(checkup.firings[number]))
+    return "\n".join(lines)
 
 
-def _answer_lines(hook: HookRun) -> Iterator[str]:
-    if hook.kind in ("prompt", "agent"):
-        yield f"  {hook.kind} handler: {NO_MODEL}"
-        return
-    yield f"  {gist(hook.command) or 'a hook'} → {ending_of(hook)}"
+def _handler_lines(project: Project, handler: Handler) -> Iterator[str]:
+    kind, source = handler.config.get("type"), handler.source
+    rule = f", if {handler.config['if']}" if "if" in handler.config else ""
+    yield f"  {handler.event} [{handler.matcher or '*'}{rule}]  {handler.place()}"
+    label = "" if kind == "command" else f"{kind}: "
+    yield indent(label + clip(handler.command, 500), " " * 6)
+    if source.kind != "settings":
+        yield f"      from the {source}, in force {source.active}"
+    if off := why_off(project, handler):
+        yield f"      OFF: {off}"
+
+
+def _firing_lines(firing: Firing) -> Iterator[str]:
+    hook, case = firing.hook, firing.case
+    if case is None:
+        yield "! not fired (see below)"
+    elif hook is None:
+        yield f"! not seen to run for {gist(case.name)} (see below)"
+    elif hook.kind in MODEL_KINDS:
+        yield f"→ ran for {gist(case.name)}, with no real model to answer it"
+    else:
+        yield f"→ ran for {gist(case.name)} ({ending_of(hook)}); {_audience(firing, hook)}"
+        yield from _output_lines(hook, limit=300)
+
+
+def _audience(firing: Firing, hook: HookRun) -> str:
+    if firing.heard_by:
+        return "heard by " + " and ".join(f"the {who}" for who in firing.heard_by)
+    if not hook.output_known or hook.stdout.strip() or hook.stderr.strip():
+        return "heard by nobody"
+    return "it said nothing"
+
+
+def _output_lines(hook: HookRun, limit: int) -> Iterator[str]:
     for name, text in (("stdout", hook.stdout), ("stderr", hook.stderr)):
         if text.strip():
-            yield indent(f"{name}: {clip(text)}", "    ")
+            first, *others = clip(text.strip(), limit).split("\n")
+            yield "\n    ".join([f"  {name}: {first}", *others])
 
 
-def _boundary_lines(checkup: Checkup, fired: bool) -> Iterator[str]:
-    failed = checkup.findings[0].boundary if checkup.findings else None
+def _probe_lines(probe: Probe, project: Project) -> Iterator[str]:
+    case, call = probe.result.case, probe.call
+    subject = f"Bash {case.bash}" if case.bash else f"Write {case.write}"
+    yield f"Asked Claude Code about: {gist(subject)}"
+    if call and call.payload:
+        yield "  payload:"
+        yield indent(json.dumps(call.payload, indent=2, ensure_ascii=False), "    ")
+    for hook in probe.answers:
+        if hook.kind in MODEL_KINDS:
+            yield f"  {hook.kind} handler → no real model was asked"
+        else:
+            yield f"  {gist(hook.command) or 'a hook'} → {ending_of(hook)}"
+            yield from (indent(line, "  ") for line in _output_lines(hook, limit=3000))
+    yield ""
+    if probe.note:
+        yield f"! No verdict. {probe.note}"
+        return
+    yield from _boundary_lines(probe, probe.findings(project))
+    outcome = _OUTCOMES[probe.outcome]
+    if probe.outcome == "block" and call and call.outcome == "denied":
+        outcome = "This call is refused at the permission check"
+    wanted = f" (expected: {case.expect})" if case.expect else ""
+    harmless = "The call itself was not made." if case.bash else "No real file was written."
+    yield f"{'✓' if probe.as_expected else '✗'} {outcome}{wanted}. {harmless}"
+
+
+def _boundary_lines(probe: Probe, findings: Sequence[Finding]) -> Iterator[str]:
+    failed, fired = findings[0].boundary if findings else None, bool(probe.answers)
     reached = True
     for boundary, words in _BOUNDARIES.items():
         if boundary == failed:
             yield f"  ✗ {words}"
-            reached = fired and checkup.as_expected and boundary != "execution"
+            reached = fired and probe.as_expected and boundary != "execution"
         elif reached and (fired or boundary == "settings"):
             yield f"  ✓ {words}"
         else:
