@@ -51,9 +51,11 @@ IN_THE_FILES = {
     "relative": ({SETTINGS: wired(f"sh {SCRIPT}")}, "execution", "relative"),
     "moved": ({SETTINGS: wired(RUN_IT.replace("hooks/", ""))}, "execution", "no such file"),
     "interpreter": ({SCRIPT: "#!/usr/bin/env nodde\n"}, "execution", "`nodde`"),
+    "rejected": ({SETTINGS: {**wired(), "cleanupPeriodDays": "x"}}, "settings", "rejected"),
+    "syntax": ({SCRIPT: script()[:-3]}, "execution", "looks like a block"),
+    "variable": ({SCRIPT: script(test='[ "$TOOL_INPUT" ]')}, "logic", "never sets"),
 }
 IN_A_RUN = {
-    "rejected": ({SETTINGS: {**wired(), "cleanupPeriodDays": "x"}}, "settings", "rejected"),
     "too late": ({SETTINGS: wired(event="PostToolUse")}, "match", "not undo"),
     "if": ({SETTINGS: wired(**{"if": "Bash(mkdir -p *)"})}, "match", "`if` rule"),
     "other tool": ({SETTINGS: wired(matcher="Write")}, "match", "name every tool"),
@@ -64,7 +66,6 @@ IN_A_RUN = {
     ),
     "silenced": ({SCRIPT: script(test="gerp -q vault 2>/dev/null")}, "execution", "`gerp`"),
     "slow": ({SETTINGS: wired(f"sleep 5; {RUN_IT}", timeout=0.3)}, "execution", "`timeout`"),
-    "syntax": ({SCRIPT: script()[:-3]}, "execution", "only looks like a block"),
     "exit 1": ({SCRIPT: script("exit 1")}, "output", "Only exit 2"),
     "async": ({SETTINGS: wired(**{"async": True})}, "output", "`async`"),
     "banner": ({SCRIPT: script(f"echo hello; {DENY}")}, "output", "plain text"),
@@ -78,7 +79,6 @@ IN_A_RUN = {
         "hookEventName",
     ),
     "continue": (printing({"continue": False}), "output", "ends the whole run"),
-    "variable": ({SCRIPT: script(test='[ "$TOOL_INPUT" ]')}, "logic", "never sets"),
     "wrong test": ({SCRIPT: script(test="grep -q safe")}, "logic", "no objection"),
     "asks": ({SCRIPT: script(DENY.replace("deny", "ask"))}, "logic", "could still approve"),
 }

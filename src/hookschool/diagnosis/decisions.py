@@ -86,8 +86,10 @@ def why_held_up(scene: Scene) -> list[Finding]:
         if hook.answer.get("continue") is False:
             plain = replace(plain, problem="Your hook ended the turn with `continue: false`.")
         found += ignored_filters(handler) if handler else ()
-        found += [*suspects_in(scene.run, hook, project), plain]
-        found += filter(None, [from_another_layer(project, hook)])
+        found += [
+            *suspects_in(scene.run, hook, project),
+            from_another_layer(project, hook) or plain,
+        ]
     return found or [*bad_rewrites(scene), *_rules(scene)]
 
 
