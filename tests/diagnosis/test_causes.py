@@ -4,12 +4,12 @@ import json
 
 import pytest
 
-from hookschool.diagnosis.execution import execution_faults
-from hookschool.diagnosis.logic import let_through, overreached
-from hookschool.diagnosis.output import output_faults
-from hookschool.diagnosis.payload import misreadings
-from hookschool.diagnosis.project import Project
-from hookschool.diagnosis.silence import match_faults
+from hookschool.diagnosis.reading.project import Project
+from hookschool.diagnosis.runs.execution import execution_faults
+from hookschool.diagnosis.runs.logic import let_through, overreached
+from hookschool.diagnosis.runs.output import output_faults
+from hookschool.diagnosis.runs.payload import misreadings
+from hookschool.diagnosis.runs.silence import match_faults
 from hookschool.harness import HookRun, combine, hook_settings, overlay
 from support import SETTINGS
 

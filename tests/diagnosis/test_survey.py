@@ -9,7 +9,7 @@ import pytest
 from hookschool import harness
 from hookschool.diagnosis import Project, not_examined, open_project, survey, why_off
 from hookschool.diagnosis.events import COMMON_FIELDS, OWN_FIELDS
-from hookschool.diagnosis.fields import reads_in
+from hookschool.diagnosis.files.fields import reads_in
 from hookschool.harness import combine, hook_settings, overlay, write_tree
 from support import SETTINGS, need_program
 

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from hookschool.diagnosis.project import Project
-from hookschool.diagnosis.settings import why_off
+from hookschool.diagnosis.files.settings import why_off
+from hookschool.diagnosis.reading.project import Project
 from hookschool.harness import Prompt, Shell, bash, hook_settings
 from hookschool.notebook.layers import FILES
 from support import SETTINGS, need_jail, play

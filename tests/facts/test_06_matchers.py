@@ -4,7 +4,7 @@ import runpy
 
 import pytest
 
-from hookschool.diagnosis.matching import covers
+from hookschool.diagnosis.reading.matching import covers
 from hookschool.harness import Call, Say, bash, hook_settings, run
 from hookschool.harness.events import EVENTS
 from hookschool.notebook.events import all_events, captured_payloads

@@ -12,7 +12,7 @@ from hookschool import workspace
 from hookschool.cli.common import CourseOption, complain, say
 from hookschool.course import START_PAGE, Assignment, Course, Homework, load_assignment, load_course
 from hookschool.course.assignment import MAX_ID_LENGTH, is_an_id, plain_id
-from hookschool.diagnosis.machine import machine_problem
+from hookschool.diagnosis import machine_problem
 from hookschool.harness import write_tree
 from hookschool.workspace import DEFAULT_NAME, Workspace, WorkspaceError
 from hookschool.workspace.marker import remembered_student

@@ -3,8 +3,18 @@
 Nothing here decides a verdict. Each function lists findings with the root cause first.
 """
 
-from hookschool.diagnosis.audience import Audience, Utterance, utterances
-from hookschool.diagnosis.decisions import (
+from hookschool.diagnosis.files.merging import racing_rewrites
+from hookschool.diagnosis.files.settings import why_off
+from hookschool.diagnosis.files.survey import not_examined, survey
+from hookschool.diagnosis.finding import Finding, Place, quote
+from hookschool.diagnosis.reading.disk import CannotExamine, open_project
+from hookschool.diagnosis.reading.disk_files import is_credential
+from hookschool.diagnosis.reading.handler import Handler, Plugin, Source
+from hookschool.diagnosis.reading.matching import covers
+from hookschool.diagnosis.reading.project import Project
+from hookschool.diagnosis.reading.scripts import code_of, source_of
+from hookschool.diagnosis.runs.audience import Audience, Utterance, utterances
+from hookschool.diagnosis.runs.decisions import (
     bad_rewrites,
     why_approved,
     why_held_up,
@@ -13,10 +23,9 @@ from hookschool.diagnosis.decisions import (
     why_not_blocked,
     why_not_rewritten,
 )
-from hookschool.diagnosis.disk import CannotExamine, is_credential, open_project
-from hookschool.diagnosis.effects import why_file_differs, why_heard, why_unheard
-from hookschool.diagnosis.execution import crash_in
-from hookschool.diagnosis.explain import (
+from hookschool.diagnosis.runs.effects import why_file_differs, why_heard, why_unheard
+from hookschool.diagnosis.runs.execution import crash_in, execution_faults
+from hookschool.diagnosis.runs.explain import (
     faults_in,
     load_faults,
     why_no_reason,
@@ -25,13 +34,11 @@ from hookschool.diagnosis.explain import (
     why_started,
     why_stopped,
 )
-from hookschool.diagnosis.finding import Finding, Place, quote
-from hookschool.diagnosis.handler import Handler, Plugin, Source
-from hookschool.diagnosis.project import Project
-from hookschool.diagnosis.scene import Scene, why_idle
-from hookschool.diagnosis.settings import why_off
-from hookschool.diagnosis.survey import not_examined, survey
-from hookschool.diagnosis.suspects import why_broke
+from hookschool.diagnosis.runs.machine import machine_problem
+from hookschool.diagnosis.runs.output import output_faults, reason_faults
+from hookschool.diagnosis.runs.scene import Scene, why_idle
+from hookschool.diagnosis.runs.servers import placed_in_server
+from hookschool.diagnosis.runs.suspects import why_broke
 
 __all__ = [
     "Audience",
@@ -45,13 +52,22 @@ __all__ = [
     "Source",
     "Utterance",
     "bad_rewrites",
+    "code_of",
+    "covers",
     "crash_in",
+    "execution_faults",
     "faults_in",
     "is_credential",
     "load_faults",
+    "machine_problem",
     "not_examined",
     "open_project",
+    "output_faults",
+    "placed_in_server",
     "quote",
+    "racing_rewrites",
+    "reason_faults",
+    "source_of",
     "survey",
     "utterances",
     "why_approved",

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from hookschool.diagnosis import Finding, Handler, Project, faults_in, utterances
-from hookschool.diagnosis.matching import covers
+from hookschool.diagnosis import Finding, Handler, Project, covers, faults_in, utterances
 from hookschool.doctor.probe import MODEL_KINDS
 from hookschool.doctor.sample_calls import CannotFire
 from hookschool.doctor.sample_cases import case_for

@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from hookschool.diagnosis import Finding, Project
-from hookschool.diagnosis.merging import racing_rewrites
-from hookschool.diagnosis.output import output_faults, reason_faults
+from hookschool.diagnosis import Finding, Project, output_faults, racing_rewrites, reason_faults
 from hookschool.harness import Decision, HookRun, ToolCall
 from hookschool.testing import Case, Outcome, Result
 

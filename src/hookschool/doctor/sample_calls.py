@@ -5,9 +5,7 @@ import re
 import shlex
 from typing import Any
 
-from hookschool.diagnosis import Handler, Project
-from hookschool.diagnosis.matching import covers
-from hookschool.diagnosis.scripts import code_of
+from hookschool.diagnosis import Handler, Project, code_of, covers
 
 Keys = dict[str, Any]
 

@@ -4,8 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from hookschool.diagnosis import Handler, Project, why_off
-from hookschool.diagnosis.matching import covers
+from hookschool.diagnosis import Handler, Project, covers, why_off
 from hookschool.doctor.sample_calls import (
     COMMAND,
     EXAMPLE,

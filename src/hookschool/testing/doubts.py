@@ -4,8 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from hookschool.diagnosis import quote
-from hookschool.diagnosis.scripts import code_of
+from hookschool.diagnosis import code_of, quote
 from hookschool.harness import HookRun
 from hookschool.testing.expectations import Problem
 from hookschool.testing.outcome import Observed, halts

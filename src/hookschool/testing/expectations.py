@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from hookschool.diagnosis import Project, quote
-from hookschool.diagnosis.execution import execution_faults
+from hookschool.diagnosis import Project, execution_faults, quote
 from hookschool.harness import HookRun
 from hookschool.testing.case import texts
 from hookschool.testing.outcome import Observed, halts

@@ -1,8 +1,7 @@
 """What the graders of lesson 11 share: a verdict has to come from the right type of handler."""
 
 from hookschool import diagnosis
-from hookschool.diagnosis import Finding, quote
-from hookschool.diagnosis.servers import placed_in_server
+from hookschool.diagnosis import Finding, placed_in_server, quote
 from hookschool.grading.credit import worth
 from hookschool.grading.failure import expect, expect_each, fail
 from hookschool.grading.guards import (

@@ -7,8 +7,7 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from hookschool.diagnosis import Handler, Project
-from hookschool.diagnosis.scripts import source_of
+from hookschool.diagnosis import Handler, Project, source_of
 from hookschool.harness import walk
 from hookschool.testing.stand_in import credentials
 
