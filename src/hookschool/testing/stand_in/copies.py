@@ -33,6 +33,16 @@ def remove(path: str) -> None:
     shutil.rmtree(path)
 
 
+def _copy_file(path: str, place: str) -> None:
+    """With its mode and times. It looks each path up once, where `shutil.copy2` does often."""
+    with open(path, "rb", buffering=0) as source, open(place, "xb") as copy:
+        status = os.fstat(source.fileno())
+        shutil.copyfileobj(source, copy)
+        copy.flush()
+        os.chmod(copy.fileno(), stat.S_IMODE(status.st_mode))
+        os.utime(copy.fileno(), ns=(status.st_atime_ns, status.st_mtime_ns))
+
+
 class Copy:
     """The real `/a/b` is kept at `BASE/a/b`. With bubblewrap, a run sees it at `/a/b` again."""
 
@@ -179,10 +189,7 @@ class Copy:
         elif way := self._plan.copied.links.get(path):
             os.symlink(self._way_for(path, way), place)
         else:
-            shutil.copyfile(path, place)
-            status = os.stat(path)
-            os.chmod(place, stat.S_IMODE(status.st_mode))
-            os.utime(place, ns=(status.st_atime_ns, status.st_mtime_ns))
+            _copy_file(path, place)
 
     def _way_for(self, link: str, way: str) -> Path | str:
         if self._plan.confined:
