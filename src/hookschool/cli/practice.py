@@ -33,7 +33,7 @@ def practice(
         variant = add_variant(here, family)
         say(f"{why_chosen(mistakes)}\n")
         _show(here, variant)
-        say(f"The families are {', '.join(each.id for each in here.course.families)}.")
+        say(f"Families to choose from: {', '.join(each.id for each in here.course.families)}.")
 
 
 def _show(here: Workspace, entry: Entry) -> None:
