@@ -5,6 +5,7 @@ import re
 import shutil
 import sys
 import zipfile
+from base64 import b64encode
 
 import pytest
 
@@ -173,3 +174,5 @@ def test_the_button_says_what_the_command_says(workspace, monkeypatch):
     assert str(prose(said)) in picture.value
     assert "<b>" not in picture.value
     assert opened(workspace.root / "submission.zip").name == "Ada"
+    download = b64encode((workspace.root / "submission.zip").read_bytes()).decode()
+    assert f'href="data:application/zip;base64,{download}"' in picture.value

@@ -10,8 +10,8 @@ from homework_class import Setter, run, unzipped, with_manifest
 from classes import zipped
 from hookschool.course import CourseError, load_assignment
 from hookschool.grading import Report, Verdict
-from hookschool.workspace import Workspace, WorkspaceError
-from support import edit_file
+from hookschool.workspace import Workspace, WorkspaceError, standings, unsaved_cells
+from support import COURSE, edit_file
 
 
 @pytest.fixture
@@ -85,7 +85,7 @@ def test_a_handout_that_would_not_open_is_not_written(teacher, tmp_path):
 def test_a_student_needs_nothing_but_the_handout_and_that_only_once(teacher, handout, tmp_path):
     word = teacher.word_of("ada")
     shutil.rmtree(teacher.course)
-    run("init", "--assignment", handout, "--student", " ADA ")
+    run("init", "--assignment", handout, "--student", " ADA\u200b ")
     handout.unlink()
     work = tmp_path / "homework-2-work"
     notebook = nbformat.read(work / "homework/homework.ipynb", as_version=4)
@@ -173,13 +173,16 @@ def test_a_damaged_handout_is_refused_with_the_cause(handout, tmp_path, spoil, s
 
 
 def test_built_in_work_goes_by_name_and_an_unpacked_handout_opens(teacher, tmp_path):
-    teacher.file.write_text('title = "B"\n[exercises]\nno_push = 1\nprotect_paths = 3\n')
+    points = "".join(f"{each.id} = 1\n" for each in (*COURSE.entries, *COURSE.families))
+    teacher.file.write_text(f'title = "B"\n[exercises]\n{points}')
     run("release", teacher.file, "--out", "b.zip")
     assert list(unzipped((tmp_path / "b.zip").read_bytes())) == ["hookschool-handout.json"]
     shutil.unpack_archive("b.zip", "unpacked")
     run("init", "w", "--assignment", "unpacked", "--student", "ada")
-    given = Workspace.find(tmp_path / "w").course.made_for
-    assert given == load_assignment(teacher.file).homework("ada").made_for
+    here = Workspace.find(tmp_path / "w")
+    assert here.course.made_for == load_assignment(teacher.file).homework("ada").made_for
+    assert set(standings(here).values()) == {"not_started"}
+    assert not unsaved_cells(here)
 
 
 @pytest.mark.parametrize(

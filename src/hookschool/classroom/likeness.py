@@ -6,8 +6,8 @@ from collections import Counter
 from hookschool.course.editions import digest
 from hookschool.harness import File, Files
 
-# Of a student's own words and signs. About 20 lines: below it, answers are alike by nature.
-LONG = 150
+# Of a student's own words and signs. About 15 lines: below it, answers are alike by nature.
+LONG = 100
 
 _TOKEN = re.compile(
     r"""(?P<remark>^[ \t]*(?:"{3}(?s:.{0,5000}?)"{3}|'{3}(?s:.{0,5000}?)'{3})[ \t]*$"""
@@ -32,12 +32,12 @@ def likeness(files: Files) -> str:
 
 
 def long_files(files: Files, starter: Files) -> dict[str, str]:
-    """By name. What the starter gave does not count, and settings have little room to differ."""
+    """By name. Not the starter's words, a solution's notes, or settings, which hardly differ."""
     given = Counter(token for file in starter.values() for token in _tokens(file))
     written = {
         name: _tokens(file)
         for name, file in files.items()
-        if not name.endswith(".json") and b"\0" not in file.data
+        if not name.endswith((".json", "WHY.md")) and b"\0" not in file.data
     }
     return {
         name: _digest(tokens)

@@ -18,8 +18,9 @@ NOBODY = ""
 
 
 def plain_id(text: str) -> str:
-    """Ids that differ only in letter case or spacing are the same. Seeds depend on this."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    """Ids that differ only in case, spacing or invisible marks are the same. Seeds rest on it."""
+    words = unicodedata.normalize("NFKC", text).casefold()
+    return " ".join("".join(c for c in words if unicodedata.category(c) != "Cf").split())
 
 
 def is_an_id(text: str) -> bool:
