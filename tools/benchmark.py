@@ -1,7 +1,8 @@
 """Time the commands against a bare SDK script, in one run. docs/benchmarks.md has the method.
 
 Usage: python tools/benchmark.py [PART]...
-The parts: check, course, variants, grade, homework, doctor, cases and repeats.
+The parts: check, profile, course, variants, grade, homework, doctor and cases; and, only when
+named, crowd, core and repeats.
 """
 
 import csv
@@ -12,28 +13,26 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
-from typing import Any, NamedTuple
 
-import psutil
+from jupyter_client.manager import start_new_kernel
 
 from hookschool.classroom.packing import pack
 from hookschool.course import Entry, load_assignment, load_course
-from hookschool.harness import Files, Say, Scenario, bash, overlay, write_tree
-from hookschool.harness.model.server import serve_model
-from hookschool.harness.script import Reply
+from hookschool.harness import Files, overlay, write_tree
 from hookschool.harness.system.capacity import runs_that_fit
-from hookschool.harness.worker.stage import temporary_stage
 from hookschool.testing import CASE_FILE
 from hookschool.workspace import lay_out
 from hookschool.workspace.variants import note_variant
+from measuring import Cost, bare_script, measure, phases_of
 
 COURSE = load_course()
 ROUNDS = 7
-USUAL_PARTS = ("check", "course", "variants", "grade", "homework", "doctor", "cases")
+USUAL_PARTS = ("check", "profile", "course", "variants", "grade", "homework", "doctor", "cases")
 # Each family, and the fixed exercise that is most like it.
 ALIKE = {
     "protect_paths": "no_dist_writes",
@@ -47,42 +46,9 @@ ALIKE = {
 HOMEWORK = ("protect_paths", "ban_commands", "audit_log")
 
 
-class Cost(NamedTuple):
-    seconds: float
-    megabytes: float
-    output: str
-
-
-def measure(*command: object, cwd: Path, env: Mapping[str, str], memory: bool = False) -> Cost:
-    """Sampling memory slows a run, so a time and a peak never come from the same one."""
-    peak, start = 0, time.perf_counter()
-    with tempfile.TemporaryFile("w+") as output:
-        words = [sys.executable, *map(str, command)]
-        process = psutil.Popen(words, cwd=cwd, env=env, stdout=output, stderr=subprocess.DEVNULL)
-        while memory and process.poll() is None:
-            with suppress(psutil.Error):
-                family = [process, *process.children(recursive=True)]
-                sizes: list[Any] = [each.memory_full_info() for each in family]
-                peak = max(peak, sum(getattr(size, "pss", size.rss) for size in sizes))
-            time.sleep(0.02)
-        if process.wait():
-            raise RuntimeError(f"{command} exited {process.returncode}")
-        seconds = time.perf_counter() - start
-        output.seek(0)
-        return Cost(seconds, peak / 1e6, output.read())
-
-
-def bare_script() -> float:
-    replies: list[Reply] = [bash("git status"), bash("ls"), Say("Done.")]
-    with (
-        temporary_stage(Scenario([])) as stage,
-        serve_model(lambda _: (replies.pop(0), f"toolu_{len(replies)}")) as url,
-    ):
-        stage.lay_out({})
-        script = Path(__file__).resolve().with_name("bare_sdk_script.py")
-        cost = measure(script, cwd=stage.project, env=stage.environment(url))
-    assert cost.output == "success 3\n", cost.output
-    return cost.seconds
+def scores_in(results: Path) -> list[str]:
+    with (results / "grades.csv").open(encoding="utf-8-sig") as table:
+        return [row["score"] for row in csv.DictReader(table)]
 
 
 class Bench:
@@ -107,9 +73,49 @@ class Bench:
     def check(self) -> None:
         peak = self.run("check", "no_push", memory=True).megabytes
         self.row("`check no_push`", self.typical("check", "no_push"), f"{peak:.0f} MB")
+        self.row('`check("no_push")` in a running kernel', self.in_a_kernel())
+
+    def in_a_kernel(self) -> float:
+        kernel, client = start_new_kernel(cwd=str(self.work))
+        cell = "from hookschool.notebook import check; assert check('no_push').status == 'passed'"
+        times = []
+        try:
+            for _ in range(ROUNDS + 1):
+                time.sleep(0.5)  # a learner's pause
+                start = time.perf_counter()
+                assert client.execute_interactive(cell)["content"]["status"] == "ok"
+                times.append(time.perf_counter() - start)
+        finally:
+            client.stop_channels()
+            kernel.shutdown_kernel(now=True)
+        return median(times[1:])
+
+    def profile(self) -> None:
+        entry = COURSE.find("no_push")
+        imports = self.typical("hint", "no_push")
+        self.row("the command starts, and loads the course and a grader", imports)
+        runs = [phases_of(entry.solved, entry.exercise.scenarios[0]) for _ in range(ROUNDS)]
+        for phase in runs[0]:
+            self.row(phase, median(run[phase] for run in runs))
+
+    def crowd(self) -> None:
+        """Thirty learners at once, each in a workspace of their own."""
+        entries = list(islice(cycle(COURSE.select(["1-5"])), 30))
+        commands = []
+        for number, entry in enumerate(entries):
+            root = lay_out(self.folder / f"learner{number}", COURSE)[0].root
+            write_tree(root / entry.folder, entry.solution)
+            commands.append(("check", entry.id, "--workspace", root))
+        start = time.perf_counter()
+        with ThreadPoolExecutor(len(commands)) as pool:
+            list(pool.map(lambda words: self.run(*words), commands))  # raises unless all pass
+        self.row("30 checks at once", time.perf_counter() - start, "all passed")
+
+    def core(self) -> None:
+        self.row("`grade`, 2 students on lessons 1 to 5", self.class_of(2, "1-5").seconds)
 
     def course(self) -> None:
-        times = {entry.id: self.typical("check", entry.id, rounds=3) for entry in COURSE.entries}
+        times = {entry.id: self.run("check", entry.id).seconds for entry in COURSE.entries}
         slowest = max(times, key=times.__getitem__)
         self.row("`check`, the median exercise", median(times.values()))
         self.row("`check`, the slowest exercise", times[slowest], f"`{slowest}`")
@@ -119,7 +125,7 @@ class Bench:
         """Another seed each round, in turn with the fixed exercise."""
         for family in COURSE.families:
             own, fixed = [], []
-            for seed in range(1, ROUNDS + 1):
+            for seed in (1, 2, 3):
                 variant = family.variant(seed, f"{family.id}_{seed}")
                 write_tree(self.work / variant.folder, variant.solved)
                 note_variant(self.work, variant, seed)
@@ -140,18 +146,16 @@ class Bench:
         cost = self.run(
             "grade", folder / "in", "--out", folder / "out", "--only", only, memory=memory
         )
-        assert f"{size} graded. Answers run this time: {size * len(answers)}." in cost.output, (
-            cost.output
-        )
+        assert f"Answers run this time: {size * len(answers)}." in cost.output, cost.output
+        assert scores_in(folder / "out") == [str(len(answers))] * size, cost.output
         return cost
 
     def grade(self) -> None:
         small, large = self.class_of(20, "no_push"), self.class_of(200, "no_push")
-        peak = self.class_of(60, "no_push", memory=True).megabytes / runs_that_fit()
+        peak = self.class_of(20, "no_push", memory=True).megabytes / runs_that_fit()
         self.row("`grade`, each of 20 `no_push` submissions", small.seconds / 20)
         growth = f"{large.seconds / small.seconds:.1f} times the total for 20; {peak:.0f} MB a job"
         self.row("`grade`, each of 200", large.seconds / 200, growth)
-        self.row("`grade`, 30 students on lessons 1 to 5", self.class_of(30, "1-5").seconds)
 
     def homework_of(self, size: int, memory: bool = False) -> Cost:
         """Each student has solved their own variants."""
@@ -165,15 +169,13 @@ class Bench:
             pack(homework, answers, folder / "in" / f"{number}.zip")
         words = ("grade", folder / "in", "--out", folder / "out", "--assignment", file)
         cost = self.run(*words, memory=memory)
-        with (folder / "out/grades.csv").open(encoding="utf-8") as table:
-            scores = [row["score"] for row in csv.DictReader(table)]
-        assert scores == [str(len(HOMEWORK))] * size, cost.output
+        assert scores_in(folder / "out") == [str(len(HOMEWORK))] * size, cost.output
         return cost
 
     def homework(self) -> None:
-        small, large = (self.homework_of(size, memory=True).megabytes for size in (20, 120))
-        peak = f"{large:.0f} MB, {large / small:.2f} times the peak for 20"
-        self.row("`grade`, 120 students on three families", self.homework_of(120).seconds, peak)
+        small, large = (self.homework_of(size, memory=True) for size in (20, 120))
+        peak = f"{large.megabytes:.0f} MB, {large.megabytes / small.megabytes:.2f} times that of 20"
+        self.row("`grade`, 120 students on three families", large.seconds, peak)
 
     def doctor(self) -> None:
         project = self.work / COURSE.find("no_push").folder

@@ -1,0 +1,78 @@
+"""What the benchmark measures with: a command's cost, the yardstick, and the phases of a run."""
+
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import psutil
+
+from hookschool.harness import Files, Say, Scenario, bash, overlay
+from hookschool.harness.job import Job
+from hookschool.harness.model.server import serve_model
+from hookschool.harness.script import Reply
+from hookschool.harness.system.jail import read_only_command
+from hookschool.harness.system.launch import Worker
+from hookschool.harness.system.limits import PATIENCE, wall_limit
+from hookschool.harness.worker.stage import temporary_stage
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+    output: str
+
+
+def measure(*command: object, cwd: Path, env: Mapping[str, str], memory: bool = False) -> Cost:
+    """Sampling memory slows a run a little."""
+    peak, start = 0, time.perf_counter()
+    with tempfile.TemporaryFile("w+") as output:
+        words = [sys.executable, *map(str, command)]
+        process = psutil.Popen(words, cwd=cwd, env=env, stdout=output, stderr=subprocess.DEVNULL)
+        while memory and process.poll() is None:
+            with suppress(psutil.Error):
+                family = [process, *process.children(recursive=True)]
+                sizes: list[Any] = [each.memory_full_info() for each in family]
+                peak = max(peak, sum(getattr(size, "pss", size.rss) for size in sizes))
+            time.sleep(0.05)
+        if process.wait():
+            raise RuntimeError(f"{command} exited {process.returncode}")
+        seconds = time.perf_counter() - start
+        output.seek(0)
+        return Cost(seconds, peak / 1e6, output.read())
+
+
+def bare_script() -> float:
+    replies: list[Reply] = [bash("git status"), bash("ls"), Say("Done.")]
+    with (
+        temporary_stage(Scenario([])) as stage,
+        serve_model(lambda _: (replies.pop(0), f"toolu_{len(replies)}")) as url,
+    ):
+        stage.lay_out({})
+        script = Path(__file__).resolve().with_name("bare_sdk_script.py")
+        cost = measure(script, cwd=stage.project, env=stage.environment(url))
+    assert cost.output == "success 3\n", cost.output
+    return cost.seconds
+
+
+def phases_of(files: Files, scenario: Scenario) -> dict[str, float]:
+    """The seconds of one run, by the times in its own evidence."""
+    job = Job(overlay(files, scenario.files), scenario, PATIENCE)
+    start = time.time()
+    evidence = json.loads(Worker(read_only_command()).work(job, wall_limit(PATIENCE)))
+    end = time.time()
+    moments = {
+        "": start,
+        "the worker's Python starts": evidence["clock"][0][0],
+        "the project and its remote are set up": evidence["log"][0]["at"],
+        "Claude Code starts": evidence["requests"][0]["at"],
+        "Claude Code plays the calls, with their hooks": evidence["requests"][-1]["at"],
+        "Claude Code and the worker end": end,
+    }
+    return {name: at - before for (_, before), (name, at) in pairwise(moments.items())}
