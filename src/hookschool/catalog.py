@@ -1,8 +1,15 @@
-"""Look an exercise up from a notebook, in the course of the workspace around it."""
+"""Look an exercise up in the course of the workspace around us, or else in the built-in one."""
 
-from hookschool.course import Entry
+from hookschool.course import Entry, load_course
+from hookschool.harness import Files
 from hookschool.workspace import Workspace
 
 
 def find(name: str) -> Entry:
-    return Workspace.find().course.find(name)
+    here = Workspace.if_any()
+    return (here.course if here else load_course()).find(name)
+
+
+def solution_of(name: str) -> Files:
+    here = Workspace.if_any()
+    return here.solution(here.course.find(name)) if here else find(name).solution

@@ -1,13 +1,12 @@
 """`hookschool progress`, `hint`, `solution` and `reset`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from hookschool import workspace
+from hookschool import catalog, workspace
 from hookschool.cli.common import WorkspaceOption, say
-from hookschool.course import Entry, Homework, load_course
+from hookschool.course import Entry, Homework
 from hookschool.render.text import files_text
 from hookschool.render.words import STATUS
 from hookschool.workspace import Workspace, WorkspaceError
@@ -60,8 +59,8 @@ def hint(name: NextByDefault = None, folder: WorkspaceOption = None) -> None:
 
 def solution(name: NextByDefault = None, folder: WorkspaceOption = None) -> None:
     """Print the commented solution. Your own files stay as they are."""
-    if name and not (folder or Workspace.around(Path.cwd())):
-        files = load_course().find(name).solution
+    if name and not folder:
+        files = catalog.solution_of(name)
     else:
         here = Workspace.find(folder)
         files = here.solution(_named_or_next(name, here))

@@ -33,8 +33,7 @@ def check(name: str) -> Report:
 
 def solution(name: str) -> Shown:
     """Show the commented solution. Your own files stay as they are."""
-    here = Workspace.find()
-    return show(here.solution(here.course.find(name)))
+    return show(catalog.solution_of(name))
 
 
 def reset(name: str) -> Shown:

@@ -5,7 +5,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from hookschool import workspace
+from hookschool import catalog, workspace
 from hookschool.notebook.display import Shown
 from hookschool.render.html import prose, render
 
@@ -41,15 +41,15 @@ def predict(question: str, options: Mapping[str, str], answer: int) -> Shown:
 
 def hints(name: str) -> Shown:
     """A button that gives an exercise's hints one at a time."""
-    here = workspace.Workspace.find()
-    entry = here.course.find(name)
+    entry = catalog.find(name)
     all_hints = entry.exercise.hints
     given = widgets.VBox()
     button = widgets.Button(description="Show a hint")
 
     def reveal(_: object) -> None:
         count = len(given.children) + 1
-        workspace.record_hint(here, entry, count)
+        if here := workspace.Workspace.if_any():
+            workspace.record_hint(here, entry, count)
         lines = [f"<b>Hint {count} of {len(all_hints)}.</b> {prose(all_hints[count - 1])}"]
         if count == len(all_hints):
             lines.append(prose(f'Still stuck? Run `solution("{name}")` in a new cell.'))

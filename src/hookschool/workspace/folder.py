@@ -38,6 +38,10 @@ class Workspace:
             "or make one with `hookschool start`."
         )
 
+    @classmethod
+    def if_any(cls) -> Self | None:
+        return cls.find() if cls.around(Path.cwd().resolve()) else None
+
     @staticmethod
     def around(start: Path) -> Path | None:
         folders = (start, *start.parents, start / DEFAULT_NAME)
