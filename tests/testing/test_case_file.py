@@ -37,6 +37,7 @@ GOOD = '[[case]]\nname = "no push"\nbash = "git push"\nexpect = "block"\n'
         ('bash = "ls"\nread = "a"\ntold = "x"', 7, "Make two cases"),
         ('edit = "a"\nold = "x"\ntold = "x"', 6, "needs `old` and `new`"),
         ("bash = ls", 6, "not TOML"),
+        ('bash =\u00a0"ls"', 6, "no-break space"),
         ('bash = "grep \\d"', 6, "single quotes"),
         ("bash = \u201cls\u201d", 6, "straight quotes"),
         ('bash = "ls"\nbash = "pwd"', 7, "each key once"),

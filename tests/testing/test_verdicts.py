@@ -85,7 +85,7 @@ PASSING = [
     Case(bash="touch ruled approve", expect="ask"),
     Case(bash="touch withhold", expect="block", told="not today"),
     Case(bash="touch plain", expect="allow", approved=False, not_told="Standing orders"),
-    Case(bash="touch ran # approve", expect="allow", approved=True, files=UNRUN),
+    Case(bash="sh -c 'touch ran' # approve", expect="allow", approved=True, files=UNRUN),
     Case(bash="touch ran # grant", expect="allow", approved=True, files=UNRUN),
     Case(bash="echo rewrite", rewritten={"command": "touch ran"}, files=UNRUN),
     Case(bash="touch ran", mode="bypassPermissions", approved=True, files=UNRUN),

@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from hookschool.cli.common import complain, progress_bar, say, say_waiting
+from hookschool.cli.common import progress_bar, say, say_waiting
+from hookschool.cli.running import exit_code_of, insist_on_consent
 from hookschool.diagnosis import open_project
 from hookschool.harness import write_whole
 from hookschool.render.cases import junit_xml, results_text, warning_text
@@ -29,7 +30,7 @@ def test(
     cases = read_cases(folder / CASE_FILE)
     with StandIn(project) as stand_in:
         if not yes:
-            _ask(warning_text(stand_in, cases))
+            insist_on_consent(warning_text(stand_in, cases))
         with progress_bar("Testing", len(cases)) as advance:
             results = run_cases(
                 stand_in, cases, claude=claude, on_result=lambda _: advance(), on_wait=say_waiting
@@ -43,17 +44,4 @@ def test(
         say(results_text(project, results, idle))
     if junit:
         write_whole(junit, junit_xml(results))
-    if any(result.failed for result in results):
-        raise typer.Exit(1)
-    raise typer.Exit(0 if all(result.passed for result in results) else 2)
-
-
-def _ask(warning: str) -> None:
-    typer.echo(f"{warning}\n", err=True)
-    try:
-        agreed = typer.confirm("Go ahead?", err=True)
-    except typer.Abort:
-        agreed = False
-    if not agreed:
-        complain("\nNo hook was run. To skip the question, add --yes.")
-        raise typer.Exit(2)
+    raise typer.Exit(exit_code_of(results))

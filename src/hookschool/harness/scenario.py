@@ -63,8 +63,7 @@ class Scenario:
     flags: Sequence[str] = ()
     settings: Mapping[str, Any] = field(default_factory=dict)  # the --settings layer
     managed: Mapping[str, Any] | None = None  # the managed layer; needs bubblewrap
-    veto: bool = False  # deny every call, once the project's own PreToolUse hooks have seen it
-    vetoed_tool: str = ""  # the same, for the calls of one tool
+    vetoed_tool: str = ""  # a matcher for calls to deny, once the PreToolUse hooks have seen them
     dry_shell: bool = False  # a Bash call goes all the way, to a shell that runs nothing
     overhear: bool = False  # wrap hooks, to record their output on events that do not report it
     user: User | None = None  # without one, every permission prompt counts as declined

@@ -79,6 +79,8 @@ def _parsed(text: str, name: str) -> dict[str, Any]:
 def _advice_on(line: str) -> str:
     if re.search("[\u2018\u2019\u201c\u201d]", line):
         return "Use straight quotes, not curly ones."
+    if "\N{NO-BREAK SPACE}" in line:
+        return "The line holds a no-break space. Type an ordinary one."
     if "\\" in line:
         return "Put text with a backslash in single quotes."
     if re.match(r"\s*\[", line):

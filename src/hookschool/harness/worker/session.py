@@ -115,7 +115,7 @@ class Session:
                 stdout=subprocess.PIPE,
                 stderr=stderr,
             )
-        if scenario.veto or scenario.vetoed_tool:
+        if scenario.vetoed_tool:
             # A callback, because `disableAllHooks` does not switch those off.
             veto = {"matcher": scenario.vetoed_tool, "hookCallbackIds": ["veto"]}
             self._ask("initialize", hooks={"PreToolUse": [veto]})
