@@ -96,8 +96,10 @@ def test_it_shows_who_heard_each_hook_and_writes_cases_that_pass(clinic):
         ("PostToolUse", "Write", """echo '{"systemMessage": "Formatted."}'"""),
         ("Stop", None, "echo Broken. >&2; exit 1"),
         ("TeammateIdle", None, "true"),
+        ("PreCompact", None, "echo Keep the plan."),
     )
     settings = combine(settings, wired("echo Logged.", **{"if": "Bash(echo é *)"}))
+    settings = combine(settings, wired("echo Sent.", "PostToolUse", "Write", **{"async": True}))
     clinic.admit({SETTINGS: settings, ".claude/skills/careful/SKILL.md": SKILL})
     result = hookschool("doctor", clinic.root, "--write-cases", input="y\n")
     assert "may run commands: /careful" in result.stderr.partition("Go ahead?")[0]
@@ -108,11 +110,13 @@ def test_it_shows_who_heard_each_hook_and_writes_cases_that_pass(clinic):
         "heard by the model\n        stderr: Careful.",
         "from the skill /careful",
         "it takes an agent team",
+        "Claude Code does not report its output",
     ):
         assert words in result.stdout
     written = (clinic.root / CASE_FILE).read_text()
     expected = [case.get("expect") for case in tomllib.loads(written)["case"]]
-    assert (result.returncode, expected) == (1, [None, "allow", "allow", "block"])
+    assert (result.returncode, expected) == (1, [None, "allow", None, "allow", "block"])
+    assert result.stdout.count("✗ Finding") == 1
     assert "# This did not pass" in written
     assert hookschool("test", clinic.root, "--yes").returncode == 0
     again = hookschool("doctor", clinic.root, "--write-cases", "--yes")

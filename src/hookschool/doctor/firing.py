@@ -23,10 +23,12 @@ class Firing:
     why_not: str | None = None  # why it did not run, or why its run shows nothing
 
     @property
-    def heard_by(self) -> list[str]:
-        run = self.result.run if self.result else None
-        said = utterances(run, self.hook) if run and self.hook else []
-        return sorted({each.audience for each in said} - {"nobody"})
+    def heard_by(self) -> list[str] | None:
+        """None if the record does not show it."""
+        run, hook = self.result.run if self.result else None, self.hook
+        if run is None or hook is None or not hook.output_known or hook.kind in MODEL_KINDS:
+            return None
+        return sorted({each.audience for each in utterances(run, hook)} - {"nobody"})
 
     @property
     def is_unsettled(self) -> bool:
@@ -39,6 +41,8 @@ class Firing:
             return []
         if self.hook is None:  # the made-up case may be to blame, and not the matcher
             return [each for each in result.findings if each.boundary not in ("match", "logic")]
+        if self.hook.background and self.hook.exit_code == 0 and not self.hook.answer:
+            return list(result.findings)  # it may print what it likes, for nobody waits
         return [*result.findings, *faults_in(result.run, self.hook, project=project)]
 
     def as_json(self) -> dict[str, Any]:

@@ -79,9 +79,11 @@ def _firing_lines(firing: Firing) -> Iterator[str]:
 
 
 def _audience(firing: Firing, hook: HookRun) -> str:
+    if firing.heard_by is None:
+        return "Claude Code does not report its output"
     if firing.heard_by:
         return "heard by " + " and ".join(f"the {who}" for who in firing.heard_by)
-    if not hook.output_known or hook.stdout.strip() or hook.stderr.strip():
+    if hook.stdout.strip() or hook.stderr.strip():
         return "heard by nobody"
     return "it said nothing"
 
