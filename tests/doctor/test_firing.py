@@ -115,7 +115,7 @@ def test_it_shows_who_heard_each_hook_and_writes_cases_that_pass(clinic):
         assert words in result.stdout
     written = (clinic.root / CASE_FILE).read_text()
     expected = [case.get("expect") for case in tomllib.loads(written)["case"]]
-    assert (result.returncode, expected) == (1, [None, "allow", None, "allow", "block"])
+    assert (result.returncode, expected) == (1, [None, "allow", "allow", "block"])
     assert result.stdout.count("✗ Finding") == 1
     assert "# This did not pass" in written
     assert hookschool("test", clinic.root, "--yes").returncode == 0

@@ -63,7 +63,7 @@ class Checkup:
         elif self.probes:
             yield "Any other call."
             if idle := unreached(self.project, [probe.result for probe in self.probes]):
-                yield f"{len(idle)} of the {len(handlers)} hooks. `--fire` runs each one."
+                yield f"The hooks that were not reached ({len(idle)}). `--fire` runs each one."
         elif handlers:
             yield "No hook was run, and most faults show only in a run. `--fire` runs each one."
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from hookschool.diagnosis import Finding, Handler, Project, covers, faults_in, utterances
+from hookschool.diagnosis import Finding, Handler, Project, covers, faults_in, utterances, why_broke
 from hookschool.doctor.probe import MODEL_KINDS
 from hookschool.doctor.sample_calls import CannotFire
 from hookschool.doctor.sample_cases import case_for
-from hookschool.harness import HookRun
+from hookschool.harness import HookRun, Run
 from hookschool.testing import Case, Result
 
 
@@ -41,9 +41,7 @@ class Firing:
             return []
         if self.hook is None:  # the made-up case may be to blame, and not the matcher
             return [each for each in result.findings if each.boundary not in ("match", "logic")]
-        if self.hook.background and self.hook.exit_code == 0 and not self.hook.answer:
-            return list(result.findings)  # it may print what it likes, for nobody waits
-        return [*result.findings, *faults_in(result.run, self.hook, project=project)]
+        return [*result.findings, *_faults_of(self.hook, result.run, project)]
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -78,6 +76,18 @@ def with_its_result(project: Project, firing: Firing, results: Sequence[Result])
     hook = next((each for each in hooks if _is_from(firing.handler, each, project)), None)
     why_not = result.no_verdict or (None if hook else _why_silent(firing.handler, result))
     return replace(firing, result=result, hook=hook, why_not=why_not)
+
+
+def _faults_of(hook: HookRun, run: Run, project: Project) -> list[Finding]:
+    """Nobody has said that it is a guard, so it may run in the background or end the turn."""
+    if broke := why_broke(run, hook, project):
+        return broke
+    if hook.background:
+        tries_to_decide = hook.exit_code == 2 or "permissionDecision" in hook.specific
+        if hook.event != "PreToolUse" or not tries_to_decide:
+            return []
+    faults = faults_in(run, hook, project=project)
+    return [each for each in faults if each.kind != "continue: false as a block"]
 
 
 def _is_from(handler: Handler, hook: HookRun, project: Project) -> bool:

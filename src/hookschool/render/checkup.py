@@ -118,7 +118,7 @@ def _probe_lines(probe: Probe, project: Project) -> Iterator[str]:
         outcome = "This call is refused at the permission check"
     wanted = f" (expected: {case.expect})" if case.expect else ""
     harmless = "The call itself was not made." if case.bash else "No real file was written."
-    yield f"{'✓' if probe.as_expected else '✗'} {outcome}{wanted}. {harmless}"
+    yield f"{'✓' if probe.result.passed else '✗'} {outcome}{wanted}. {harmless}"
 
 
 def _boundary_lines(probe: Probe, findings: Sequence[Finding]) -> Iterator[str]:
