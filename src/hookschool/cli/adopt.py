@@ -66,5 +66,6 @@ def _show(recipe: Recipe, plan: Plan) -> None:
 
 def _warning(plan: Plan, about_the_hooks: str) -> str:
     if plan.changes:
-        return f"These changes will be made, and the new hook run on its cases.\n{about_the_hooks}"
+        first = "These changes will be made. The new hook then runs its cases, beside your own."
+        return f"{first}\n\n{about_the_hooks}"
     return f"Its cases will be run.\n{about_the_hooks}"
