@@ -127,3 +127,16 @@ def test_the_repositorys_local_file_switches_hooks_off_elsewhere(opened, tmp_pat
 def test_a_file_that_cannot_be_loaded_is_named(opened, name, text, line):
     project = opened({f"shop/{MANIFEST}": {"name": "shop"}, f"shop/{name}": text})
     assert [finding.place for finding in survey(project)] == [(name, line)]
+
+
+def test_what_is_not_followed_is_no_fault_and_is_said(opened):
+    project = opened(
+        {
+            "shop/.claude/skills/a/SKILL.md": "---\nhooks:\n  Stop: &a []\n  Setup: *a\n---\n",
+            "shop/.claude/skills/more/b/SKILL.md": markdown("deep"),
+            f"shop/pkg/{SHARED}": saying("inner"),
+        }
+    )
+    named = [gap.split("`")[1] for gap in not_examined(project)]
+    assert named == [".claude/skills/a/SKILL.md", ".claude/skills/more/b/SKILL.md", "pkg/"]
+    assert survey(project) == []

@@ -194,3 +194,8 @@ def test_asking_claude_code_runs_nothing_of_the_project(opened, monkeypatch):
     assert (asked.hooks, asked.loaded) == ((), ())
     assert len({file for file, _ in asked.settings_errors}) == 4
     assert not [name for name in asked.files if name.endswith("ran")]
+
+
+def test_generated_code_is_not_searched_and_that_is_said():
+    project = Project(overlay({}, script(BASH + ": x" * 100_000)))
+    assert (survey(project), ["Lines over" in gap for gap in not_examined(project)]) == ([], [True])

@@ -17,11 +17,12 @@ _STDIN = r"sys\.stdin|readFileSync\((?:0|['\"]/dev/stdin)|stdin\.text\(|process\
 _KEY = r"""\[\s*\\?["'](\w+)\\?["']\s*\]|\.get\(\s*\\?["'](\w+)\\?["'][^()]*\)"""
 _PROPERTY = r"\??\.(?!get\()([a-z]\w*)\b(?!\()"
 _JQ = re.compile(
-    r"(?P<before>[^\n;(&]*?)\bjq(?: +-[a-zA-Z-]+)* +"
+    r"(?:^|(?<=[\n;(&]))(?P<before>[^\n;(&]*?)\bjq(?: +-[a-zA-Z-]+)* +"
     r"(?P<filter>'[^']*'|\"[^\"]*\"|[.\w]+)(?P<after>[^\n|;)&]*)"
 )
 # Where a jq filter starts afresh from the payload.
 _JQ_PATH = re.compile(r"(?:^['\"]?\s*[(\[]?|//\s*|\\\(|[,:]\s*)((?:\.[A-Za-z_]\w*\??)+)")
+_MOST_FOLLOWED = 40  # variables that hold a part of the payload
 # The model gives these only when it wants to.
 _OPTIONAL = ("timeout", "description", "run_in_background", "replace_all", "offset", "limit")
 
@@ -38,7 +39,9 @@ def reads_in(code: str) -> list[Read]:
 
 
 def _jq_reads(code: str) -> Iterator[tuple[tuple[str, ...], int]]:
-    saved = "|".join(re.findall(r"(\w+)=\"?\$\(\s*(?:cat(?: -)?|< */dev/stdin)[\s)]", code)) or "\0"
+    saved = (
+        "|".join(re.findall(r"\b(\w+)=\"?\$\(\s*(?:cat(?: -)?|< */dev/stdin)[\s)]", code)) or "\0"
+    )
     payload = rf"\"?\$\{{?({saved})\}}?\"?"
     for call in _JQ.finditer(code):
         before, after = call["before"], re.sub(r"\d?>+\s*\S*", "", call["after"]).strip()
@@ -53,14 +56,14 @@ def _jq_reads(code: str) -> Iterator[tuple[tuple[str, ...], int]]:
 def _object_reads(code: str) -> Iterator[tuple[tuple[str, ...], int]]:
     if not re.search(_STDIN, code):
         return
-    raw = re.findall(rf"(\w+)\s*=.*(?:{_STDIN})|(\w+) \+= (?:chunk|data|[cd])\b", code)
+    raw = re.findall(rf"\b(\w+)\s*=.*(?:{_STDIN})|\b(\w+) \+= (?:chunk|data|[cd])\b", code)
     text = "|".join([_STDIN, *(rf"\b{first or second}\b" for first, second in raw)])
     parsed = (
         rf"(?:json\.loads?|JSON\.parse)\((?=[^\n]{{0,30}}?(?:{text}))(?:[^()\n]|\([^()\n]*\))*\)"
     )
     step = f"{_KEY}|{_PROPERTY}" if "JSON.parse" in code else _KEY
     holders: list[tuple[str, tuple[str, ...]]] = [(parsed, ())]
-    named = set()
+    named: set[str] = set()
     for holder, start in holders:  # it grows with each variable that is given a part
         chain = rf"(?:\b(?P<name>\w+)\s*=\s*\(?)?(?<![\w.]){holder}(?P<chain>(?:{step})*)"
         for use in re.finditer(chain + r"(?P<rest>\s*=(?!=)|\.\w+\()?", code):
@@ -68,7 +71,12 @@ def _object_reads(code: str) -> Iterator[tuple[tuple[str, ...], int]]:
             path = (*start, *keys)
             if use["chain"] and not (use["rest"] or "").endswith("="):
                 yield path, use.start("chain")
-            if use["name"] and use["name"] not in named and not use["rest"]:
+            if (
+                use["name"]
+                and use["name"] not in named
+                and not use["rest"]
+                and len(named) < _MOST_FOLLOWED
+            ):
                 named.add(use["name"])
                 holders.append((rf"{use['name']}\b", path))
 
@@ -119,8 +127,9 @@ def _is_for_another_tool(handler: Handler, reads: list[Read], hook: HookRun) -> 
 def _unanswered(reads: list[Read], payload: dict[str, Any]) -> Iterator[tuple[Read, int]]:
     """Each with the depth at which it fails, unless its line tries another field that is there."""
     depths = {read: _missing_at(payload, read.path) for read in reads}
+    answered = [read for read, depth in depths.items() if depth is None]
     for read, depth in depths.items():
-        rivals = (each for each in reads if each.line == read.line and depths[each] is None)
+        rivals = (each for each in answered if each.line == read.line)
         if depth is not None and not any(len(each.path) > depth for each in rivals):
             yield read, depth
 

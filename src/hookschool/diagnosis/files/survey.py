@@ -19,7 +19,7 @@ from hookschool.diagnosis.reading.disk_files import DiskFiles
 from hookschool.diagnosis.reading.handler import Handler
 from hookschool.diagnosis.reading.layout import LOCAL, SHARED
 from hookschool.diagnosis.reading.project import Project
-from hookschool.diagnosis.reading.scripts import code_of, script_of
+from hookschool.diagnosis.reading.scripts import MAX_LINE, OVERLONG, code_of, script_of
 
 # These fire before the agent has had a chance to change folder.
 _AT_THE_ROOT = ("Setup", "SessionStart")
@@ -79,6 +79,10 @@ def not_examined(project: Project) -> list[str]:
         if script and script.name and script.name in project.files:
             if why := project.why_unread(script.name):
                 gaps.append(f"{quote(script.name)} was not read: {why}.")
+            elif re.search(OVERLONG, project.files[script.name].text, re.MULTILINE):
+                gaps.append(
+                    f"Lines over {MAX_LINE} characters in {quote(script.name)} were not read."
+                )
         elif _names_a_script(handler) and not (script and script.name):
             gaps.append(f"The script that the hook at {handler.place()} starts was not followed.")
     return list(dict.fromkeys(gaps))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from hookschool.diagnosis.finding import Finding, Place, quote
-from hookschool.diagnosis.reading.frontmatter import BadYaml, hooks_in, name_in
+from hookschool.diagnosis.reading.frontmatter import BadYaml, HasAliases, hooks_in, name_in
 from hookschool.diagnosis.reading.handler import Document, Plugin, Source, SourceKind
 from hookschool.diagnosis.reading.layout import Layout
 from hookschool.diagnosis.reading.located import Located, located, objects_in, parse_located
@@ -164,6 +164,9 @@ class _Search:
             text = self._text(file)
             try:
                 top = hooks_in(text)
+            except HasAliases:
+                self.found.gaps.append(f"The hooks in {quote(file)} use YAML aliases: not read.")
+                continue
             except BadYaml as error:
                 problem = f"The `hooks` of this {kind} cannot be read as YAML: {error}."
                 fix = "Check the indentation, and put each command in single quotes."
@@ -184,7 +187,7 @@ class _Search:
                     yield path, posixpath.basename(posixpath.dirname(path))
             for file in map(self._layout.key_of, self._layout.paths(folder, "*/*/SKILL.md")):
                 if "\nhooks:" in self._text(file).partition("\n---")[0]:
-                    gap = f"{quote(file)} has hooks, and lies too deep to be loaded as a skill."
+                    gap = f"{quote(file)} has hooks, but lies deeper than skills are looked for."
                     self.found.gaps.append(gap)
         elif self._layout.has(folder):
             yield folder, posixpath.basename(folder).removesuffix(".md")

@@ -16,6 +16,10 @@ class BadYaml(ValueError):
         self.line = line
 
 
+class HasAliases(ValueError):
+    """Valid YAML, but a few lines of it can stand for millions."""
+
+
 def name_in(text: str) -> str:
     header = _FRONTMATTER.match(text.replace("\r\n", "\n"))
     found = re.search(r"(?m)^name:(.*)", header[1]) if header else None
@@ -49,7 +53,7 @@ def _parse(text: str, first_line: int) -> Any:
 
     try:
         if any(isinstance(token, yaml.AliasToken) for token in yaml.scan(text)):
-            raise BadYaml("hookschool does not follow aliases", first_line)
+            raise HasAliases
         return value_of(yaml.compose(text, yaml.SafeLoader))
     except yaml.MarkedYAMLError as error:
         raise BadYaml(error.problem, error.problem_mark.line + 1) from error

@@ -1,6 +1,7 @@
 """How Claude Code reads a matcher and an `if` rule. This explains verdicts, and decides none."""
 
 import re
+import warnings
 
 
 def names_in(matcher: str) -> list[str]:
@@ -22,7 +23,8 @@ def is_a_pattern(matcher: str) -> bool:
     if re.match(r"\(\?[a-z]+\)", matcher):  # Python has flags such as `(?i)`, and JavaScript not
         return False
     try:
-        re.compile(_for_python(matcher))
+        with warnings.catch_warnings(action="ignore"):  # about Python's own future syntax
+            re.compile(_for_python(matcher))
     except re.error:
         return False
     return True

@@ -13,6 +13,8 @@ from hookschool.diagnosis.reading.project import Project
 _INTERPRETER = re.compile(r"(ba|z|da)?sh|python[\d.]*|node|ruby|perl|uv|bun|deno|tsx|pwsh")
 _SCRIPT_NAME = re.compile(r"^[^-<>@].*(\.(sh|bash|py|[cm]?[jt]s|rb|pl|ps1);?$|/hooks/)")
 _PROJECT_DIR = r"\$CLAUDE_PROJECT_DIR\b|\$\{CLAUDE_PROJECT_DIR(:?-[^}]*)?\}"
+MAX_LINE = 4000  # a longer one is generated code, and too slow to search
+OVERLONG = rf"^.{{{MAX_LINE + 1},}}$"
 _GIT_ROOT = r"\$\(git rev-parse --show-toplevel[^()]*\)"
 _PLUGIN_ROOT = r"\$CLAUDE_PLUGIN_ROOT\b|\$\{CLAUDE_PLUGIN_ROOT(:?-[^}]*)?\}"
 
@@ -91,8 +93,8 @@ def source_of(project: Project, handler: Handler | None) -> tuple[str | None, st
 
 
 def code_of(project: Project, handler: Handler | None) -> str:
-    """What a handler runs, with its comment lines left blank."""
-    return re.sub(r"(?m)^[ \t]*#.*$", "", source_of(project, handler)[1])
+    """What a handler runs, with its comment lines and its overlong ones left blank."""
+    return re.sub(rf"(?m)^[ \t]*#.*$|{OVERLONG}", "", source_of(project, handler)[1])
 
 
 def place_in_source(project: Project, handler: Handler | None, pattern: str = "") -> Place:
@@ -105,7 +107,8 @@ def place_in_source(project: Project, handler: Handler | None, pattern: str = ""
 
 def place_in_text(name: str, text: str, pattern: str) -> Place:
     for number, line in enumerate(text.split("\n"), 1):
-        if pattern and not line.lstrip().startswith("#") and re.search(pattern, line):
+        is_code = len(line) <= MAX_LINE and not line.lstrip().startswith("#")
+        if pattern and is_code and re.search(pattern, line):
             return Place(name, number)
     return Place(name)
 
