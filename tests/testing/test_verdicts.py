@@ -170,6 +170,12 @@ def test_every_kind_of_case_gets_its_verdict(verdicts):
     assert not wrong, "\n\n".join(f"{each.case.name}\n{details_text(each)}" for each in wrong)
 
 
+def test_the_start_that_leads_up_to_a_resume_does_not_count_as_its_hook(tmp_path):
+    root = lay_out(tmp_path, {SETTINGS: hook_settings("SessionStart", "true", matcher="startup")})
+    (result,) = results_of(root, Case(session="resume", fires="SessionStart"))
+    assert (result.failed, *result.problems) == (True, "No SessionStart hook ran.")
+
+
 def test_the_repository_s_local_settings_switch_off_a_subfolder_s_guard(tmp_path):
     files = {
         f"pkg/{SETTINGS}": hook_settings("PreToolUse", "exit 2"),

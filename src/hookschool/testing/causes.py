@@ -28,9 +28,7 @@ def _scene(seen: Observed, project: Project) -> Scene:
     events: dict[str, str] = {}
     for event, subject in _events(seen):
         events.setdefault(event, subject)
-    hooks = [hook for hook in seen.run.hooks if hook.event in events]
-    # A session that is resumed, cleared or compacted has had an ordinary start before.
-    hooks = [h for h in hooks if h.event != "SessionStart" or h.subject == events[h.event]]
+    hooks = [hook for hook in seen.hooks if hook.event in events]
     return Scene(
         project, seen.run, list(events.items()) or [(seen.events[0], "")], hooks, seen.call
     )

@@ -89,7 +89,7 @@ def _of_the_outcome(seen: Observed) -> Iterator[Problem]:
                 f"The call's `{key}` became {quote(value)}, and the case expects {quote(wanted)}."
             )
             yield Problem("rewritten", text)
-    if case.fires and not seen.run.hooks_on(case.fires):
+    if case.fires and all(hook.event != case.fires for hook in seen.hooks):
         yield Problem("fires", f"No {case.fires} hook ran.")
 
 

@@ -50,8 +50,16 @@ class Observed:
         return _SESSION_EVENTS.get(str(case.session), ("SessionStart",))
 
     @property
+    def hooks(self) -> list[HookRun]:
+        """Without those of the ordinary start that leads up to a resume, clear or compaction."""
+        session = self.play.case.session
+        if session not in ("resume", "clear", "compact"):
+            return list(self.run.hooks)
+        return [h for h in self.run.hooks if h.event != "SessionStart" or h.subject == session]
+
+    @property
     def deciders(self) -> list[HookRun]:
-        hooks = [hook for hook in self.run.hooks if hook.event in self.events]
+        hooks = [hook for hook in self.hooks if hook.event in self.events]
         if self.play.case.action == "call":
             own = (None, self.call.id) if self.call else ()
             return [hook for hook in hooks if hook.call_id in own]

@@ -58,7 +58,7 @@ def neediest_family(workspace: Workspace) -> tuple[FamilyEntry, int]:
     """
     course = with_practice(workspace.root, workspace.course)
     if not course.families:
-        raise WorkspaceError(f"The course {course.id} has no families, so it has no practice.")
+        raise WorkspaceError(f"{course.title} has no practice tasks. The built-in course has.")
     checks = [event for event in journal.read(workspace) if event.get("kind") == "check"]
     practised = Counter(variant.source for variant in course.practice)
     lessons = [lesson.id for lesson in course.lessons]

@@ -14,8 +14,7 @@ from hookschool.diagnosis.reading.matching import (
     names_in,
 )
 from hookschool.diagnosis.reading.project import Project
-from hookschool.harness.events import TOOL_EVENTS
-from hookschool.harness.scenario import EVERYDAY_TOOLS
+from hookschool.harness import EVERYDAY_TOOLS, TOOL_EVENTS
 
 _TOOLS = (*EVERYDAY_TOOLS, "Glob", "Grep", "WebFetch", "WebSearch")
 _VALUES = {

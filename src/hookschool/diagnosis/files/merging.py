@@ -9,8 +9,7 @@ from hookschool.diagnosis.reading.layout import LOCAL, SHARED
 from hookschool.diagnosis.reading.matching import covers
 from hookschool.diagnosis.reading.project import Project
 from hookschool.diagnosis.reading.scripts import script_of, words_of
-from hookschool.harness import HookRun
-from hookschool.harness.scenario import EVERYDAY_TOOLS
+from hookschool.harness import EVERYDAY_TOOLS, HookRun
 
 
 def registered_twice(project: Project, handlers: Sequence[Handler]) -> Iterator[Finding]:

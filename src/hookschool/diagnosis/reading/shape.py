@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from hookschool.diagnosis.finding import Finding, Place, quote
 from hookschool.diagnosis.reading.located import Located, objects_in
-from hookschool.harness.events import EVENTS
+from hookschool.harness import EVENTS
 
 _NEEDED_FIELD = {
     "command": "command",

@@ -14,8 +14,7 @@ from hookschool.diagnosis.reading.layout import SHARED
 from hookschool.diagnosis.reading.matching import covers
 from hookschool.diagnosis.reading.project import Project
 from hookschool.diagnosis.reading.scripts import source_of
-from hookschool.harness import HookRun
-from hookschool.harness.events import TOOL_EVENTS
+from hookschool.harness import TOOL_EVENTS, HookRun
 
 REFUSES = rf"{EXITS_2}|[\"'](deny|block|ask)\\?[\"']"
 
