@@ -133,7 +133,7 @@ def test_a_core_lesson_ends_by_offering_a_family(lesson):
 def test_a_course_without_families_says_so(workspace):
     course = replace(COURSE, families=())
     assert PRACTICE_PAGE not in course.material
-    with pytest.raises(WorkspaceError, match="has no families"):
+    with pytest.raises(WorkspaceError, match="has no practice"):
         neediest_family(replace(workspace, course=course))
 
 
