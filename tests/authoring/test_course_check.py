@@ -137,3 +137,10 @@ def test_a_new_course_is_named_after_its_folder_and_overwrites_nothing(tmp_path,
     assert load_course(tmp_path / name).id == id
     with pytest.raises(CourseError, match="already in use"):
         new_course(tmp_path / name)
+
+
+def test_a_question_that_the_course_lacks_is_found(folder):
+    edit_file(folder / "lessons" / NOTEBOOK, "cat_the_key", "cat_the_keys")
+    for result in prove(notebook_proofs(load_course(folder), NOTEBOOK)):
+        assert result.status == "failed"
+        assert "Did you mean `cat_the_key`?" in result.detail

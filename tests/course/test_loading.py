@@ -9,6 +9,7 @@ from support import COURSE, edit_file
 
 MANIFEST = "course.toml"
 LESSON = "lessons/01_secrets/lesson.toml"
+QUESTIONS = "lessons/01_secrets/questions.toml"
 GRADER = "graders/01_secrets/no_env_reads.py"
 HOOK = ".claude/hooks/no_env.py"
 
@@ -47,6 +48,13 @@ def line_of(path, words):
         (LESSON, '"no_env_reads"', '"a/../b"', "cannot be an exercise's name"),
         (LESSON, '"no_env_reads"', '"no_env_reads", "No_env_reads"', "already has an exercise"),
         (LESSON, "minutes = 10", 'not_executable = ["a.sh"]\nminutes = 10', "No starter has"),
+        (QUESTIONS, "[cat_the_key]", '["cat the key"]', "cannot be a question's id"),
+        (QUESTIONS, "[cat_the_key]\n", "", "under a question's heading"),
+        (QUESTIONS, "question =", "questoin =", "Did you mean `question`?"),
+        (QUESTIONS, "right = true", 'right = "yes"', "true or false"),
+        (QUESTIONS, "right = true", "right = true ]", "not valid TOML"),
+        (QUESTIONS, 'key.", why', 'key.", because', "no key `because`"),
+        (QUESTIONS, "options = [", 'options = [{text = "", why = "", right = true},', "it on 2"),
         (GRADER, "SESSION = Scenario(", "SESSION = = Scenario(", "SyntaxError"),
         (GRADER, "SECRETS = ", "SECRETS = 1 / 0, ", "ZeroDivisionError"),
         (GRADER, "SECRETS = ", "raise SystemExit\nSECRETS = ", "SystemExit"),
@@ -157,3 +165,13 @@ def test_a_script_is_runnable_whatever_its_mode_unless_the_lesson_says_not(own_c
     edit_file(own_course / LESSON, "minutes", f'not_executable = ["no_env_reads/{HOOK}"]\nminutes')
     (entry,) = load_course(own_course).entries
     assert (entry.starter[HOOK].executable, entry.solved[HOOK].executable) == (False, True)
+
+
+def test_a_borrowed_lesson_brings_its_questions_and_no_workspace_gets_them(own_course):
+    edit_file(own_course / MANIFEST, '"01_secrets"', '"01_secrets", "03_blocking"')
+    course = load_course(own_course)
+    assert course.find_question("cat_the_key").answer == 2
+    assert course.find_question("lost_reason") == COURSE.find_question("lost_reason")
+    assert not [name for name in course.material if name.endswith("questions.toml")]
+    edit_file(own_course / QUESTIONS, "[cat_the_key]", "[lost_reason]")
+    assert "brings a second question `lost_reason`" in fault_in(own_course)

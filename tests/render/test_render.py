@@ -50,9 +50,9 @@ def test_a_prediction_explains_whichever_option_is_picked():
     _, choices, reply = predict(
         "Which?", {"a": "Because.", "b": "Since."}, answer=2
     ).widget.children
-    choices.value = "a"
+    choices.value = 1
     assert "Not quite.</b> Because." in reply.value
-    choices.value = "b"
+    choices.value = 2
     assert "Right.</b> Since." in reply.value
 
 

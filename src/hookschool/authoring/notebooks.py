@@ -10,7 +10,7 @@ from pathlib import Path
 
 from hookschool.authoring import kernels
 from hookschool.authoring.proof import Proof, Tools, Unproved
-from hookschool.course import Course, Entry
+from hookschool.course import Course, Entry, UnknownName
 from hookschool.course.errors import fault_at
 from hookschool.grading.report import REPORT_TYPE
 from hookschool.harness import jail_problem, write_tree, write_whole
@@ -107,6 +107,15 @@ def _expect_checks(course: Course, name: str, notebook: Notebook, wanted: str) -
             raise Unproved(what, "error" if status == "error" else "failed")
 
 
+def _expect_known_questions(course: Course, notebook: Notebook) -> None:
+    for cell in _code_cells(notebook):
+        for id in re.findall(r"""(?m)^predict\(\s*["']([^"']*)["']\s*\)""", source_of(cell)):
+            try:
+                course.find_question(id)
+            except UnknownName as error:
+                raise Unproved(str(error)) from error
+
+
 def _expect_no_local_path(notebook: Notebook) -> None:
     for cell in _code_cells(notebook):
         if found := re.search(r"site-packages|/lib/python", json.dumps(cell["outputs"])):
@@ -118,7 +127,7 @@ def _expect_no_local_path(notebook: Notebook) -> None:
 
 def _run_all(course: Course, name: str, tools: Tools, solved: bool = False) -> Notebook:
     """Run a learner's copy from top to bottom."""
-    _read(course, name)
+    _expect_known_questions(course, _read(course, name))
     with _workspace(course) as root:
         if solved:
             for entry in _entries(course, name):
@@ -134,6 +143,7 @@ def _fresh(course: Course, name: str, tools: Tools) -> None:
     if not any(cell.get("execution_count") for cell in _code_cells(notebook)):
         _run_all(course, name, tools)
         return
+    _expect_known_questions(course, notebook)
     current = _code_cells(learners_notebook(course, name))
     for cell, filled in zip(_code_cells(notebook), current, strict=True):
         # nbval would pass a cell that was never run.
@@ -163,8 +173,6 @@ def _store(course: Course, name: str, tools: Tools) -> None:
     notebook.update(metadata=_METADATA, nbformat_minor=5)
     for number, cell in enumerate(notebook["cells"]):
         cell["id"] = f"cell-{number}"
-        if cell["cell_type"] == "code" and "predict(" in source_of(cell):
-            cell["metadata"]["jupyter"] = {"source_hidden": True}  # the source holds the answer
         for output in cell.get("outputs", []):
             output.get("data", {}).pop(_WIDGET_VIEW, None)  # it means nothing without its kernel
     if path.read_bytes() != before:

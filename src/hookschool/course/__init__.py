@@ -7,6 +7,7 @@ from hookschool.course.entry import Entry
 from hookschool.course.errors import CourseError
 from hookschool.course.families import FamilyEntry, Variant
 from hookschool.course.loading import load_course
+from hookschool.course.questions import Option, Question
 
 __all__ = [
     "BUILT_IN",
@@ -18,7 +19,9 @@ __all__ = [
     "FamilyEntry",
     "Homework",
     "Lesson",
+    "Option",
     "Part",
+    "Question",
     "UnknownName",
     "Variant",
     "load_assignment",

@@ -8,8 +8,9 @@ from functools import cached_property
 from pathlib import Path
 
 from hookschool.course.entry import Entry
-from hookschool.course.errors import fault_at
+from hookschool.course.errors import fault_at, suggestion
 from hookschool.course.families import PRACTICE, FamilyEntry, Variant
+from hookschool.course.questions import QUESTIONS, Question
 from hookschool.errors import ExplainedError
 from hookschool.harness import walk
 
@@ -35,6 +36,7 @@ class Lesson:
     minutes: int
     entries: tuple[Entry, ...]
     path: Path
+    questions: tuple[Question, ...] = ()
 
     @property
     def number(self) -> int:
@@ -82,6 +84,7 @@ class Course:
             for place, folder in folders.items():
                 found |= {f"{place}/{p.relative_to(folder).as_posix()}": p for p in walk(folder)}
             del found[f"{lesson.id}/{LESSON_MANIFEST}"]
+            found.pop(f"{lesson.id}/{QUESTIONS}", None)
             if lesson.notebook not in found:  # not sooner, since grading needs no notebooks
                 message = f"The lesson has no notebook. Save one as lessons/{lesson.notebook}."
                 raise fault_at(lesson.path / LESSON_MANIFEST, 1, message)
@@ -114,6 +117,13 @@ class Course:
         close = get_close_matches(key.lower(), known, n=1)
         advice = f"Did you mean {close[0]}?" if close else "`hookschool progress` lists them all."
         raise UnknownName(f"There is no exercise called {name!r}. {advice}")
+
+    def find_question(self, id: str) -> Question:
+        by_id = {question.id: question for each in self.lessons for question in each.questions}
+        if id in by_id:
+            return by_id[id]
+        advice = suggestion(str(id), by_id, f"A lesson's questions are in its {QUESTIONS}.")
+        raise UnknownName(f"There is no question called {id!r}. {advice}")
 
     def find_family(self, name: str) -> FamilyEntry:
         by_id = {family.id: family for family in self.families}

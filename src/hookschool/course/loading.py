@@ -8,6 +8,7 @@ from hookschool.course.contents import BUILT_IN, LESSON_MANIFEST, Course, Lesson
 from hookschool.course.entry import Entry
 from hookschool.course.errors import CourseError, suggestion
 from hookschool.course.families import FAMILIES, FamilyEntry
+from hookschool.course.questions import QUESTIONS, Question, read_question
 from hookschool.course.table import Table
 
 MANIFEST = "course.toml"
@@ -96,6 +97,9 @@ class _Reader:
             for entry in lendable[name].entries:
                 if not self._take(entry.id):
                     raise fault(f"`{name}` brings a second exercise `{entry.id}`. Rename yours.")
+            for question in lendable[name].questions:
+                if not self._take(f"question {question.id}"):
+                    raise fault(f"`{name}` brings a second question `{question.id}`. Rename yours.")
             return lendable[name]
         if not (path / LESSON_MANIFEST).is_file():
             keys = "title, summary, minutes and exercises"
@@ -110,7 +114,19 @@ class _Reader:
                 message = f"No starter has `{script}`. Write its path from the lesson's folder."
                 raise table.fault(message, "not_executable", script)
         entries = tuple(self._entry(table, name, exercise) for exercise in about["exercises"])
-        return Lesson(name, about["title"], about["summary"], about["minutes"], entries, path)
+        lesson = Lesson(name, about["title"], about["summary"], about["minutes"], entries, path)
+        return replace(lesson, questions=self._questions(path / QUESTIONS))
+
+    def _questions(self, path: Path) -> tuple[Question, ...]:
+        if not path.is_file():
+            return ()
+        file = Table.read(path)
+        for id in file.values:
+            if not re.fullmatch(_NAME, id):
+                raise file.fault(f"`{id}` cannot be a question's id. {_NAME_RULE}", id)
+            if not self._take(f"question {id}"):
+                raise file.fault(f"The course already has a question `{id}`. Rename one.", id)
+        return tuple(read_question(file, id) for id in file.values)
 
     def _entry(self, table: Table, lesson: str, name: str) -> Entry:
         def fault(message: str) -> CourseError:

@@ -9,21 +9,22 @@ from typing import Any, Literal, Self
 
 from hookschool.course.errors import CourseError, fault_at, suggestion
 
-Kind = Literal["text", "count", "share", "texts", "tables"]
+Kind = Literal["text", "count", "share", "flag", "texts", "tables"]
 
 _KINDS: dict[Kind, str] = {
     "text": "text in quotes",
     "count": "a whole number above 0, without quotes",
     "share": "a number from 0 to 1",
+    "flag": "true or false, without quotes",
     "texts": 'a list of texts, such as ["one", "two"]',
-    "tables": "tables, each under a heading in double brackets",
+    "tables": "tables, each in braces or under a heading in double brackets",
 }
 
 
 def _is_a(kind: Kind, value: object) -> bool:
     match kind, value:
         case _, bool():
-            return False
+            return kind == "flag"
         case "text", str():
             return True
         case "count", int(number):
@@ -74,10 +75,15 @@ class Table:
                 raise self.fault(f"`{key}` is missing. Add it, as {_KINDS[kind]}.")
         return self
 
+    def table(self, key: str) -> "Table":
+        line = self._find(rf"""^[\s\["']*{re.escape(key)}["'\s]*[\].]""", self.first_line)
+        return Table(self.path, self.values[key], self.lines, line or self.first_line)
+
     def tables(self, key: str) -> list["Table"]:
-        found, line = [], 0
+        found, line = [], self.first_line - 1
+        opening = rf"^\s*(\[\[\s*([\w-]+\.)?{key}\s*\]\]|({key}\s*=\s*\[\s*)?{{)"
         for values in self.values[key]:
-            line = self._find(rf"^\s*\[\[\s*{key}\s*\]\]", line + 1) or line
+            line = self._find(opening, line + 1) or line
             found.append(Table(self.path, values, self.lines, max(line, 1)))
         return found
 

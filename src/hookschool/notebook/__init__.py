@@ -1,6 +1,7 @@
 """What the lessons import. Importing it in a kernel also sets up the `%%save` cell magic."""
 
 from hookschool.harness import (
+    ApiError,
     Call,
     Judge,
     Prompt,
@@ -15,12 +16,20 @@ from hookschool.harness import (
     subagent,
     write,
 )
+from hookschool.notebook.bench import bench
+from hookschool.notebook.budget import budget_chart
+from hookschool.notebook.debugging import log_lines
+from hookschool.notebook.events import event_explorer
 from hookschool.notebook.exercises import check, progress, reset, solution, task
+from hookschool.notebook.hand_in import submit_button
 from hookschool.notebook.kernel import install
+from hookschool.notebook.layers import layer_explorer, play_managed
+from hookschool.notebook.practice import practice
 from hookschool.notebook.prompts import hints, predict
 from hookschool.notebook.runs import payload_of, pipe, play, show
 
 __all__ = [
+    "ApiError",
     "Call",
     "Judge",
     "Prompt",
@@ -29,13 +38,20 @@ __all__ = [
     "Service",
     "Shell",
     "bash",
+    "bench",
+    "budget_chart",
     "check",
     "edit",
+    "event_explorer",
     "hints",
     "hook_settings",
+    "layer_explorer",
+    "log_lines",
     "payload_of",
     "pipe",
     "play",
+    "play_managed",
+    "practice",
     "predict",
     "progress",
     "read",
@@ -43,6 +59,7 @@ __all__ = [
     "show",
     "solution",
     "subagent",
+    "submit_button",
     "task",
     "write",
 ]

@@ -10,6 +10,7 @@ from hookschool.workspace.marker import FORMAT_VERSION, remembered_course
 from hookschool.workspace.notebooks import fill_save_cells, learners_notebook
 from hookschool.workspace.progress import Standing, next_entry, next_hint, record_hint, standings
 from hookschool.workspace.resetting import reset, reset_from_cell
+from hookschool.workspace.votes import last_vote, record_vote
 
 __all__ = [
     "DEFAULT_NAME",
@@ -20,11 +21,13 @@ __all__ = [
     "check",
     "fill_save_cells",
     "is_unstarted",
+    "last_vote",
     "lay_out",
     "learners_notebook",
     "next_entry",
     "next_hint",
     "record_hint",
+    "record_vote",
     "remembered_course",
     "reset",
     "reset_from_cell",
