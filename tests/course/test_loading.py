@@ -55,6 +55,8 @@ def line_of(path, words):
         (QUESTIONS, "right = true", "right = true ]", "not valid TOML"),
         (QUESTIONS, 'key.", why', 'key.", because', "no key `because`"),
         (QUESTIONS, "options = [", 'options = [{text = "", why = "", right = true},', "it on 2"),
+        (LESSON, "minutes = 10", 'optional = ["no_env_read"]\nminutes = 10', "`no_env_reads`?"),
+        (LESSON, "minutes = 10", "optional_minutes = 5\nminutes = 10", "No exercise is optional"),
         (GRADER, "SESSION = Scenario(", "SESSION = = Scenario(", "SyntaxError"),
         (GRADER, "SECRETS = ", "SECRETS = 1 / 0, ", "ZeroDivisionError"),
         (GRADER, "SECRETS = ", "raise SystemExit\nSECRETS = ", "SystemExit"),

@@ -14,7 +14,7 @@ from hookschool.workspace.progress import standing_of
 
 NextByDefault = Annotated[
     str | None,
-    typer.Argument(metavar="[EXERCISE]", help="By default, the first that has not passed."),
+    typer.Argument(metavar="[EXERCISE]", help="By default, the next one to do."),
 ]
 
 
@@ -30,20 +30,21 @@ def progress(folder: WorkspaceOption = None) -> None:
     here = Workspace.find(folder)
     standings = workspace.standings(here)
     for lesson in here.course.lessons:
-        timed = f"{lesson.number}. {lesson.title} ({lesson.minutes} min)"
+        timed = f"{lesson.number}. {lesson.title} ({lesson.timing})"
         say(lesson.title if isinstance(here.course, Homework) else timed)
         for entry in lesson.entries:
             symbol, words = STATUS[standings[entry]]
-            say(f"  {symbol} {entry.id:<24} {words}")
+            remark = " (optional)" if entry in lesson.optional else ""
+            say(f"  {symbol} {entry.id:<24} {words}{remark}")
     if here.course.practice:
         say("Practice, which is not counted")
     for variant in here.course.practice:
         symbol, words = STATUS[standing_of(here, variant)]
         say(f"  {symbol} {variant.id:<24} {words}")
-    to_do = [entry for entry, standing in standings.items() if standing != "passed"]
-    say(f"\n{len(standings) - len(to_do)} of {len(standings)} passed.")
-    if to_do:
-        say(f"Next: {to_do[0].id}, in {here.course.lesson_of(to_do[0]).notebook}")
+    passed = sum(standing == "passed" for standing in standings.values())
+    say(f"\n{passed} of {len(standings)} passed.")
+    if upcoming := workspace.next_entry(here):
+        say(f"Next: {upcoming.id}, in {here.course.lesson_of(upcoming).notebook}")
 
 
 def hint(name: NextByDefault = None, folder: WorkspaceOption = None) -> None:

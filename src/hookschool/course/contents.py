@@ -33,10 +33,19 @@ class Lesson:
     id: str
     title: str
     summary: str
-    minutes: int
+    minutes: int  # without the optional exercises
     entries: tuple[Entry, ...]
     path: Path
     questions: tuple[Question, ...] = ()
+    optional: tuple[Entry, ...] = ()  # those of its entries that a learner may skip
+    optional_minutes: int = 0
+
+    @property
+    def timing(self) -> str:
+        if not self.optional_minutes:
+            return f"{self.minutes} minutes"
+        extra = "exercise" if len(self.optional) == 1 else "exercises"
+        return f"{self.minutes} minutes, and {self.optional_minutes} more for the optional {extra}"
 
     @property
     def number(self) -> int:
@@ -71,6 +80,10 @@ class Course:
     @cached_property
     def entries(self) -> tuple[Entry, ...]:
         return tuple(entry for lesson in self.lessons for entry in lesson.entries)
+
+    @cached_property
+    def optional(self) -> frozenset[Entry]:
+        return frozenset(entry for lesson in self.lessons for entry in lesson.optional)
 
     @cached_property
     def material(self) -> dict[str, Path]:

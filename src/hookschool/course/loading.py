@@ -48,6 +48,19 @@ def load_course(folder: Path | None = None) -> Course:
     return course
 
 
+def _with_optional(lesson: Lesson, table: Table) -> Lesson:
+    names, minutes = table.values.get("optional", []), table.values.get("optional_minutes", 0)
+    listed = table.values["exercises"]
+    for name in names:
+        if name not in listed:
+            advice = suggestion(name, listed, "List it there too.")
+            raise table.fault(f"`{name}` is not in `exercises`. {advice}", "optional", name)
+    if minutes and not names:
+        raise table.fault("No exercise is optional. List some in `optional`.", "optional_minutes")
+    optional = tuple(entry for entry in lesson.entries if entry.id in names)
+    return replace(lesson, optional=optional, optional_minutes=minutes)
+
+
 class _Reader:
     """A name for which a course has no files of its own is looked up in the built-in course."""
 
@@ -106,7 +119,7 @@ class _Reader:
             raise fault(f"lessons/{name} has no {LESSON_MANIFEST}. Write one, with {keys}.")
         table = Table.read(path / LESSON_MANIFEST).checked(
             {"title": "text", "summary": "text", "minutes": "count", "exercises": "texts"},
-            {"not_executable": "texts"},
+            {"not_executable": "texts", "optional": "texts", "optional_minutes": "count"},
         )
         about = table.values
         for script in about.get("not_executable", []):
@@ -115,7 +128,7 @@ class _Reader:
                 raise table.fault(message, "not_executable", script)
         entries = tuple(self._entry(table, name, exercise) for exercise in about["exercises"])
         lesson = Lesson(name, about["title"], about["summary"], about["minutes"], entries, path)
-        return replace(lesson, questions=self._questions(path / QUESTIONS))
+        return replace(_with_optional(lesson, table), questions=self._questions(path / QUESTIONS))
 
     def _questions(self, path: Path) -> tuple[Question, ...]:
         if not path.is_file():

@@ -62,7 +62,7 @@ def progress() -> Shown:
     prefix = f"{os.path.relpath(here.root)}/".removeprefix("./")
     page = render(
         "syllabus.html",
-        lessons=here.course.lessons,
+        parts=here.course.parts,
         standings=standings,
         passed=passed,
         prefix=prefix,

@@ -62,8 +62,10 @@ def has_passed(workspace: Workspace, entry: Entry) -> bool:
 
 
 def next_entry(workspace: Workspace) -> Entry | None:
-    """The first exercise that has not passed."""
-    return next((e for e in workspace.course.entries if not has_passed(workspace, e)), None)
+    """The first exercise that has not passed. Optional ones wait until all the others have."""
+    course = workspace.course
+    in_turn = sorted(course.entries, key=lambda entry: entry in course.optional)
+    return next((entry for entry in in_turn if not has_passed(workspace, entry)), None)
 
 
 def next_hint(workspace: Workspace, entry: Entry) -> list[str]:
