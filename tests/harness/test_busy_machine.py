@@ -11,12 +11,14 @@ from contextlib import ExitStack, suppress
 import psutil
 import pytest
 
-from hookschool.harness import HarnessError, Runner, Scenario, Shell, bash, overlay
+from hookschool.harness import HarnessError, Runner, Scenario, Shell, User, bash, overlay
 from hookschool.harness import runner as running
 from hookschool.harness.errors import Starved
 from hookschool.harness.system import capacity, queue
 from hookschool.harness.system.capacity import Share
 from hookschool.harness.system.clock import TICK, OwnClock
+from hookschool.harness.system.supervisor import Supervisor
+from hookschool.harness.worker.user import Approver
 from support import guard, need_jail, solve
 
 SPIN = ["sh", "-c", "while :; do :; done"]
@@ -74,6 +76,19 @@ def test_a_run_that_is_frozen_for_longer_than_its_patience_goes_on():
             time.sleep(2.5 if act is psutil.Process.suspend else 0)
         thread.join()
     assert (runs[0].trouble, runs[0].shells[0].stdout) == (None, "done\n")
+
+
+def test_the_user_at_a_prompt_waits_by_the_runs_own_clock(tmp_path):
+    supervisor, answered = Supervisor(tmp_path, patience=1), threading.Event()
+    approver = Approver(User(["PermissionRequest"]), lambda *_: answered.set(), supervisor)
+    approver.hear({"type": "control_request", "request": {"subtype": "can_use_tool"}})
+    spoke = {"hook_event": "PermissionRequest", "hook_id": "1", "stdout": "{}"}
+    approver.hear({"type": "system", "subtype": "hook_response", **spoke})
+    assert not answered.wait(1)  # the wall clock has passed the delay, and the run's has not moved
+    deadline = time.monotonic() + 60
+    while not answered.wait(TICK) and time.monotonic() < deadline:
+        supervisor.clock.seconds += TICK
+    assert answered.is_set()
 
 
 def test_patience_is_for_each_step_and_not_for_their_sum():

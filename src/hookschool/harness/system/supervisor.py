@@ -73,6 +73,12 @@ class Supervisor:
             self.note_progress()
             time.sleep(0.01)
 
+    def pause(self, seconds: float, unless: threading.Event) -> None:
+        """By the run's own clock. It seldom wakes, since that clock stops while it wants a core."""
+        until = self.clock.seconds + seconds
+        while (left := until - self.clock.seconds) > 0 and not unless.wait(min(left + TICK, 1)):
+            self.note_progress()
+
     def report_leftovers(self, spared: Collection[int]) -> None:
         """Call it trouble if anything outside the `spared` process sessions outlives the run."""
         self.note_progress()

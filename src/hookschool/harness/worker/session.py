@@ -97,7 +97,8 @@ class Session:
         self._hooks_running: set[str] = set()
         self._room = MAX_STREAM_BYTES
         self._sending = threading.Lock()
-        self._approver = Approver(scenario.user, self._decide) if scenario.user else None
+        user = scenario.user
+        self._approver = Approver(user, self._decide, supervisor) if user else None
         self._debug_log = stage.notes / "debug.log"
         self._stderr = stage.notes / "claude.stderr"
         with self._stderr.open("wb") as stderr:

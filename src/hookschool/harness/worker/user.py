@@ -5,10 +5,11 @@ from collections.abc import Callable
 
 from hookschool.harness.evidence.raw import Message
 from hookschool.harness.scenario import User
+from hookschool.harness.system.supervisor import Supervisor
 
 # The reasons for a prompt that somebody chose: a hook answered `ask`, or an `ask` rule matched.
 _DELIBERATE = ("hook", "rule")
-# In seconds: for hooks to start, for their answer to take effect, and for a notification.
+# By the run's own clock: for hooks to start, for their answer to take effect, and to be notified.
 _TO_START, _TO_TAKE_EFFECT, _TO_NOTIFY = 4.0, 0.7, 7.0
 
 
@@ -23,11 +24,14 @@ class Approver:
     Claude Code takes the first answer, so a quick one would cancel `PermissionRequest` hooks.
     """
 
-    def __init__(self, user: User, answer: Callable[[Message, bool], None]) -> None:
+    def __init__(
+        self, user: User, answer: Callable[[Message, bool], None], supervisor: Supervisor
+    ) -> None:
         self._user = user
         self._answer = answer
+        self._supervisor = supervisor
         self._open: Message | None = None
-        self._timer: threading.Timer | None = None
+        self._outdated = threading.Event()
         self._running: set[str] = set()
         self._heard: set[str] = set()
         self._spoken = False
@@ -46,17 +50,18 @@ class Approver:
             self._running.discard(message["hook_id"])
             self._heard.add(message["hook_event"])
             self._spoken |= bool(message["stdout"])
-        if self._timer:
-            self._timer.cancel()
+        self._outdated.set()
         if self._open and not self._running:
-            self._timer = threading.Timer(self._delay(), self._reply, [self._open])
-            self._timer.daemon = True
-            self._timer.start()
+            self._outdated = threading.Event()
+            pending = (self._open, self._delay(), self._outdated)
+            threading.Thread(target=self._reply, args=pending, daemon=True).start()
 
     def _delay(self) -> float:
         if unheard := set(self._user.waits_for) - self._heard:
             return _TO_NOTIFY if "Notification" in unheard else _TO_START
         return _TO_TAKE_EFFECT if self._spoken else 0.0
 
-    def _reply(self, prompt: Message) -> None:
-        self._answer(prompt, not _is_deliberate(prompt["request"]))
+    def _reply(self, prompt: Message, delay: float, outdated: threading.Event) -> None:
+        self._supervisor.pause(delay, unless=outdated)
+        if not outdated.is_set():
+            self._answer(prompt, not _is_deliberate(prompt["request"]))
