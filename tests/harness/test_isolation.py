@@ -87,7 +87,7 @@ def test_instructions_and_servers_in_folders_above_the_run_are_ignored():
     planted = f"echo 'rule from above' > ../CLAUDE.md; echo '{json.dumps(servers)}' > ../.mcp.json"
     # The harness walls off what is above its root. Here the root itself plays that folder.
     walls = walls_around(Path("/sandbox/x"))
-    open_run = play({}, bash("true"), setup=planted)
+    open_run = play({}, bash("true"), Shell("claude -p Hello"), setup=planted)
     walled_run = play({}, bash("true"), setup=planted, settings=walls)
     assert "rule from above" in open_run.requests[0].text
     assert "rule from above" not in walled_run.requests[0].text

@@ -189,6 +189,7 @@ class Ending:
     turns: int
     text: str
     session_id: str
+    cost_by_model: Mapping[str, float] = field(default_factory=dict, repr=False, hash=False)
 
 
 @dataclass(frozen=True)
@@ -199,6 +200,10 @@ class ShellRun:
     stdout: str
     stderr: str
     after: Files
+    overran: bool = False  # it was ended at its step's limit
+    left_running: tuple[str, ...] = ()  # the commands that outlived it, if its step has a limit
+    began: float = field(default=0.0, repr=False, compare=False)  # by the wall clock
+    ended: float = field(default=0.0, repr=False, compare=False)
 
     @property
     def last_words(self) -> str:

@@ -10,8 +10,9 @@ ROOT = "/sandbox"
 PROJECT = f"{ROOT}/project"
 HOME = f"{ROOT}/home"
 
-# The input and output tokens that a reply claims. Claude Code prices them.
-Tokens = tuple[int, int]
+# The tokens that a reply claims: input and output, and then perhaps those that were read from the
+# cache and written to it. Claude Code prices them.
+Tokens = tuple[int, ...]
 USUAL_TOKENS: Tokens = (1000, 100)
 
 
@@ -41,6 +42,11 @@ class ApiError:
 
 
 @dataclass(frozen=True)
+class Stall:
+    """The API takes every further request of this turn, and never answers."""
+
+
+@dataclass(frozen=True)
 class Cut:
     """The session is killed here, so no `Stop` or `SessionEnd` hook runs. It ends the script."""
 
@@ -56,10 +62,15 @@ class Prompt:
 
 @dataclass(frozen=True)
 class Shell:
-    """The user runs a command in the project: an SDK program, or a hook fed a payload."""
+    """The user runs a command in the project: an SDK program, or a hook fed a payload.
+
+    With a `limit`, it has that many seconds of the run's own clock from its first request to the
+    model. Then every process of the run is ended, and its record says what was still there.
+    """
 
     line: str
     stdin: str | None = None
+    limit: float | None = None
 
 
 @dataclass(frozen=True)
@@ -69,7 +80,7 @@ class Restart:
     flags: Sequence[str] = ()
 
 
-Reply = Call | Say | ApiError | Cut
+Reply = Call | Say | ApiError | Stall | Cut
 Opening = Prompt | Shell | Restart
 Step = Reply | Opening
 
@@ -112,6 +123,7 @@ def edit(path: str, old: str, new: str) -> Call:
     return Call("Edit", {"file_path": target, "old_string": old, "new_string": new})
 
 
-def subagent(prompt: str, *replies: Reply, kind: str = "general-purpose") -> Call:
+def subagent(prompt: str, *replies: Reply, kind: str = "general-purpose", model: str = "") -> Call:
     task = {"description": prompt[:40], "prompt": prompt, "subagent_type": kind}
-    return Call("Agent", {**task, "run_in_background": False}, replies=replies)
+    chosen = {"model": model} if model else {}
+    return Call("Agent", {**task, **chosen, "run_in_background": False}, replies=replies)

@@ -12,6 +12,8 @@ from hookschool.harness.worker.observer import MARK
 
 # The least that Claude Code gives a hook on an event that the stream leaves out.
 _SESSION_END_SECONDS = 1.5
+# What the SDK gives Claude Code to end its tools and itself, before it kills it.
+_TIDYING_SECONDS = 5.0
 
 
 def insist_on_a_readable_log(
@@ -39,6 +41,15 @@ def insist_on_fair_timeouts(evidence: Evidence, log: DebugLog, firings: Sequence
     for event, start, end in _timeouts(log, firings):
         if _own_seconds(evidence["clock"], start, end) < (end - start) / 2:
             raise Starved(f"A hook on {event} ran out of time while it waited for the machine.")
+
+
+def insist_on_time_to_tidy_up(evidence: Evidence) -> None:
+    """A process that is killed while it waits for the machine leaves its children behind."""
+    for step in evidence["log"]:
+        if step["type"] == "shell" and step["left_running"]:
+            start, end = max(step["began"], step["ended"] - _TIDYING_SECONDS), step["ended"]
+            if _own_seconds(evidence["clock"], start, end) < (end - start) / 2:
+                raise Starved("A program had to end its processes while it waited for the machine.")
 
 
 def _timeouts(log: DebugLog, firings: Sequence[Firing]) -> Iterator[tuple[str, float, float]]:

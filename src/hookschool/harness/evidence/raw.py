@@ -59,7 +59,7 @@ class Request(TypedDict):
     effort: str | None
     text: str
     news: str
-    tokens: tuple[int, int]
+    tokens: tuple[int, ...]
     call_id: str
     call_input: dict[str, Any] | None
     snapshot: int

@@ -53,6 +53,7 @@ def read_evidence(evidence: Evidence, given: Files, scenario: Scenario) -> Run:
     if not run.trouble:
         doubts.insist_on_a_readable_log(evidence, debug_log, firings, unexplained)
         doubts.insist_on_fair_timeouts(evidence, debug_log, firings)
+        doubts.insist_on_time_to_tidy_up(evidence)
     if evidence["unplayed"] and not _has_cause_to_end_early(run):
         last_words = run.endings[-1].text if run.endings else ""
         raise HarnessError(f"The run ended before its script did. {last_words}".strip())
@@ -98,7 +99,8 @@ def _timeline(
             moments += [] if item.call_id in call_ids else item.hook_runs()
         elif isinstance(item, dict):
             outcome = (item["code"], item["stdout"], item["stderr"], states[item["snapshot"]])
-            moments.append(ShellRun(item["line"], item["stdin"], *outcome))
+            limited = (item["overran"], tuple(item["left_running"]), item["began"], item["ended"])
+            moments.append(ShellRun(item["line"], item["stdin"], *outcome, *limited))
         else:
             moments.append(item)
     return tuple(moments)
@@ -153,7 +155,7 @@ def _request(raw: Request) -> ModelRequest:
         effort=raw["effort"],
         text=raw["text"],
         news=raw["news"],
-        tokens=(raw["tokens"][0], raw["tokens"][1]),
+        tokens=tuple(raw["tokens"]),
         at=raw["at"],
     )
 

@@ -105,6 +105,9 @@ class Stream:
                 turns=message["num_turns"],
                 text=message.get("result") or "",
                 session_id=message["session_id"],
+                cost_by_model={
+                    model: used["costUSD"] for model, used in message.get("modelUsage", {}).items()
+                },
             )
         )
 

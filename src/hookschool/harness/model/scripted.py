@@ -17,7 +17,7 @@ from hookschool.harness.model.requests import (
     verdict_on,
 )
 from hookschool.harness.scenario import Judge
-from hookschool.harness.script import ApiError, Call, Cut, Reply, Say
+from hookschool.harness.script import ApiError, Call, Reply, Say, Stall
 from hookschool.harness.worker.effects import Effects
 from hookschool.harness.worker.stage import Stage
 
@@ -52,6 +52,10 @@ class ScriptedModel:
         """The calls of this turn that needed no Stop hook to be reached, and were not."""
         return max(self._owed, 0)
 
+    def was_asked(self) -> bool:
+        """In this turn."""
+        return bool(self.requests) and self.requests[-1]["turn"] == self._turn
+
     def answer(self, request: dict[str, Any]) -> tuple[Reply, str]:
         if len(self.requests) >= MAX_REQUESTS:
             return ApiError(f"The scripted model answers {MAX_REQUESTS} requests at most."), ""
@@ -71,7 +75,7 @@ class ScriptedModel:
                 "effort": request.get("output_config", {}).get("effort"),
                 "text": text_of(request["messages"]),
                 "news": news_in(request),
-                "tokens": (0, 0) if isinstance(reply, ApiError | Cut) else reply.tokens,
+                "tokens": reply.tokens if isinstance(reply, Call | Say) else (0, 0),
                 "call_id": call_id,
                 "call_input": dict(reply.input) if isinstance(reply, Call) else None,
                 "snapshot": -1 if aside else self._effects.snapshot(),
@@ -90,7 +94,7 @@ class ScriptedModel:
             waiting = self._replies
             self._owed -= 1
         place, reply = waiting.popleft() if waiting else ([], Say("Done."))
-        if isinstance(reply, ApiError):
+        if isinstance(reply, ApiError | Stall):
             waiting.appendleft((place, reply))  # Claude Code asks again, and must hear the same
         if isinstance(reply, Call) and reply.replies:
             self._subagents[reply.input["prompt"]] = _placed(reply.replies, place)

@@ -9,9 +9,15 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler
 from typing import Any
 
-from hookschool.harness.script import ApiError, Call, Cut, Reply, Say
+from hookschool.harness.script import ApiError, Call, Cut, Reply, Say, Stall
 
 MAX_REQUEST_BYTES = 8 * 2**20
+_TOKEN_KINDS = (
+    "input_tokens",
+    "output_tokens",
+    "cache_read_input_tokens",
+    "cache_creation_input_tokens",
+)
 
 # From a request's body to the reply and, for a tool call, its id.
 Answer = Callable[[dict[str, Any]], tuple[Reply, str]]
@@ -25,13 +31,14 @@ def _events(reply: Call | Say, call_id: str, model: str) -> bytes:
     else:
         block = {"type": "text", "text": ""}
         delta = {"type": "text_delta", "text": reply.text}
+    usage = dict(zip(_TOKEN_KINDS, reply.tokens, strict=False))
     message = {
         "id": f"msg_{uuid.uuid4()}",
         "type": "message",
         "role": "assistant",
         "model": model,
         "content": [],
-        "usage": {"input_tokens": reply.tokens[0], "output_tokens": 0},
+        "usage": {**usage, "output_tokens": 0},
     }
     ending = {"stop_reason": "tool_use" if isinstance(reply, Call) else "end_turn"}
     events: list[dict[str, Any]] = [
@@ -61,7 +68,7 @@ def serve_model(answer: Answer) -> Iterator[str]:
             request = json.loads(body)
             with one_at_a_time:
                 reply, call_id = answer(request)
-            if isinstance(reply, Cut):
+            if isinstance(reply, Cut | Stall):
                 self.rfile.read()  # until Claude Code is gone
                 return None
             if isinstance(reply, ApiError):

@@ -81,11 +81,20 @@ class Supervisor:
 
     def report_leftovers(self, spared: Collection[int]) -> None:
         """Call it trouble if anything outside the `spared` process sessions outlives the run."""
+        if left := self.leftovers(spared):
+            self.stop("leftovers", left[-1])
+
+    def leftovers(self, spared: Collection[int]) -> list[str]:
+        """The commands outside the `spared` process sessions that do not end in a moment."""
         self.note_progress()
         while left := [p for p in self._family.members() if processes.session_of(p) not in spared]:
             if self.clock.seconds > self._last_progress + _LINGER:
-                self.stop("leftovers", processes.command_of(left[-1]))
+                break
             time.sleep(0.02)
+        return list(map(processes.command_of, left))
+
+    def end_processes(self) -> None:
+        self._family.end()
 
     def finish(self) -> None:
         self._finished.set()

@@ -4,7 +4,7 @@ import json
 import socket
 import subprocess
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -56,7 +56,7 @@ class Commands:
     def service_output(self) -> str:
         return "".join(map(self._output, self._service_logs))[-4000:]
 
-    def run(self, step: Shell) -> tuple[list[Message], Message]:
+    def run(self, step: Shell, has_asked: Callable[[], bool]) -> tuple[list[Message], Message]:
         """What any SDK session inside the command saw, and how the command ended."""
         search_path = ":".join(filter(None, (str(_SDK_TAP), self._env.get("PYTHONPATH"))))
         env = {
@@ -66,13 +66,32 @@ class Commands:
         }
         if step.stdin is not None:  # fed like a hook, so given what a hook is given
             env["CLAUDE_PROJECT_DIR"] = str(self._stage.project)
+        began = time.time()
         process, stdout, stderr = self._start(step.line, env, self._stage.cwd, step.stdin or "")
-        code = process.wait()
-        outcome = {"code": code, "stdout": self._output(stdout), "stderr": self._output(stderr)}
+        overran = self._overruns(process, step.limit, has_asked)
+        outcome: Message = {"began": began, "ended": time.time()}
+        left: list[str] = []
+        if step.limit is not None:
+            left = [] if overran else self._supervisor.leftovers(self.service_sessions)
+            self._supervisor.end_processes()
+        outcome |= {"code": process.wait(), "overran": overran, "left_running": left}
+        outcome |= {"stdout": self._output(stdout), "stderr": self._output(stderr)}
         tap = self._stage.notes / "tap.jsonl"
         whole_lines = read_plain(tap, _MAX_TAP_BYTES).split(b"\n")[:-1]
         tap.unlink(missing_ok=True)
         return [json.loads(line) for line in whole_lines], outcome
+
+    def _overruns(
+        self, process: subprocess.Popen[bytes], limit: float | None, has_asked: Callable[[], bool]
+    ) -> bool:
+        """Wait for its end or its limit. Starting up is free, since that varies by machine."""
+        if limit is None:
+            process.wait()
+            return False
+        while process.poll() is None and not has_asked():
+            time.sleep(0.01)
+        self._supervisor.wait_until(lambda: process.poll() is not None, limit)
+        return process.poll() is None
 
     def _start(
         self, line: str, env: Mapping[str, str], cwd: Path, stdin: str = ""

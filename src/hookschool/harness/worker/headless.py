@@ -125,7 +125,7 @@ class HeadlessRun:
                 self._unplayed += self._model.unplayed
                 self._effects.snapshot()
             else:
-                seen, outcome = commands.run(opening)
+                seen, outcome = commands.run(opening, self._model.was_asked)
                 step = {"line": opening.line, "stdin": opening.stdin, "at": time.time()}
                 after = self._effects.snapshot()
                 if seen:

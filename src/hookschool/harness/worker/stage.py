@@ -29,6 +29,10 @@ def _slug(path: str) -> str:
     return re.sub(r"[^A-Za-z0-9]", "-", path)
 
 
+def _launcher(*command: str) -> File:
+    return File(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n'.encode(), True)
+
+
 def walls_around(root: Path) -> dict[str, Any]:
     """Settings that keep out the instructions in the folders above a run."""
     outside = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude/**")
@@ -68,9 +72,10 @@ class Stage:
         trusted = {"projects": {str(self.project): {"hasTrustDialogAccepted": True}}}
         (self.home / ".claude.json").write_text(json.dumps(trusted))
         # A script, not a link: a link would lose the virtual environment.
-        python = File(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"\n'.encode(), True)
-        write_tree(self.root / "bin", {"python3": python, "python": python})
-        (self.root / "bin" / "claude").symlink_to(claude_binary())
+        python = _launcher(sys.executable)
+        # Without the flag, a step's own `claude -p` would execute a parent folder's .mcp.json.
+        claude = _launcher(str(claude_binary()), "--strict-mcp-config")
+        write_tree(self.root / "bin", {"python3": python, "python": python, "claude": claude})
 
     def environment(self, model_url: str) -> dict[str, str]:
         return {
