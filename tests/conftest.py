@@ -1,3 +1,5 @@
+import uuid
+
 import pytest
 
 from hookschool.authoring import new_course
@@ -17,6 +19,12 @@ def own_course(tmp_path):
     """The folder that `course new` writes."""
     new_course(tmp_path / "mine")
     return tmp_path / "mine"
+
+
+@pytest.fixture
+def nap():
+    """A long sleep that can be told from every other process on the machine."""
+    return f"sleep 90.{uuid.uuid4().int % 10**9}"
 
 
 @pytest.fixture(autouse=True)

@@ -9,6 +9,7 @@ import sys
 from operator import itemgetter
 from pathlib import Path
 
+import psutil
 import pytest
 
 from hookschool.authoring import prove
@@ -84,6 +85,11 @@ def solve(workspace, *names):
 def grader_names(name, *wanted):
     """Values from an exercise's grader."""
     return itemgetter(*wanted)(runpy.run_path(str(COURSE.find(name).grader_path)))
+
+
+def running(command):
+    processes = psutil.process_iter(["cmdline"])
+    return [p for p in processes if p.info["cmdline"] == command.split()]
 
 
 def hookschool(*args, **options):

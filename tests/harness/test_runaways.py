@@ -5,25 +5,13 @@ import signal
 import subprocess
 import sys
 import time
-import uuid
 
 import psutil
 import pytest
 from jupyter_client.manager import start_new_kernel
 
 from hookschool.harness import Runner, Scenario, Shell, overlay, write_tree
-from support import grade, guard, hookschool, solve
-
-
-@pytest.fixture
-def nap():
-    """A long sleep that can be told from every other process on the machine."""
-    return f"sleep 90.{uuid.uuid4().int % 10**9}"
-
-
-def running(command):
-    processes = psutil.process_iter(["cmdline"])
-    return [p for p in processes if p.info["cmdline"] == command.split()]
+from support import grade, guard, hookschool, running, solve
 
 
 def wait_until(condition):

@@ -1,10 +1,14 @@
 """Find the Claude Code inside the SDK's wheel, without the second that importing the SDK costs."""
 
+import platform
 import runpy
 from importlib.util import find_spec
 from pathlib import Path
 
 from hookschool.harness.errors import HarnessError
+
+# The kernel of macOS 13. Asked for its own version, macOS tells some Pythons "10.16".
+_OLDEST_DARWIN = 22
 
 
 def _sdk_folder() -> Path:
@@ -15,6 +19,11 @@ def _sdk_folder() -> Path:
 
 
 def claude_binary() -> Path:
+    if platform.system() == "Darwin" and int(platform.release().split(".")[0]) < _OLDEST_DARWIN:
+        raise HarnessError(
+            "Claude Code needs macOS 13 or newer. Update macOS, or open the course's dev container "
+            "in Codespaces."
+        )
     binary = _sdk_folder() / "_bundled" / "claude"
     if not binary.is_file():
         raise HarnessError(
