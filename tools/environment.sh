@@ -53,7 +53,7 @@ install_course() {
     return
   fi
   # An older release with a wheel beats the newest, which on an Intel Mac can need a compiler.
-  local course=(--quiet --only-binary :all: --editable "$root$extras")
+  local course=(--quiet --only-binary :all: --no-binary hookschool --editable "$root$extras")
   python=$(find_python) || command -v uv >/dev/null || refuse \
     "hookschool needs Python 3.11 or newer, and found none. Get it with:" "" \
     "    $(how_to_get_python)" "" "Then open a new terminal, and run this again."

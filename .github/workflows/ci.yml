@@ -11,7 +11,7 @@ permissions:
 jobs:
   ci:
     runs-on: ubuntu-24.04
-    timeout-minutes: 40
+    timeout-minutes: 60
     # Debian, for its Chromium. Privileged, so that bubblewrap can make its namespaces.
     container:
       image: python:3.11-bookworm
@@ -20,3 +20,16 @@ jobs:
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$PWD"
       - run: .ci/run
+
+  # What a learner needs, which is all that runs without bubblewrap.
+  macos:
+    strategy:
+      fail-fast: false
+      matrix:
+        runner: [macos-15, macos-15-intel]
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - run: ./test.sh tests/course/test_exercises.py -k "the_solution or the_starter"
+      - run: ./test.sh tests/harness/test_runaways.py tests/workspace/test_cells.py
