@@ -1,8 +1,8 @@
 """Time the commands against a bare SDK script, in one run. docs/benchmarks.md has the method.
 
 Usage: python tools/benchmark.py [PART]...
-The parts: check, profile, course, variants, grade, homework, doctor and cases; and, only when
-named, crowd, core and repeats.
+The parts: check, profile, course, variants, grade, homework, doctor, cases and board; and, only
+when named, crowd, core and repeats.
 """
 
 import csv
@@ -21,6 +21,7 @@ from statistics import median
 
 from jupyter_client.manager import start_new_kernel
 
+from board_load import LEARNERS, board_load
 from hookschool.classroom.packing import pack
 from hookschool.course import Entry, load_assignment, load_course
 from hookschool.harness import Files, overlay, write_tree
@@ -32,7 +33,7 @@ from measuring import Cost, bare_script, measure, phases_of
 
 COURSE = load_course()
 ROUNDS = 7
-USUAL_PARTS = ("check", "profile", "course", "variants", "grade", "homework", "doctor", "cases")
+USUAL_PARTS = "check profile course variants grade homework doctor cases board"
 # Each family, and the fixed exercise that is most like it.
 ALIKE = {
     "protect_paths": "no_dist_writes",
@@ -208,6 +209,12 @@ class Bench:
         )
         return root
 
+    def board(self) -> None:
+        load = board_load(self.folder)
+        note = f"median {load.median:.2f} s over {load.events} events; {load.megabytes:.0f} MB"
+        self.row(f"`board`, {LEARNERS} learners: the slowest event to the page", load.slowest, note)
+        self.row("`board`, from a real workspace's journal, the slowest", load.from_a_journal)
+
     def repeats(self) -> None:
         budgets = [entry.id for entry in COURSE.select(["5"])]
         for names, times in ((["no_push"], 100), (budgets, 20)):
@@ -220,7 +227,7 @@ def main(parts: list[str]) -> None:
     print(f"{runs_that_fit()} cores\n\n| | seconds | ratio | |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder))
-        for part in parts or USUAL_PARTS:
+        for part in parts or USUAL_PARTS.split():
             run: Callable[[], None] = getattr(bench, part)
             run()
 

@@ -90,7 +90,8 @@ def test_the_journal_holds_checks_and_hints(workspace, hook):
         "no_push",
         "failed",
     )
-    assert report.criteria[0].mistake in checked["mistakes"]
+    assert checked["mistakes"][0] == report.criteria[0].mistake
+    assert (checked["missed"], checked["unchanged"]) == (1, False)
     assert (hinted["kind"], hinted["exercise"], hinted["number"]) == ("hint", "no_push", 1)
     assert datetime.fromisoformat(checked["time"]) <= datetime.fromisoformat(hinted["time"])
 

@@ -26,6 +26,8 @@ COMMANDS = {
         "live": "live",
         "practice": "practice",
         "submit": "submit",
+        "join": "join",
+        "leave": "join",
     },
     "Work on your own project": {
         "doctor": "doctor",
@@ -33,6 +35,7 @@ COMMANDS = {
         "test": "test",
     },
     "Teach": {
+        "board": "board",
         "release": "release",
         "grade": "grade",
         "gradescope": "gradescope",

@@ -15,6 +15,7 @@ from hookschool.course.assignment import MAX_ID_LENGTH, is_an_id, plain_id
 from hookschool.diagnosis import machine_problem
 from hookschool.harness import write_tree
 from hookschool.workspace import DEFAULT_NAME, Workspace, WorkspaceError
+from hookschool.workspace.journal import tell_board
 from hookschool.workspace.marker import remembered_student
 from hookschool.workspace.plan import Action, Update
 
@@ -131,6 +132,7 @@ def start(
     if problem := machine_problem():
         complain(f"{problem}\nThe lessons will open, but checks will fail until this is fixed.")
     say(f"Your work is kept in {here.root}")
+    tell_board(here)  # a reboot may have ended its sender with news undelivered
     command = [
         *(sys.executable, "-m", "jupyterlab"),
         f"--ServerApp.root_dir={here.root}",

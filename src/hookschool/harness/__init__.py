@@ -67,6 +67,7 @@ from hookschool.harness.settings import combine, hook_settings
 from hookschool.harness.site import Mount, Site
 from hookschool.harness.system.jail import can_overlay, jail_problem
 from hookschool.harness.system.jail_view import is_shown
+from hookschool.harness.system.queue import locked
 
 __all__ = [
     "CLUTTER",
@@ -130,6 +131,7 @@ __all__ = [
     "json_object",
     "list_tree",
     "load_tree",
+    "locked",
     "overlay",
     "read",
     "read_tree",

@@ -22,6 +22,7 @@ from hookschool.notebook.debugging import log_lines
 from hookschool.notebook.events import event_explorer
 from hookschool.notebook.exercises import check, progress, reset, solution, task
 from hookschool.notebook.hand_in import submit_button
+from hookschool.notebook.joining import join_board
 from hookschool.notebook.kernel import install
 from hookschool.notebook.layers import layer_explorer, play_managed
 from hookschool.notebook.practice import practice
@@ -45,6 +46,7 @@ __all__ = [
     "event_explorer",
     "hints",
     "hook_settings",
+    "join_board",
     "layer_explorer",
     "log_lines",
     "payload_of",

@@ -3,13 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from hookschool.classroom.intake.members import ClassroomError
-from hookschool.course import CourseError
-from hookschool.harness import HarnessError, TreeRefused
+from hookschool.errors import ExplainedError
 from hookschool.render.html import prose
-from hookschool.workspace import WorkspaceError
-
-_EXPLAINED = (ClassroomError, CourseError, HarnessError, OSError, TreeRefused, WorkspaceError)
 
 
 def redraw_with(picture: Any, draw: Callable[[], str]) -> Callable[[object], None]:
@@ -19,7 +14,7 @@ def redraw_with(picture: Any, draw: Callable[[], str]) -> Callable[[object], Non
         picture.value = f'<div style="opacity:0.35">{picture.value or "Running…"}</div>'
         try:
             picture.value = draw()
-        except _EXPLAINED as error:
+        except (ExplainedError, OSError) as error:
             picture.value = prose(str(error))  # raised here, it would only reach the log console
 
     return redraw

@@ -1,6 +1,7 @@
 """What a learner did and when: one JSON object a line, only ever appended to."""
 
 import json
+import os
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 from hookschool.workspace.folder import Workspace
 
 JOURNAL = ".hookschool/journal.jsonl"
+MEMBERSHIP = ".hookschool/board/membership.json"  # there only once a board has been joined
 FORMAT_VERSION = 1
 
 
@@ -18,6 +20,15 @@ def append(workspace: Workspace, kind: str, **fields: object) -> None:
     # which was cut off cannot spoil the next.
     with open(workspace.root / JOURNAL, "ab", buffering=0) as journal:
         journal.write(f"\n{line}".encode())
+    tell_board(workspace)
+
+
+def tell_board(workspace: Workspace) -> None:
+    """It never waits for one, and without a membership it imports and starts nothing."""
+    if os.path.exists(workspace.root / MEMBERSHIP):
+        from hookschool.workspace.sharing.membership import wake_sender
+
+        wake_sender(workspace.root)
 
 
 def read(workspace: Workspace) -> list[dict[str, Any]]:

@@ -23,10 +23,20 @@ def fingerprint(files: Files) -> str:
 
 
 def record(workspace: Workspace, files: Files, report: Report) -> None:
+    note = f"{report.status} {fingerprint(files)}"
+    is_unchanged = workspace.recall("progress", report.id) == note
     if report.status in ("passed", "failed"):
-        workspace.remember("progress", report.id, f"{report.status} {fingerprint(files)}")
-    mistakes = sorted({v.mistake for v in report.criteria if v.mistake and not v.passed})
-    journal.append(workspace, "check", exercise=report.id, status=report.status, mistakes=mistakes)
+        workspace.remember("progress", report.id, note)
+    missed = {n: v for n, v in enumerate(report.criteria, 1) if not v.passed and not v.skipped}
+    journal.append(
+        workspace,
+        "check",
+        exercise=report.id,
+        status=report.status,
+        mistakes=list(dict.fromkeys(v.mistake for v in missed.values() if v.mistake)),
+        missed=min(missed, default=None),
+        unchanged=is_unchanged,
+    )
 
 
 def record_hint(workspace: Workspace, entry: Entry, number: int) -> None:

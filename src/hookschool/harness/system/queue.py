@@ -33,6 +33,17 @@ def turn_to_run(while_waiting: Callable[[float], object], folder: Path = FOLDER)
         yield
 
 
+@contextmanager
+def locked(path: Path, *, wait: bool = True) -> Iterator[int]:
+    """A queue of one. Without `wait`, it raises BlockingIOError if another process has the turn.
+
+    A child that inherits the descriptor keeps the turn until it ends.
+    """
+    with path.open("ab") as file:
+        fcntl.flock(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+        yield file.fileno()
+
+
 def _wait_for(
     share: Share, folder: Path, while_waiting: Callable[[float], object], held: ExitStack
 ) -> None:

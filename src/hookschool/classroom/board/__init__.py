@@ -1,0 +1,1 @@
+"""A workshop's live board. The learner's side is in `workspace.sharing`."""

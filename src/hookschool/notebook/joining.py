@@ -1,0 +1,34 @@
+"""The form with which a learner joins and leaves a workshop's board."""
+
+import ipywidgets as widgets
+
+from hookschool.notebook.display import Shown
+from hookschool.notebook.rerun import redraw_with
+from hookschool.render.html import prose
+from hookschool.workspace import Workspace
+from hookschool.workspace.sharing import joining, membership
+
+
+def _paragraph(text: str) -> str:
+    return f'<div style="line-height:1.55">{prose(text)}</div>'
+
+
+def join_board() -> Shown:
+    """Nothing is sent until the button is pressed."""
+    here = Workspace.find()
+    address = widgets.Text(description="Address", placeholder="from your host")
+    address.layout.width = "32em"
+    name = widgets.Text(description="Your name")
+    if member := membership.read(here.root):
+        address.value, name.value = member.address, member.name
+    join, leave = widgets.Button(description="Join"), widgets.Button(description="Leave")
+    outcome = widgets.HTML(_paragraph(joining.standing(here)))
+
+    def joined() -> str:
+        return _paragraph(joining.join(here, address.value, name.value))
+
+    join.on_click(redraw_with(outcome, joined))
+    leave.on_click(redraw_with(outcome, lambda: _paragraph(joining.leave(here))))
+    notice = widgets.HTML(_paragraph(joining.WHAT_IS_SENT))
+    box = widgets.VBox([notice, address, name, widgets.HBox([join, leave]), outcome])
+    return Shown("In JupyterLab, a form here joins and leaves a workshop's board.", widget=box)
