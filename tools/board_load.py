@@ -42,7 +42,7 @@ new MutationObserver(() => {
     for (const [name, attempts] of rows)
       for (let n = 1; n <= attempts; n++) seen[`${name} ${n}`] ??= Date.now() / 1000;
   }));
-}).observe(people, { childList: true });
+}).observe(people, { childList: true, subtree: true });
 """
 
 

@@ -1,7 +1,7 @@
 // Keeps a page's sections fresh, and sends the host's clicks.
 "use strict";
 
-const PAUSE_MS = 500;
+const PAUSE_MS = 400;
 const LOST = "The board does not answer. This page is out of date, and keeps trying.";
 const REFUSED = "The board does not accept this page. Open the address that it printed, whole.";
 const shown = {};
@@ -26,9 +26,27 @@ async function ask(path, method = "GET", message = undefined) {
   return reply;
 }
 
+// Laying out hundreds of rows is most of a refresh, so those that are unchanged stay in place.
+function patch(body, freshRows) {
+  const wanted = new Map(freshRows.map((row) => [row.outerHTML, row]));
+  for (const row of [...body.children]) {
+    if (wanted.has(row.outerHTML)) wanted.set(row.outerHTML, row);
+    else row.remove();
+  }
+  let next = body.firstElementChild;
+  for (const row of wanted.values()) {
+    if (row === next) next = row.nextElementSibling;
+    else body.insertBefore(row, next);
+  }
+}
+
 function draw(section, html) {
   const chosen = section.querySelector("select")?.value;
-  section.innerHTML = shown[section.id] = html;
+  const fresh = document.createElement("template");
+  fresh.innerHTML = shown[section.id] = html;
+  const [rows, freshRows] = [section, fresh.content].map((each) => each.querySelector("tbody"));
+  if (rows && freshRows) patch(rows, [...freshRows.children]);
+  else section.replaceChildren(fresh.content);
   // With no question put, the list stays where the host left it.
   const list = section.querySelector("select");
   if (chosen && list && !list.querySelector("[selected]")) list.value = chosen;
