@@ -4,17 +4,20 @@ Python imports this at start-up in the programs that a Shell step runs. It waits
 to import the SDK, so other scripts pay nothing.
 """
 
+import gc
 import json
 import os
 import sys
 import time
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
+from functools import partial
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 TRANSPORT = "claude_agent_sdk._internal.transport.subprocess_cli"
+Execute = Callable[[ModuleType], None]
 
 
 def _note(message: Any) -> None:
@@ -66,20 +69,32 @@ def _tap(transport: Any) -> None:
     transport.write = write_and_note
 
 
+def _with_tap(execute: Execute, module: ModuleType) -> None:
+    execute(module)
+    _tap(module.SubprocessCLITransport)
+
+
+def _without_collecting(execute: Execute, module: ModuleType) -> None:
+    """Searching the SDK's classes for garbage, now and at exit, is a third of a program's time."""
+    gc.disable()
+    try:
+        execute(module)
+        gc.freeze()
+    finally:
+        gc.enable()
+
+
+_WAYS_TO_IMPORT = {"claude_agent_sdk": _without_collecting, TRANSPORT: _with_tap}
+
+
 class _WhenImported:
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        spec = PathFinder.find_spec(name, path) if name == TRANSPORT else None
-        if spec is not None:
+        spec = PathFinder.find_spec(name, path) if name in _WAYS_TO_IMPORT else None
+        if spec is not None and spec.loader is not None:
             loader: Any = spec.loader
-            execute = loader.exec_module
-
-            def execute_and_tap(module: ModuleType) -> None:
-                execute(module)
-                _tap(module.SubprocessCLITransport)
-
-            loader.exec_module = execute_and_tap
+            loader.exec_module = partial(_WAYS_TO_IMPORT[name], loader.exec_module)
         return spec
 
 
