@@ -1,11 +1,12 @@
 """What lesson 6 and its event explorer say of Claude Code without showing it in a cell."""
 
+import json
 import runpy
 
 import pytest
 
 from hookschool.diagnosis.reading.matching import covers
-from hookschool.harness import Call, Say, bash, hook_settings, run
+from hookschool.harness import Call, Say, bash, hook_settings, run, subagent
 from hookschool.harness.events import EVENTS
 from hookschool.notebook.events import all_events, captured_payloads
 from support import REPO, SETTINGS, grader_names, guard, play
@@ -41,6 +42,21 @@ def test_the_explorer_says_rightly_what_exit_2_stops():
     refused = run({}, EVERYTHING_REFUSED)
     said = {name: event.blocks for name, event in DESCRIBED.items() if event.tried}
     assert said == {name: trial.stopped(refused) for name, trial in TRIALS.items()}
+
+
+def test_a_subagents_tool_calls_carry_its_id_on_the_events_that_the_explorer_says():
+    marked = {name for name, event in DESCRIBED.items() if event.in_subagent}
+    keep = [{"hooks": [{"type": "command", "command": 'cat >> "$HOME/payloads"'}]}]
+    never_approved = Call("WebFetch", {"url": "http://127.0.0.1:1/", "prompt": "Never fetched."})
+    made = play(
+        {SETTINGS: {"hooks": dict.fromkeys(marked, keep)}},
+        subagent("Look.", bash("true"), bash("ls missing"), never_approved),
+        allowed_tools=["Bash", "Agent"],
+        observe=[],
+    )
+    payloads = map(json.loads, made.text("home/payloads").splitlines())
+    inside = [each for each in payloads if {"agent_id", "agent_type"} <= set(each)]
+    assert {each["hook_event_name"] for each in inside} == marked >= {"PreToolUse"}
 
 
 def test_on_an_event_without_a_matcher_one_is_ignored_and_an_if_is_fatal():

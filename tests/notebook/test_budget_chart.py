@@ -17,7 +17,7 @@ def test_each_slider_makes_a_new_run_and_the_first_cap_reached_ends_it():
 
     budget.value = 0.05
     assert "The budget ended the run after turn 2" in picture.value
-    assert picture.value.count("never sent</td>") == 10
+    assert picture.value.partition("The run ends here.")[2].count("<tr") == 10
 
 
 def test_zero_sets_no_cap():

@@ -1,10 +1,11 @@
-"""A learner in lesson 3, in JupyterLab in a real browser."""
+"""A learner in JupyterLab, in a real browser."""
 
 import socket
 import subprocess
 import sys
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -83,9 +84,14 @@ def retype(page, source, new_source):
     page.keyboard.insert_text(new_source)
 
 
+def choose(page, menu, *items):
+    page.locator(".lm-MenuBar-itemLabel").get_by_text(menu, exact=True).click()
+    for item in items:
+        page.locator(".lm-Menu-itemLabel").get_by_text(item, exact=True).click()
+
+
 def run_all(page):
-    page.locator(".lm-MenuBar-itemLabel").get_by_text("Run", exact=True).click()
-    page.locator(".lm-Menu-itemLabel").get_by_text("Run All Cells", exact=True).click()
+    choose(page, "Run", "Run All Cells")
 
 
 def save(page):
@@ -206,3 +212,117 @@ def test_practice_from_the_start_page(page, lab, workspace):
     expect(page.locator(".jp-FileEditor:visible")).to_contain_text("import json")
     assert len(Workspace.find(workspace.root).course.practice) == 2
     assert workspace.files(variant) == variant.solved
+
+
+def open_cells(page, lab, workspace, lesson, *sources):
+    """Open a lesson's notebook, with these cells in place of its own."""
+    name = f"{lesson}/{lesson}.ipynb"
+    notebook = nbformat.read(workspace.root / name, as_version=4)
+    notebook.cells = list(map(nbformat.v4.new_code_cell, sources))
+    page.goto("about:blank")
+    nbformat.write(notebook, workspace.root / name)
+    page.goto(f"{lab}/lab/workspaces/{lesson}/tree/{name}?token=test")
+    expect(page.get_by_text("| Idle")).to_be_visible()
+
+
+def test_coming_back_to_a_lesson(page, lab, workspace):
+    sources = [
+        "def twice(n):\n    return 2 * n",
+        "twice(21)",
+        "%%save notes.txt\nMine.",
+        'predict("lost_reason")',
+        'hints("log_bash")',
+        "event_explorer()",
+        "submit_button()",
+        "progress()",
+    ]
+    open_cells(page, lab, workspace, "02_logging", *sources)
+    _, _, _, question, hints, explorer, hand_in, count = (
+        find_cell(page, source.partition("\n")[0]) for source in sources
+    )
+    controls = page.locator(".jp-OutputArea-output :is(input, button)")
+
+    def expect_whole_and_at_rest():
+        expect(question).to_contain_text("The push goes through. ← your choice")
+        expect(question).to_contain_text("Not quite. Exit 2 blocks")
+        expect(question).not_to_contain_text("Right.")
+        expect(hints).to_contain_text("Run this cell to get another hint.")
+        expect(hints).to_contain_text("Hint 1 of")
+        expect(explorer).to_contain_text("Run this cell to search the table.")
+        expect(hand_in).to_contain_text("Run this cell to get the button")
+        expect(count).to_contain_text("When this cell ran on ")
+        expect(controls).to_have_count(0)
+        expect(page.get_by_text("Error displaying widget")).to_have_count(0)
+
+    expect(run_cell(page, "%%save")).to_contain_text("Saved notes.txt.")
+    expect(run_cell(page, "twice(21)")).to_contain_text("It begins: def twice(n):")
+    run_all(page)
+    expect(count).to_contain_text("exercises had passed")
+    question.get_by_label("The push goes through.").check()
+    hints.get_by_role("button", name="Show a hint").click()
+    expect(hints).to_contain_text("Hint 1 of")
+    save(page)
+
+    choose(page, "Kernel", "Restart Kernel…")
+    page.locator(".jp-Dialog .jp-mod-accept").click()
+    expect_whole_and_at_rest()
+    page.reload()  # the saved file still names the widgets of the first kernel
+    expect(page.get_by_text("| Idle")).to_be_visible()
+    expect_whole_and_at_rest()
+    expect(page.locator(".lm-TabBar-tab.jp-mod-dirty")).to_have_count(0)
+
+    expect(run_cell(page, "predict(").get_by_label("The push goes through.")).to_be_checked()
+    run_cell(page, "hints(").get_by_role("button", name="Another hint").click()
+    expect(hints).to_contain_text("Hint 2 of")
+
+
+def test_files_and_the_terminal(page, lab, workspace):
+    sources = [
+        '%%save case_1/a.json\n{\n  "on": null\n}',
+        "%%save a.sh\nif true; then exit 2; fi",
+        "%%save a.txt\nimport nothing",
+        "import json",
+    ]
+    open_cells(page, lab, workspace, "01_what_a_hook_is", *sources)
+    json_cell, shell, text, python = (find_cell(page, each.partition("\n")[0]) for each in sources)
+    keyword = python.get_by_text("import", exact=True).get_attribute("class")
+    expect(json_cell.get_by_text("null", exact=True)).to_have_class(keyword)
+    expect(shell.get_by_text("fi", exact=True)).to_have_class(keyword)
+    expect(text.locator(".cm-line").last.locator("span")).to_have_count(0)
+    expect(json_cell.locator(".cm-lineNumbers > :visible")).to_have_text(["", "1", "2", "3"])
+    expect(python.locator(".cm-lineNumbers")).to_have_count(0)
+
+    (workspace.root / ".~being_saved.ipynb").touch()
+    listing = page.request.get(f"{lab}/api/contents?token=test").text()
+    assert (".hookschool" in listing, "being_saved" in listing) == (True, False)
+    for name in ("first_hook", ".claude", "settings.json"):
+        page.locator(".jp-DirListing-itemText").get_by_text(name, exact=True).dblclick()
+    expect(page.locator(".jp-FileEditor:visible")).to_contain_text('"hooks"')
+
+    choose(page, "File", "New", "Terminal")
+    page.locator(".jp-Terminal .xterm-screen").click()
+    page.keyboard.type("command -v hookschool > ~/found; : > ~/said\n")
+    said = workspace.root.parent / "said"
+    deadline = time.monotonic() + PATIENCE_MS / 1000
+    while not said.exists() and time.monotonic() < deadline:
+        page.wait_for_timeout(200)
+    assert said.with_name("found").read_text().strip() == str(
+        Path(sys.executable).with_name("hookschool")
+    )
+
+
+def test_a_narrow_window_leaves_room_for_bars_and_payloads(page, lab, workspace):
+    sources = ["budget_chart(max_budget_usd=0.4)", "event_explorer()"]
+    page.set_viewport_size({"width": 900, "height": 900})
+    try:
+        open_cells(page, lab, workspace, "05_sdk_budgets", *sources)
+        expect(page.locator(".jp-DirListing")).to_be_visible()
+        chart, explorer = (run_cell(page, source) for source in sources)
+        explorer.get_by_text("captured payload").first.click()
+        whole = explorer.locator(".jp-OutputArea-output").bounding_box()
+        assert explorer.locator("pre").first.bounding_box()["width"] > 0.85 * whole["width"]
+        longest = chart.locator("tr").last.locator("span").bounding_box()
+        assert longest["width"] > 180
+        assert longest["x"] + longest["width"] <= whole["x"] + whole["width"]
+    finally:
+        page.set_viewport_size({"width": 1300, "height": 900})

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -10,16 +11,16 @@ import typer
 
 from hookschool import workspace
 from hookschool.cli.common import CourseOption, complain, say
+from hookschool.cli.recent import note_opened, recent_workspaces
 from hookschool.course import START_PAGE, Assignment, Course, Homework, load_assignment, load_course
 from hookschool.course.assignment import MAX_ID_LENGTH, is_an_id, plain_id
 from hookschool.diagnosis import machine_problem
 from hookschool.harness import write_tree
 from hookschool.workspace import DEFAULT_NAME, Workspace, WorkspaceError
 from hookschool.workspace.journal import tell_board
-from hookschool.workspace.marker import remembered_student
+from hookschool.workspace.marker import MARKER, remembered_student
 from hookschool.workspace.plan import Action, Update
 
-# Hooks live in .claude/, which Lab hides unless both the server and the file browser allow it.
 LAB_CONFIG = Path(__file__).with_name("lab_config")
 
 HEADINGS: dict[Action, str] = {
@@ -128,11 +129,15 @@ def start(
     assignment = _assignment(assignment_file, course)
     around = None if assignment else Workspace.around(Path.cwd())
     folder = Path(lab_args.pop(0)) if named else around or _default_folder(assignment)
+    if not (named or around or course or assignment):
+        folder = _earlier_if_wanted() or folder
+    is_new = not (folder / MARKER).is_file()
     here, _ = _lay_out(folder, _course(folder, course, assignment, student))
     if problem := machine_problem():
         complain(f"{problem}\nThe lessons will open, but checks will fail until this is fixed.")
-    say(f"Your work is kept in {here.root}")
     tell_board(here)  # a reboot may have ended its sender with news undelivered
+    say(_about_new(here.root) if is_new else f"Your work is kept in {here.root}")
+    note_opened(here.root)
     command = [
         *(sys.executable, "-m", "jupyterlab"),
         f"--ServerApp.root_dir={here.root}",
@@ -149,6 +154,27 @@ def start(
     os.chdir(here.root)
     sys.stdout.flush()
     os.execve(sys.executable, command, env)
+
+
+def _earlier_if_wanted() -> Path | None:
+    """Only a question is sure to be read: Lab's log soon fills the terminal."""
+    earlier = recent_workspaces()
+    if not (earlier and sys.stdin.isatty() and sys.stdout.isatty()):
+        return None
+    say(f"There is no workspace in this folder. You last worked in {earlier[0]}")
+    wanted = typer.confirm("Open that one? No begins a new, empty one here", default=True)
+    return earlier[0] if wanted else None
+
+
+def _about_new(root: Path) -> str:
+    lines = [f"! This is a new workspace, with nothing done yet. Your work is kept in {root}"]
+    if others := [each for each in recent_workspaces() if each != root]:
+        lines.append("Your earlier work is not in it. To open that, stop with Ctrl+C and run:")
+        lines += [f"  {shlex.join(['hookschool', 'start', str(each)])}" for each in others]
+        lines.append("The same folder can follow `start.sh`.")
+    else:
+        lines.append("If you began in another folder, stop with Ctrl+C and start from there.")
+    return "\n".join(lines)
 
 
 def _put_first(folder: Path, variable: str) -> str:

@@ -117,7 +117,7 @@ class Course:
         A family's name stands for its newest variant in practice.
         """
         by_id = {entry.id: entry for entry in self.entries}
-        key = Path(name).name
+        key = Path(str(name)).name  # a notebook may pass a lesson's number
         if key in by_id:
             return by_id[key]
         for variant in reversed(self.practice):
@@ -126,6 +126,9 @@ class Course:
                 return variant
         if any(key == family.id for family in self.families):
             raise UnknownName(f"{key} is a family. `hookschool practice {key}` adds an exercise.")
+        for lesson in self.lessons_called(key)[:1]:
+            names = ", ".join(entry.id for entry in lesson.entries) or "it has none"
+            raise UnknownName(f"{lesson.id} is a lesson. Name one of its exercises: {names}.")
         known = [*by_id, *(each.id for each in self.practice), *(each.id for each in self.lessons)]
         close = get_close_matches(key.lower(), known, n=1)
         advice = f"Did you mean {close[0]}?" if close else "`hookschool progress` lists them all."

@@ -1,5 +1,7 @@
 """What the lessons import. Importing it in a kernel also sets up the `%%save` cell magic."""
 
+from typing import Any
+
 from hookschool.harness import (
     ApiError,
     Call,
@@ -68,3 +70,8 @@ __all__ = [
 
 # Hints and docs send a learner to these in any lesson, whatever its first cell imports.
 install(everywhere=[reset, show, solution])
+
+
+def load_ipython_extension(shell: Any) -> None:
+    """The course's server starts each kernel with this, as if a lesson's first cell had run."""
+    shell.push({name: globals()[name] for name in __all__})

@@ -4,12 +4,13 @@ import json
 
 import ipywidgets as widgets
 
-from hookschool.notebook.display import Shown
+from hookschool.notebook.display import Shown, at_rest
 from hookschool.notebook.events import captured_payloads
 from hookschool.notebook.rerun import redraw_with
 from hookschool.notebook.runs import pipe
-from hookschool.render.html import timeline_html
-from hookschool.render.text import timeline_text
+from hookschool.render.html import render
+from hookschool.render.steps import both_ends
+from hookschool.render.words import visible
 
 
 def _samples(asked: str) -> dict[str, str]:
@@ -28,12 +29,33 @@ def _samples(asked: str) -> dict[str, str]:
     }
 
 
-def _as_sent(text: str) -> str:
-    """JSON is laid out here to be read. Claude Code sends it as one compact line."""
+def _as_sent(text: str) -> tuple[str, str]:
+    """A payload as Claude Code sends it, in one compact line, and a warning if it is not JSON."""
     try:
-        return json.dumps(json.loads(text), separators=(",", ":"), ensure_ascii=False) + "\n"
+        return json.dumps(json.loads(text), separators=(",", ":"), ensure_ascii=False) + "\n", ""
+    except json.JSONDecodeError as error:
+        fault = f"is not valid JSON. {error.msg.removesuffix(' at')}: line {error.lineno}"
+        fault = f"{fault}, column {error.colno}" if text.strip() else "is empty"
     except (ValueError, RecursionError):
-        return text
+        fault = "is too deep or too large to read as JSON"
+    return text, f"This payload {fault}. It was sent as it is, which Claude Code would never do."
+
+
+def _stream(text: str) -> str:
+    return both_ends(text) or ("(only white space)" if text else "(empty)")
+
+
+def _try(project: str, command: str, payload: str) -> Shown:
+    stdin, warning = _as_sent(payload)
+    run = pipe(project, command, stdin)
+    warnings = [each for each in (warning, run.trouble) if each]
+    ending, streams = "", {}
+    for shell in run.shells:  # none, if it had to be stopped
+        ending = f"exit {shell.exit_code}"
+        streams = {"stdout": _stream(shell.stdout), "stderr": _stream(shell.stderr)}
+    lines = [*warnings, ending, *(f"{name}: {text}" for name, text in streams.items())]
+    page = render("bench.html", warnings=warnings, ending=ending, streams=streams)
+    return Shown(visible("\n".join(lines)), page)
 
 
 def bench(project: str, command: str, asked: str) -> Shown:
@@ -44,11 +66,9 @@ def bench(project: str, command: str, asked: str) -> Shown:
     editor = widgets.Textarea(samples[picker.value], rows=9, description="stdin", layout=wide)
     line = widgets.Text(command, description="run", layout=wide)
     button = widgets.Button(description="Run")
-    first = pipe(project, command, _as_sent(editor.value))
-    picture = widgets.HTML(timeline_html(first))
-    redraw = redraw_with(
-        picture, lambda: timeline_html(pipe(project, line.value, _as_sent(editor.value)))
-    )
+    first = _try(project, command, editor.value)
+    picture = widgets.HTML(first.html)
+    redraw = redraw_with(picture, lambda: str(_try(project, line.value, editor.value).html))
 
     def load(change: object) -> None:
         editor.value = samples[picker.value]
@@ -57,4 +77,4 @@ def bench(project: str, command: str, asked: str) -> Shown:
     picker.observe(load, "value")
     button.on_click(redraw)
     box = widgets.VBox([picker, editor, line, button, picture])
-    return Shown(timeline_text(first), timeline_html(first), widget=box)
+    return Shown(first.text, first.html, widget=box, resting=at_rest("open the payload bench"))

@@ -7,7 +7,7 @@ from typing import Any
 import ipywidgets as widgets
 
 from hookschool.harness import HarnessError, Prompt, Say, read
-from hookschool.notebook.display import Shown
+from hookschool.notebook.display import Shown, at_rest
 from hookschool.notebook.rerun import redraw_with
 from hookschool.notebook.runs import play
 from hookschool.render.html import render
@@ -113,4 +113,5 @@ def budget_chart(max_turns: int = 0, max_budget_usd: float = 0) -> Shown:
     turns.observe(redraw, "value")
     budget.observe(redraw, "value")
     box = widgets.VBox([turns, budget, widgets.Label("A slider at 0 sets no cap."), picture])
-    return Shown(_text(chart), render("budget.html", chart=chart), widget=box)
+    resting = at_rest("get the sliders", picture.value)
+    return Shown(_text(chart), picture.value, widget=box, resting=resting)

@@ -8,10 +8,11 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from hookschool.notebook.display import Shown
+from hookschool.notebook.display import Shown, at_rest
 from hookschool.render.html import render
 
 PAYLOADS = Path(__file__).with_name("payloads.json")
+_IN_SUBAGENT = "For a subagent's tool calls, the payload also has `agent_id` and `agent_type`."
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,22 @@ class Event:
     blocks: bool | None = None  # None: the docs do not say
     matcher: str = ""  # the field of the payload that a matcher is tested against
     tried: bool = False  # a test exits 2 on it; otherwise `exit_2` is from the docs
+    in_subagent: bool = False  # a test sees it fire for a subagent's tool calls
     payload: str = ""
+
+    @property
+    def note(self) -> str:
+        return _IN_SUBAGENT if self.in_subagent else ""
+
+    @property
+    def matcher_sees(self) -> str:
+        if self.matcher:
+            return f"`{self.matcher}`"
+        return "?" if self.blocks is None else "no matcher"
+
+    def mentions(self, word: str) -> bool:
+        shown = (self.name, self.fires, self.matcher_sees, self.exit_2, self.note, self.payload)
+        return word.casefold() in " ".join(shown).casefold()
 
 
 def captured_payloads() -> dict[str, dict[str, Any]]:
@@ -39,19 +55,18 @@ def all_events() -> list[Event]:
 
 
 def event_explorer() -> Shown:
-    """The search looks at names, descriptions and payloads."""
+    """The search looks at every column, and at the payloads."""
     events = all_events()
     search = widgets.Text(description="search", placeholder="compact, agent_id, ...")
     only_blocking = widgets.Checkbox(False, description="exit 2 can stop it", indent=False)
     table = widgets.HTML()
 
     def narrow(_: object = None) -> None:
-        words = search.value.casefold().split()
+        words = search.value.split()
         found = [
             event
             for event in events
-            if (event.blocks or not only_blocking.value)
-            and all(w in f"{event.name} {event.fires} {event.payload}".casefold() for w in words)
+            if (event.blocks or not only_blocking.value) and all(map(event.mentions, words))
         ]
         table.value = render("events.html", events=found)
 
@@ -59,5 +74,7 @@ def event_explorer() -> Shown:
     search.observe(narrow, "value")
     only_blocking.observe(narrow, "value")
     text = f"{len(events)} events, {len(captured_payloads())} with a captured payload"
-    box = widgets.VBox([widgets.HBox([search, only_blocking]), table])
-    return Shown(text, table.value, widget=box)
+    box = widgets.VBox(
+        [widgets.HBox([search, only_blocking], layout={"flex_flow": "row wrap"}), table]
+    )
+    return Shown(text, table.value, widget=box, resting=at_rest("search the table", table.value))

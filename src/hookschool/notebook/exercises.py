@@ -1,6 +1,7 @@
 """An exercise from a notebook: read it, check it, see its solution, start it again."""
 
 import os
+import time
 from textwrap import dedent
 
 from hookschool import catalog, workspace
@@ -9,6 +10,7 @@ from hookschool.harness import warm_up
 from hookschool.notebook.display import Shown
 from hookschool.notebook.insisting import decline, is_insisted_on
 from hookschool.notebook.kernel import waiting_notice
+from hookschool.notebook.running_cell import is_watched
 from hookschool.notebook.runs import show
 from hookschool.render.html import render
 from hookschool.workspace import Workspace
@@ -60,11 +62,14 @@ def progress() -> Shown:
     standings = workspace.standings(here)
     passed = sum(standing == "passed" for standing in standings.values())
     prefix = f"{os.path.relpath(here.root)}/".removeprefix("./")
+    # An output outlives its count, even by weeks.
+    when = time.strftime(" on %a %d %b at %H:%M %Z") if is_watched() else ""
+    count = f"When this cell ran{when}, {passed} of {len(standings)} exercises had passed."
     page = render(
         "syllabus.html",
         parts=here.course.parts,
         standings=standings,
-        passed=passed,
+        count=count,
         prefix=prefix,
     )
-    return Shown(f"{passed} of {len(standings)} exercises passed.", page)
+    return Shown(count, page)

@@ -6,7 +6,7 @@ from pathlib import Path
 import ipywidgets as widgets
 
 from hookschool.classroom.handing_in import check_packed, pack_workspace
-from hookschool.notebook.display import Shown
+from hookschool.notebook.display import Shown, at_rest
 from hookschool.notebook.rerun import redraw_with
 from hookschool.render.html import prose
 from hookschool.workspace import Workspace
@@ -38,4 +38,5 @@ def submit_button() -> Shown:
 
     button.on_click(redraw_with(picture, submit))
     box = widgets.VBox([widgets.HBox([name, button]), picture])
-    return Shown(f"In JupyterLab, a button here packs your answers into {FILE_NAME}.", widget=box)
+    text = f"In JupyterLab, a button here packs your answers into {FILE_NAME}."
+    return Shown(text, widget=box, resting=at_rest("get the button that packs your answers"))

@@ -4,6 +4,8 @@ from typing import Any
 
 from IPython.core.getipython import get_ipython
 
+from hookschool.notebook.running_cell import cell_id
+
 # What a cell asked for in vain, and the kernel's count of executions at the time.
 _declined: dict[object, int] = {}
 
@@ -11,7 +13,7 @@ _declined: dict[object, int] = {}
 def decline(request: object) -> None:
     shell: Any = get_ipython()
     if shell is not None:
-        _declined[_cell_id(shell), request] = shell.execution_count
+        _declined[cell_id(), request] = shell.execution_count
 
 
 def is_insisted_on(request: object) -> bool:
@@ -19,8 +21,4 @@ def is_insisted_on(request: object) -> bool:
     shell: Any = get_ipython()
     if shell is None:  # a script is not run by accident
         return True
-    return bool(_declined.pop((_cell_id(shell), request), None) == shell.execution_count - 1)
-
-
-def _cell_id(shell: Any) -> object:
-    return getattr(shell, "parent_header", {}).get("metadata", {}).get("cellId")
+    return bool(_declined.pop((cell_id(), request), None) == shell.execution_count - 1)

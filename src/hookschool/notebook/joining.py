@@ -2,7 +2,7 @@
 
 import ipywidgets as widgets
 
-from hookschool.notebook.display import Shown
+from hookschool.notebook.display import Shown, at_rest
 from hookschool.notebook.rerun import redraw_with
 from hookschool.render.html import prose
 from hookschool.workspace import Workspace
@@ -31,4 +31,5 @@ def join_board() -> Shown:
     leave.on_click(redraw_with(outcome, lambda: _paragraph(joining.leave(here))))
     notice = widgets.HTML(_paragraph(joining.WHAT_IS_SENT))
     box = widgets.VBox([notice, address, name, widgets.HBox([join, leave]), outcome])
-    return Shown("In JupyterLab, a form here joins and leaves a workshop's board.", widget=box)
+    text = "In JupyterLab, a form here joins and leaves a workshop's board."
+    return Shown(text, widget=box, resting=at_rest("join or leave a workshop's board"))

@@ -12,6 +12,8 @@ from hookschool.grading import Report
 from hookschool.grading.report import REPORT_TYPE
 from hookschool.harness import Run
 from hookschool.notebook.insisting import decline, is_insisted_on
+from hookschool.notebook.missing_names import advice_for
+from hookschool.notebook.running_cell import is_watched
 from hookschool.render.html import report_html, timeline_html
 from hookschool.render.text import report_text, timeline_text
 from hookschool.render.words import WAITING
@@ -44,17 +46,21 @@ def _report_forms(report: Report) -> dict[str, Any]:
     }
 
 
-def _without_traceback(
-    _shell: object, _kind: object, error: Exception, *_: object, **__: object
+def _explain(
+    shell: Any, kind: object, error: Exception, trace: object, tb_offset: int | None = None
 ) -> None:
-    print(error, file=sys.stderr)
+    words = str(error) if isinstance(error, ExplainedError) else None
+    if isinstance(error, NameError) and error.name:
+        words = advice_for(error.name)
+    if words is None:
+        shell.showtraceback((kind, error, trace), tb_offset=tb_offset)
+    else:
+        print(words, file=sys.stderr)
 
 
 def waiting_notice() -> Callable[[], None] | None:
     """Only for a person: in a notebook that a program runs, it would vary the stored outputs."""
-    shell: Any = get_ipython()
-    request = getattr(shell, "parent_header", {}).get("content", {})
-    return (lambda: print(WAITING, file=sys.stderr)) if request.get("allow_stdin") else None
+    return (lambda: print(WAITING, file=sys.stderr)) if is_watched() else None
 
 
 def install(everywhere: Sequence[Callable[..., object]]) -> None:
@@ -66,4 +72,4 @@ def install(everywhere: Sequence[Callable[..., object]]) -> None:
     shell.register_magic_function(_save, "cell", "save")
     shell.display_formatter.mimebundle_formatter.for_type(Run, _run_forms)
     shell.display_formatter.mimebundle_formatter.for_type(Report, _report_forms)
-    shell.set_custom_exc((ExplainedError,), _without_traceback)
+    shell.set_custom_exc((ExplainedError, NameError), _explain)

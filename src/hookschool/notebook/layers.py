@@ -7,8 +7,8 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from hookschool.harness import Run, Step, bash, hook_settings, jail_problem
-from hookschool.notebook.display import Shown
+from hookschool.harness import HarnessError, Run, Step, bash, hook_settings, jail_problem
+from hookschool.notebook.display import Shown, at_rest
 from hookschool.notebook.rerun import redraw_with
 from hookschool.notebook.runs import Project, play
 from hookschool.render.html import prose, timeline_html
@@ -18,6 +18,14 @@ FILES = {
     "user": "home/.claude/settings.json",
     "project": ".claude/settings.json",
     "local": ".claude/settings.local.json",
+}
+# As Claude Code's own listing names them.
+LAYER_OF = {
+    "userSettings": "user",
+    "projectSettings": "project",
+    "localSettings": "local",
+    "flagSettings": "--settings",
+    "policySettings": "managed",
 }
 HOOKS = ("no hook", "its own hook", "the same hook", "a hook that denies", "a hook that allows")
 SETTINGS: dict[str, dict[str, Any]] = {
@@ -67,14 +75,36 @@ def _run(rows: list[Row]) -> Run:
     return play(files, CALL, settings=chosen.get("--settings", {}), managed=chosen.get("managed"))
 
 
+def _whose_hooks(run: Run) -> list[str]:
+    """A line for each handler, with the layers that hold it."""
+    fired = {hook.command for hook in run.calls[0].hooks}
+    holders: dict[tuple[str, bool], list[str]] = {}
+    for hook in run.loaded or ():
+        ran = hook.label in fired and not hook.disabled
+        holders.setdefault((hook.label, ran), []).append(f"`{LAYER_OF[hook.source]}`")
+    lines = []
+    for (_, ran), layers in holders.items():
+        if len(layers) == 1:
+            subject, how = f"The {layers[0]} layer's hook", "ran"
+        else:
+            subject = f"The hook that {', '.join(layers[:-1])} and {layers[-1]} share"
+            how = "ran once"
+        lines.append(f"✓ {subject} {how}." if ran else f"⊘ {subject} was switched off.")
+    if any(hook.disabled and LAYER_OF[hook.source] == "managed" for hook in run.loaded or ()):
+        lines.append("Only the managed layer's own `disableAllHooks` can switch its hook off.")
+    return lines or ["No layer holds a hook."]
+
+
 def _summary(run: Run) -> str:
+    if run.trouble:
+        raise HarnessError(run.trouble)
     call = run.calls[0]
     fate = f"The call ran, and `{call.result.strip()}`." if call.ran else "The call was blocked."
-    return f"Hooks that ran: {len(call.hooks)}. {fate}"
+    return "\n".join([*_whose_hooks(run), fate])
 
 
 def _page(run: Run) -> str:
-    return f"<b>{prose(_summary(run))}</b>{timeline_html(run)}"
+    return f'<div style="line-height:1.55"><b>{prose(_summary(run))}</b></div>{timeline_html(run)}'
 
 
 def layer_explorer() -> Shown:
@@ -91,8 +121,9 @@ def layer_explorer() -> Shown:
             widgets.dlink((row.switch, "value"), (menu, "disabled"), lambda on: not on)
     for control in (control for line in lines for control in line.children):
         control.observe(redraw, "value")
+    resting = at_rest("choose the layers", _page(run))
     text = f"{_summary(run)}\n{timeline_text(run)}"
-    return Shown(text, _page(run), widget=widgets.VBox([*lines, picture]))
+    return Shown(text, _page(run), widget=widgets.VBox([*lines, picture]), resting=resting)
 
 
 def play_managed(project: Project, *script: Step, managed: Mapping[str, Any]) -> Run | Shown:

@@ -9,7 +9,7 @@ import ipywidgets as widgets
 
 from hookschool.course import Entry
 from hookschool.errors import ExplainedError
-from hookschool.notebook.display import Shown
+from hookschool.notebook.display import Shown, at_rest
 from hookschool.notebook.exercises import check, task
 from hookschool.notebook.prompts import hints
 from hookschool.notebook.rerun import redraw_with
@@ -27,7 +27,7 @@ def practice() -> Shown:
         panel.show_newest()
     else:
         panel.add()
-    return Shown(panel.text, widget=panel.box)
+    return Shown(panel.text, widget=panel.box, resting=at_rest("go on with your newest exercise"))
 
 
 def _literal(text: str) -> str:

@@ -7,13 +7,9 @@ from typing import Any
 import ipywidgets as widgets
 
 from hookschool import catalog, workspace
-from hookschool.course import CourseError, Option, Question
-from hookschool.notebook.display import Shown
+from hookschool.course import CourseError, Homework, Option, Question
+from hookschool.notebook.display import Shown, at_rest, keep_for_rest
 from hookschool.render.html import prose, render
-
-
-def _paragraph(html: str = "") -> Any:
-    return widgets.HTML(_spaced(html))
 
 
 def _spaced(html: str) -> str:
@@ -34,46 +30,66 @@ def _ask(question: Question, here: workspace.Workspace | None) -> Shown:
     labels = [(each.text.replace("`", ""), n) for n, each in enumerate(question.options, 1)]
     earlier = workspace.last_vote(here, question) if here else None
     choices = widgets.RadioButtons(options=labels, value=earlier, layout={"width": "auto"})
-    reply = _paragraph(_verdict(question, earlier) if earlier else "")
+    reply = widgets.HTML(_verdict(question, earlier))
+    box = widgets.VBox(
+        [widgets.HTML(_spaced(f"<b>Predict.</b> {prose(question.text)}")), choices, reply],
+        layout={"border_left": "5px solid #4a8fe0", "padding": "4px 12px"},
+    )
+
+    def resting() -> str:
+        choice = choices.value
+        page = render(
+            "question_at_rest.html", question=question, choice=choice, verdict=reply.value
+        )
+        return at_rest("choose again" if choice else "answer", page)
 
     def explain(change: Any) -> None:
         if here:
             workspace.record_vote(here, question, change.new)
-        reply.value = _spaced(_verdict(question, change.new))
+        reply.value = _verdict(question, change.new)
+        keep_for_rest(box, resting())
 
     choices.observe(explain, "value")
-    box = widgets.VBox(
-        [_paragraph(f"<b>Predict.</b> {prose(question.text)}"), choices, reply],
-        layout={"border_left": "5px solid #4a8fe0", "padding": "4px 12px"},
-    )
     text = "\n".join([question.text, *(f"- {option.text}" for option in question.options)])
-    return Shown(text, render("question.html", question=question), widget=box)
+    return Shown(text, render("question.html", question=question), widget=box, resting=resting())
 
 
-def _verdict(question: Question, choice: int) -> str:
+def _verdict(question: Question, choice: int | None) -> str:
+    if choice is None:
+        return ""
     verdict = "✓ Right." if choice == question.answer else "✗ Not quite."
-    return f"<b>{verdict}</b> {prose(question.options[choice - 1].why)}"
+    return _spaced(f"<b>{verdict}</b> {prose(question.options[choice - 1].why)}")
 
 
 def hints(name: str) -> Shown:
-    """A button that gives an exercise's hints one at a time."""
-    entry = catalog.find(name)
+    """A button that gives an exercise's hints one at a time, after those that were given before."""
+    here, course = workspace.Workspace.if_any(), catalog.course()
+    entry = course.find(name)
     all_hints = entry.exercise.hints
-    given = widgets.VBox()
-    button = widgets.Button(description="Show a hint")
+    total = len(all_hints)
+    lines = [f"<b>Hint {n} of {total}.</b> {prose(hint)}" for n, hint in enumerate(all_hints, 1)]
+    if lines and not isinstance(course, Homework):
+        lines[-1] += "<br>" + str(prose(f'Still stuck? Run `solution("{name}")` in a new cell.'))
+    given, button = widgets.VBox(), widgets.Button()
+    box = widgets.VBox([given, button])
+
+    def show(count: int) -> str:
+        shown = [_spaced(line) for line in lines[:count]]
+        given.children = [widgets.HTML(html) for html in shown]
+        button.description = "Another hint" if count else "Show a hint"
+        if count < total:
+            return at_rest("get another hint" if count else "get a hint", "".join(shown))
+        button.layout.display = "none"
+        button.disabled = True
+        return "".join(shown)
 
     def reveal(_: object) -> None:
-        count = len(given.children) + 1
-        if here := workspace.Workspace.if_any():
+        count = min(len(given.children) + 1, total)  # a double click may outrun the last hint
+        if here:
             workspace.record_hint(here, entry, count)
-        lines = [f"<b>Hint {count} of {len(all_hints)}.</b> {prose(all_hints[count - 1])}"]
-        if count == len(all_hints):
-            lines.append(prose(f'Still stuck? Run `solution("{name}")` in a new cell.'))
-            button.layout.display = "none"
-            button.disabled = True
-        button.description = "Another hint"
-        given.children += (_paragraph("<br>".join(lines)),)
+        keep_for_rest(box, show(count))
 
     button.on_click(reveal)
-    text = f"{len(all_hints)} hints for {name}"
-    return Shown(text, render("hints.html", hints=all_hints), widget=widgets.VBox([given, button]))
+    resting = show(workspace.hints_given(here, entry) if here else 0)
+    page = render("hints.html", hints=all_hints)
+    return Shown(f"{total} hints for {name}", page, widget=box, resting=resting)

@@ -1,12 +1,24 @@
 """Runs to look at: play a script on a project, or feed a payload straight to a command."""
 
 import json
+import posixpath
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from hookschool import harness
-from hookschool.harness import Call, Changes, Files, Run, Scenario, Shell, Step
+from hookschool.harness import (
+    PROJECT,
+    Call,
+    Changes,
+    Files,
+    HarnessError,
+    Run,
+    Scenario,
+    Shell,
+    Step,
+)
 from hookschool.notebook.display import Shown
 from hookschool.render.html import render
 from hookschool.render.text import files_text
@@ -32,10 +44,24 @@ def play(project: Project, *script: Step, **options: Any) -> Run:
 def payload_of(call: Call, event: str = "PreToolUse", **options: Any) -> dict[str, Any]:
     """The payload that Claude Code sends for a call, captured from a real run."""
     listener = {".claude/settings.json": harness.hook_settings(event, "true")}
-    hooks = play(listener, call, **options).hooks_on(event)
-    if not hooks:
-        raise WorkspaceError(f"{event} does not fire for that call.")
-    return hooks[0].payload
+    run = play({**_file_for(call), **listener}, call, **options)
+    if hooks := run.hooks_on(event):
+        return hooks[0].payload
+    if run.trouble:
+        raise HarnessError(run.trouble)
+    made = run.calls[0]
+    if made.outcome == "rejected":
+        said = re.sub(r"</?tool_use_error>", "", made.result)
+        raise WorkspaceError(f"Claude Code refused that call before any hook saw it: {said}")
+    fate = {"ran": "succeeded", "failed": "ran and failed"}.get(made.outcome, "was not permitted")
+    raise WorkspaceError(f"{event} does not fire for that call, which {fate}.")
+
+
+def _file_for(call: Call) -> dict[str, str]:
+    """Claude Code checks an edit against its file before it asks any hook."""
+    path, old = str(call.input.get("file_path")), call.input.get("old_string")
+    inside = posixpath.normpath(path).startswith(f"{PROJECT}/")
+    return {posixpath.relpath(path, PROJECT): old} if old and inside else {}
 
 
 def pipe(project: Project, command: str, payload: Mapping[str, Any] | str) -> Run:

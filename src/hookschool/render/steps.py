@@ -85,6 +85,14 @@ def clip(text: str, limit: int = MAX_SHOWN) -> str:
     return text if len(text) <= limit else f"{text[:limit]}…"
 
 
+def both_ends(stream: str) -> str:
+    """A long stream without its middle, since the cause of a crash comes last."""
+    text, half = clip(stream, len(stream)), MAX_SHOWN // 2
+    if len(text) <= MAX_SHOWN:
+        return text
+    return f"{text[:half]}\n… {len(text) - MAX_SHOWN:,} characters left out …\n{text[-half:]}"
+
+
 def gist(text: str) -> str:
     return clip(" ".join(text.split()), 110)
 
@@ -130,7 +138,7 @@ def ending_of(hook: HookRun) -> str:
 
 def _details_of(hook: HookRun) -> tuple[tuple[str, str], ...]:
     nothing = "(empty)" if hook.output_known else "(Claude Code does not report it for this event)"
-    stdout, stderr = clip(hook.stdout) or nothing, clip(hook.stderr) or nothing
+    stdout, stderr = both_ends(hook.stdout) or nothing, both_ends(hook.stderr) or nothing
     payload = _pretty(hook.stdin) or "(not recorded)"
     if hook.kind != "command":
         return ("answer", stdout), ("error", stderr), ("payload", payload)
@@ -195,5 +203,5 @@ def _shell(shell: ShellRun) -> Step:
         note=f"exit {shell.exit_code}",
         tone="warn" if shell.exit_code else "plain",
         details=() if shell.stdin is None else (("stdin", _pretty(shell.stdin) or "(empty)"),),
-        output="\n".join(f"{name}:\n{clip(text)}" for name, text in streams if text.strip()),
+        output="\n".join(f"{name}:\n{both_ends(text)}" for name, text in streams if text.strip()),
     )

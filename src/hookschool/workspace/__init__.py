@@ -8,7 +8,14 @@ from hookschool.workspace.given import is_unstarted
 from hookschool.workspace.layout import lay_out
 from hookschool.workspace.marker import FORMAT_VERSION, remembered_course
 from hookschool.workspace.notebooks import fill_save_cells, learners_notebook
-from hookschool.workspace.progress import Standing, next_entry, next_hint, record_hint, standings
+from hookschool.workspace.progress import (
+    Standing,
+    hints_given,
+    next_entry,
+    next_hint,
+    record_hint,
+    standings,
+)
 from hookschool.workspace.resetting import reset, reset_from_cell
 from hookschool.workspace.votes import last_vote, record_vote
 
@@ -20,6 +27,7 @@ __all__ = [
     "WorkspaceError",
     "check",
     "fill_save_cells",
+    "hints_given",
     "is_unstarted",
     "last_vote",
     "lay_out",

@@ -7,11 +7,7 @@ from hookschool.course import Entry, Homework
 from hookschool.course.assignment import Task
 from hookschool.grading.points import in_points, percent, points
 
-_IMPORTS = (
-    "from hookschool.notebook import check, task\n"
-    "from hookschool.notebook.hand_in import submit_button\n"
-    "from hookschool.notebook.homework import hints"
-)
+_IMPORT = "from hookschool.notebook import *"
 _HOW = (
     "Run the cells from the top. Each task is a small project in a folder beside this notebook. "
     "To change a file, edit its `%%save` cell and run it, or use any editor. "
@@ -30,7 +26,7 @@ _HANDING_IN = (
 
 def homework_notebook(homework: Homework) -> dict[str, Any]:
     """Its `%%save` cells are still empty."""
-    cells = [("markdown", "\n\n".join(_opening(homework))), ("code", _IMPORTS)]
+    cells = [("markdown", "\n\n".join(_opening(homework))), ("code", _IMPORT)]
     for number, entry in enumerate(homework.entries, 1):
         cells += _task_cells(number, entry, homework.assignment.tasks[entry.id])
     cells += [("markdown", _HANDING_IN), ("code", "submit_button()")]

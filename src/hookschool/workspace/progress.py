@@ -41,7 +41,14 @@ def record(workspace: Workspace, files: Files, report: Report) -> None:
 
 def record_hint(workspace: Workspace, entry: Entry, number: int) -> None:
     with suppress(OSError):  # a hint is still given on a full disk
+        workspace.remember("hints", entry.id, str(max(number, hints_given(workspace, entry))))
         journal.append(workspace, "hint", exercise=entry.id, number=number)
+
+
+def hints_given(workspace: Workspace, entry: Entry) -> int:
+    """In notebooks and terminals together."""
+    so_far = workspace.recall("hints", entry.id) or ""
+    return min(int(so_far), len(entry.exercise.hints)) if so_far.isdigit() else 0
 
 
 def standings(workspace: Workspace) -> dict[Entry, Standing]:
@@ -81,8 +88,6 @@ def next_entry(workspace: Workspace) -> Entry | None:
 def next_hint(workspace: Workspace, entry: Entry) -> list[str]:
     """The hints given so far, and one more."""
     hints = entry.exercise.hints
-    so_far = workspace.recall("hints", entry.id) or ""
-    count = min(int(so_far) + 1 if so_far.isdigit() else 1, len(hints))
-    workspace.remember("hints", entry.id, str(count))
+    count = min(hints_given(workspace, entry) + 1, len(hints))
     record_hint(workspace, entry, count)
     return list(hints[:count])

@@ -1,0 +1,28 @@
+// Lab loads an extension as a module federation container. This one is written out, so that the
+// course needs no Node and no build: it bundles nothing, and borrows Lab's own modules.
+(() => {
+  const here = document.currentScript.src;
+  const PLUGINS = ["save_cells.js", "resting_widgets.js"];
+  let shared;
+
+  async function borrow(name) {
+    const offers = Object.values(shared[name]);
+    const factory = await (offers.find((offer) => offer.loaded) ?? offers[0]).get();
+    return factory();
+  }
+
+  async function load(file) {
+    const module = await import(new URL(file, here));
+    return module.plugin(borrow);
+  }
+
+  (window._JUPYTERLAB ??= {}).hookschool = {
+    init(scope) {
+      shared = scope;
+    },
+    async get() {
+      const plugins = await Promise.all(PLUGINS.map(load));
+      return () => ({ __esModule: true, default: plugins });
+    },
+  };
+})();
