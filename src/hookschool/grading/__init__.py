@@ -19,7 +19,7 @@ from hookschool.grading.guards import (
 )
 from hookschool.grading.remarks import without_remarks
 from hookschool.grading.report import Report, Status, Verdict
-from hookschool.grading.topics import agents, boundaries, handlers, layers, logs, matchers
+from hookschool.grading.topics import agents, boundaries, handlers, layers, logs, matchers, twins
 from hookschool.grading.unseen import unseen
 from hookschool.harness import (
     EVENTS,
@@ -130,6 +130,7 @@ __all__ = [
     "read",
     "read_answers",
     "subagent",
+    "twins",
     "unseen",
     "without_remarks",
     "worth",

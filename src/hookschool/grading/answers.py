@@ -35,8 +35,8 @@ def _lines_of(text: str) -> list[str]:
     return [line for line in kept if line]
 
 
-def answer_lines(attempt: Attempt, path: str = ANSWER_FILE) -> list[str]:
-    """The file's lines, without blank ones and comments."""
+def answer_text(attempt: Attempt, path: str) -> str:
+    """The text of a small file that has to be there."""
     expect(path in attempt.files, f"There is no `{path}`.", "`hookschool reset` brings it back.")
     text = attempt.text(path)
     expect("\0" not in text, f"`{path}` is not saved as UTF-8.", "Save it again as UTF-8 text.")
@@ -45,7 +45,12 @@ def answer_lines(attempt: Attempt, path: str = ANSWER_FILE) -> list[str]:
         f"`{path}` has more than {MAX_CHARACTERS:,} characters.",
         "Keep the answers, and take the rest out.",
     )
-    return _lines_of(text)
+    return text
+
+
+def answer_lines(attempt: Attempt, path: str = ANSWER_FILE) -> list[str]:
+    """The file's lines, without blank ones and comments."""
+    return _lines_of(answer_text(attempt, path))
 
 
 def _after(name: str, separator: str, line: str) -> str | None:

@@ -54,6 +54,10 @@ class Attempt:
                 raise Trouble(run.trouble)
         return list(filter(None, map(self._made, scenarios)))
 
+    def run_aside(self, scenarios: Sequence[Scenario]) -> list[Run]:
+        """As `run_all`, but these stay out of the report, whose timelines would tell too much."""
+        return Attempt(self.files, self.starter, self._runner).run_all(scenarios)
+
     def _made(self, scenario: Scenario) -> Run | None:
         return next((run for run in self.runs if run.scenario == scenario), None)
 

@@ -30,6 +30,7 @@ from hookschool.notebook.layers import layer_explorer, play_managed
 from hookschool.notebook.practice import practice
 from hookschool.notebook.prompts import hints, predict
 from hookschool.notebook.runs import payload_of, pipe, play, show
+from hookschool.notebook.terminal import terminal
 
 __all__ = [
     "ApiError",
@@ -65,6 +66,7 @@ __all__ = [
     "subagent",
     "submit_button",
     "task",
+    "terminal",
     "write",
 ]
 

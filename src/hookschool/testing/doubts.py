@@ -22,7 +22,7 @@ def doubt_about(
     seen: Observed, problems: Sequence[Problem], stand_in: StandIn, copy: Copy
 ) -> str | None:
     """What was seen to differ counts against any verdict. What only may, against a failure."""
-    doubts = [*_seen_to_differ(seen, stand_in, copy), *_unknown(seen, problems)]
+    doubts = [*_seen_to_differ(seen, stand_in, copy), *unknowns_in(seen, problems)]
     if problems and not all(problem.kind == "load" for problem in problems):
         doubts += _may_differ(seen, problems, stand_in, copy)
     return next(iter(doubts), None)
@@ -59,7 +59,7 @@ _NO_NETWORK = (
 )
 
 
-def _unknown(seen: Observed, problems: Sequence[Problem]) -> Iterator[str]:
+def unknowns_in(seen: Observed, problems: Sequence[Problem]) -> Iterator[str]:
     case, call = seen.play.case, seen.call
     judged = [hook for hook in seen.deciders if hook.kind in ("prompt", "agent")]
     could_refuse = any(hook.event != "PermissionRequest" for hook in judged)

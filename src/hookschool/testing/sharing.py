@@ -60,19 +60,19 @@ def own_runs(plays: Sequence[Play], run: Run, copy: Copy) -> tuple[list[Run], bo
     ):
         return [], False
     if not copy.stayed_the_same(run.requests[0].at, run.traces):
-        return [_only(calls[0], run)], False
+        return [as_if_alone(calls[0], run)], False
     for count, (play, call) in enumerate(zip(plays, calls, strict=False), 1):
         has_memory = any(hook.kind != "command" or hook.background for hook in call.hooks)
         if has_memory or (call.ran and not is_dry(play)) or _grants_more(call):
-            return [_only(call, run) for call in calls[:count]], not has_memory
-    return [_only(call, run) for call in calls], True
+            return [as_if_alone(call, run) for call in calls[:count]], not has_memory
+    return [as_if_alone(call, run) for call in calls], True
 
 
 def _grants_more(call: ToolCall) -> bool:
     return any("updatedPermissions" in hook.stdout for hook in call.hooks)
 
 
-def _only(call: ToolCall, run: Run) -> Run:
+def as_if_alone(call: ToolCall, run: Run) -> Run:
     """The record as it would be had this been the session's only call."""
     places = [at for at, moment in enumerate(run.timeline) if isinstance(moment, ToolCall)]
     number = run.calls.index(call)
