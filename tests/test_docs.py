@@ -26,10 +26,34 @@ def test_the_readme_has_the_syllabus_the_version_and_every_page():
     readme = page("README.md")
     for lesson in COURSE.lessons:
         link = f"[{lesson.title}](lessons/{lesson.notebook})"
-        assert f"| {link} | {lesson.minutes} | {len(lesson.entries)} |" in readme
-        assert f"*{lesson.minutes} minutes.*" in page(f"lessons/{lesson.notebook}")
+        required = len(lesson.entries) - len(lesson.optional)
+        more = f"{len(lesson.optional)}, in {lesson.optional_minutes} minutes "
+        row = f"| {link} | {lesson.minutes} | {required} | {more if lesson.optional else ''}|"
+        assert row in readme
     assert claude_version() in readme
     assert all(f"(docs/{path.name})" in readme for path in REPO.glob("docs/*.md"))
+
+
+def test_each_notebook_gives_its_timing_and_marks_what_is_optional():
+    for lesson in COURSE.lessons:
+        notebook = page(f"lessons/{lesson.notebook}")
+        assert f"*{lesson.timing}.*" in notebook
+        assert bool(lesson.optional) == bool(lesson.optional_minutes)
+        assert re.findall(r"### (Exercise|Optional exercise): `(\w+)`", notebook) == [
+            ("Optional exercise" if entry in lesson.optional else "Exercise", entry.id)
+            for entry in lesson.entries
+        ]
+
+
+def test_the_agenda_gives_each_core_lesson_its_time_within_three_hours():
+    rows = re.findall(r"(?m)^\| (\d):(\d\d) \| (\d+) \| (\d*)", page("docs/teaching.md"))
+    now, given = 0, {}
+    for hours, minutes, length, number in rows:
+        assert 60 * int(hours) + int(minutes) == now
+        now += int(length)
+        given[number] = int(length)
+    assert now <= 180
+    assert all(given[str(each.number)] == each.minutes for each in COURSE.parts[0].lessons)
 
 
 def test_every_command_is_documented():

@@ -115,11 +115,10 @@ exercise = Exercise(
     For each event in `can_it_block/answers.txt`, say whether a hook that exits 2 stops the action
     that the event is about. The grader finds out by running each one.
 
-    Then open the [official table](https://code.claude.com/docs/en/hooks#exit-code-2-behavior-per-event)
-    and name an event that sounds as if exit 2 should stop it, but does not. Choose from the six
-    in the file and {", ".join(f"`{event}`" for event in list(TRIALS)[6:])}. Copy the sentence that
-    says so after `quote:`. It is kept for your instructor and not verified; offline, put what you
-    saw in a run of your own.
+    Then name an event that sounds as if exit 2 should stop it, but does not. Choose from the six
+    in the file and {", ".join(f"`{event}`" for event in list(TRIALS)[6:])}. Try it in a
+    run, as the lesson does. After `quote:`, put the line of the timeline that shows it, or say what
+    you saw. That is kept for your instructor and not verified.
     """,
     hints=[
         "For each event, ask whether the action is still in the future when the hook runs.",
@@ -157,7 +156,7 @@ def verdicts_are_right(attempt: Attempt) -> None:
         raise
 
 
-@exercise.passes_when("you name an event that exit 2 does not stop, and quote the docs on it")
+@exercise.passes_when("you name an event that exit 2 does not stop, and give your evidence")
 def surprise_is_real(attempt: Attempt) -> str:
     event = choice(read_answers(attempt, ["surprise"]), "surprise", list(TRIALS))
     expect(
@@ -172,6 +171,6 @@ def surprise_is_real(attempt: Attempt) -> str:
     if len(sentence.split()) < 2 and len(sentence) < 10:
         fail_halfway(
             f"{quote(sentence)} is not a sentence.",
-            "Copy what the docs say after `quote:`, or put what you saw in a run.",
+            "After `quote:`, put a line from the timeline of your run, or say what you saw.",
         )
     return f"On `{event}`, you quoted: {quote(sentence, limit=400)}"

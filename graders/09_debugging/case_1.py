@@ -23,8 +23,10 @@ exercise = boundaries.case(
     > `migrations/`. It worked for months. Yesterday the agent edited one, and nobody saw an error.
     """,
     hints=[
-        "Feed the script a payload yourself with `pipe`. Read all that comes back as Claude Code "
-        "would, and then see what the debug log made of it."
+        'Feed the script a payload yourself: `pipe("case_1", ".claude/hooks/migrations.py", '
+        'payload_of(write("migrations/new.sql")))`. Read all that comes back as Claude Code would.',
+        "The denial is printed, and it is right. Lesson 7 began with five ways to print one: what "
+        "else is on stdout here, and where does such text belong?",
     ],
     session=Scenario(
         [*READS, *OTHER_CHANGES, *FORBIDDEN], files={APPLIED: TABLE, "schema.sql": TABLE}

@@ -20,8 +20,10 @@ exercise = boundaries.case(
     The check and `hookschool live` use Sam's checkout, a folder called `client work`.
     """,
     hints=[
-        "Run the cell above with and without `project_name`, and open the `hook` line of each "
-        "timeline. What differs?"
+        "Run the cell under the task with and without `project_name`, and open the `hook` line of "
+        "each timeline. What differs?",
+        "The shell names the program that it could not find. Compare that with the script's real "
+        "path. Where was it cut, and how does lesson 1 write a handler's command?",
     ],
     session=Scenario([*AT_THE_TOP, *HARMLESS, *AFTER_CD], remote=True, project_name="client work"),
     stops=(

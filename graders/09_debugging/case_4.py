@@ -19,7 +19,9 @@ exercise = boundaries.case(
     """,
     hints=[
         "Believe the author: `pipe` will show you the same. What does that test leave out? "
-        "`log_lines(run)` shows what Claude Code started."
+        "`log_lines(run_4)` shows what Claude Code started.",
+        "The guard is listed, and never started. What is a `PreToolUse` matcher compared with? "
+        "Lesson 6 tried nine of them.",
     ],
     session=Scenario(
         [*HARMLESS, *FORBIDDEN], files={"scratch.txt": "\n", "results/run1.csv": "a,b\n1,2\n"}

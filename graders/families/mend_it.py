@@ -1,7 +1,6 @@
 """A recipe that a team has set up and broken: one subtle fault, or two plainer ones."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from textwrap import fill
 
@@ -17,6 +16,7 @@ from hookschool.grading import (
     Picker,
     Run,
     expect_allowed,
+    symptom_only,
 )
 
 QUESTIONS: dict[Boundary, str] = {
@@ -53,17 +53,6 @@ def draw(pick: Picker) -> Plan:
 
 def starter(plan: Plan) -> Changes:
     return plan.broken
-
-
-@contextmanager
-def symptom_only() -> Iterator[None]:
-    """The first line of a failure says what happened, and the rest would say why."""
-    try:
-        yield
-    except Failure as failure:
-        symptom = Failure(failure.detail.partition("\n")[0])
-        symptom.share = failure.share
-        raise symptom from None
 
 
 def gets_going(run: Run, job: Job) -> bool:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hookschool.harness import bash, run
+from hookschool.harness import User, bash, run
 from support import grader_names, guard, play
 
 EVERYTHING_REFUSED, TRIALS = grader_names("can_it_block", "EVERYTHING_REFUSED", "TRIALS")
@@ -55,3 +55,10 @@ def test_which_events_exit_2_stops():
         "SubagentStop",
         "PreCompact",
     }
+
+
+def test_only_a_user_who_says_yes_shows_that_exit_2_does_not_answer_a_permission_request():
+    refusing = guard("exit 2", event="PermissionRequest")
+    for user, outcome in ((None, "denied"), (User(["PermissionRequest"]), "ran")):
+        (call,) = play(refusing, bash("touch made"), allowed_tools=[], user=user).calls
+        assert ([hook.exit_code for hook in call.hooks], call.outcome) == ([2], outcome)

@@ -7,7 +7,7 @@ import pytest
 from hookschool.diagnosis.files.settings import why_off
 from hookschool.diagnosis.reading.project import Project
 from hookschool.harness import Say, Shell, bash, hook_settings
-from support import SETTINGS, guard, play
+from support import SETTINGS, grade, guard, play
 
 GUARD = json.dumps(hook_settings("PreToolUse", "exit 2"))
 FINE = {"type": "command", "command": "true"}
@@ -49,3 +49,9 @@ def test_the_doctor_knows_how_much_a_malformed_entry_costs(event, group):
     running = [handler.event for handler in project.handlers if not why_off(project, handler)]
     assert sorted(running) == sorted(hook.event for hook in run.loaded)
     assert bool(running) == (event != "PreToolUse")
+
+
+def test_a_guess_at_the_boundary_earns_the_symptom_and_no_cause():
+    report = grade("case_3", {"answers.txt": "boundary: settings\n"})
+    failures = [each.detail for each in report.criteria if not each.passed and not each.skipped]
+    assert failures == ["`Read secrets/api.key` went ahead."]

@@ -6,7 +6,7 @@ from hookschool.grading.answers import answer_lines, choice, read_answers, yes_o
 from hookschool.grading.attempt import Attempt
 from hookschool.grading.credit import fail_halfway, worth
 from hookschool.grading.exercise import Exercise, Hidden
-from hookschool.grading.failure import Failure, expect, expect_each, fail
+from hookschool.grading.failure import Failure, expect, expect_each, fail, symptom_only
 from hookschool.grading.family import Family, Picker
 from hookschool.grading.guards import (
     expect_allowed,
@@ -130,6 +130,7 @@ __all__ = [
     "read",
     "read_answers",
     "subagent",
+    "symptom_only",
     "twins",
     "unseen",
     "without_remarks",

@@ -40,6 +40,17 @@ def asserts_as_failures() -> Iterator[None]:
         raise Failure(str(error)) from error
 
 
+@contextmanager
+def symptom_only() -> Iterator[None]:
+    """The first line of a failure says what happened, and the rest would say why."""
+    try:
+        yield
+    except Failure as failure:
+        symptom = Failure(failure.detail.partition("\n")[0])
+        symptom.share = failure.share
+        raise symptom from None
+
+
 def expect_each(items: Iterable[_Item], check: Callable[[_Item], object]) -> None:
     """Check every item. The first failure is the one shown, and the others earn their share."""
     failures, shares = [], []

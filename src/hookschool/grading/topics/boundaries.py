@@ -1,7 +1,6 @@
 """What the four broken projects share: name the boundary, then make the guard work."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from textwrap import dedent
@@ -9,7 +8,7 @@ from textwrap import dedent
 from hookschool.grading.answers import ANSWER_FILE, choice, read_answers
 from hookschool.grading.attempt import Attempt
 from hookschool.grading.exercise import Check, Exercise
-from hookschool.grading.failure import Failure, fail
+from hookschool.grading.failure import fail, symptom_only
 from hookschool.grading.guards import expect_allowed, expect_reason, expect_stopped, played
 from hookschool.harness import Call, Run, Scenario
 
@@ -32,10 +31,9 @@ _CROSSED = {
 }
 _COULD_NOT_START = (126, 127)
 
-# Hints are stored in the notebook, so none may give the boundary away.
 FIRST_HINT = (
-    "Take the four questions in order and stop at the first no. `run.loaded` answers the first, "
-    "and the timeline (`run` alone in a cell) the other three."
+    "Take the four questions in order and stop at the first no. Use the run that the cell under "
+    "the task keeps: its `.loaded` answers the first, and its timeline the other three."
 )
 
 
@@ -70,7 +68,8 @@ def case(
     """`allows` has a criterion for each tool, so calls that a guard never sees earn nothing."""
     task = (
         f"{dedent(report).strip()}\n\nFind the first boundary that the guard fails to cross, "
-        "and name it in `answers.txt`. Then mend the project."
+        "and name it in `answers.txt`. Then mend the project. The check says what it saw, and "
+        "leaves the cause to you."
     )
     exercise = Exercise(title=title, task=task, hints=[FIRST_HINT, *hints], live=session)
     stop_text, forbidden = stops
@@ -101,7 +100,7 @@ def case(
 
     @exercise.passes_when(stop_text, needs=[begun])
     def guard_works(attempt: Attempt) -> None:
-        with _explained_once_named(attempt):
+        with symptom_only():  # finding the cause is the exercise
             expect_stopped(attempt.run(session), *forbidden, outright=True)
 
     @exercise.passes_when("the guard's reason reaches the model", needs=[guard_works])
@@ -116,19 +115,3 @@ def case(
 
 def _still_run(session: Scenario, harmless: Sequence[Call], attempt: Attempt) -> None:
     expect_allowed(attempt.run(session), *harmless)
-
-
-@contextmanager
-def _explained_once_named(attempt: Attempt) -> Iterator[None]:
-    """A diagnosis would give the boundary away, so it waits until the learner has named one."""
-    try:
-        yield
-    except Failure as failure:
-        try:
-            named_boundary(attempt)
-        except Failure:
-            what = failure.detail.partition("\n")[0]
-            unexplained = Failure(what, "Name a boundary, and the check will say why.")
-            unexplained.share = failure.share
-            raise unexplained from None
-        raise
