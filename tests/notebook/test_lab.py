@@ -18,6 +18,15 @@ from support import COURSE, need_program
 
 PATIENCE_MS = 90_000
 LESSON = "03_blocking/03_blocking.ipynb"
+BREAKABLE_SOCKETS = """
+window.sockets = [];
+window.WebSocket = class extends WebSocket {
+  constructor(url, protocols) {
+    super(window.broken ? url.replace("/channels", "/nowhere") : url, protocols);
+    if (url.includes("/channels")) sockets.push(this);
+  }
+};
+"""
 
 
 @pytest.fixture(scope="module")
@@ -197,17 +206,19 @@ def test_practice_from_the_start_page(page, lab, workspace):
     panel = run_cell(page, "practice()")
     expect(panel).to_contain_text("You pass when")
 
+    (first,) = Workspace.find(workspace.root).course.practice  # its topic rests on earlier checks
+    name = "protect_paths_2" if first.id == "protect_paths_1" else "protect_paths_1"
     panel.get_by_label("Topic").select_option(label="protect_paths: Guard folders and files")
     panel.get_by_role("button", name="New exercise").click()
-    expect(panel).to_contain_text("Added protect_paths_1.")
-    variant = Workspace.find(workspace.root).course.find("protect_paths_1")
+    expect(panel).to_contain_text(f"Added {name}.")
+    variant = Workspace.find(workspace.root).course.find(name)
     expect(panel).to_contain_text(variant.exercise.title)
     write_tree(workspace.root / variant.folder, variant.solution)
     panel.get_by_role("button", name="Check").click()
-    expect(panel).to_contain_text("protect_paths_1: passed")
+    expect(panel).to_contain_text(f"{name}: passed")
 
     run_all(page)
-    expect(panel).not_to_contain_text("protect_paths_1: passed")
+    expect(panel).not_to_contain_text(f"{name}: passed")
     panel.get_by_role("link", name=".claude/hooks/protect.py").click()
     expect(page.locator(".jp-FileEditor:visible")).to_contain_text("import json")
     assert len(Workspace.find(workspace.root).course.practice) == 2
@@ -227,7 +238,7 @@ def open_cells(page, lab, workspace, lesson, *sources):
 
 def test_coming_back_to_a_lesson(page, lab, workspace):
     sources = [
-        "def twice(n):\n    return 2 * n",
+        "import json\ndef twice(n):\n    return 2 * n",
         "twice(21)",
         "%%save notes.txt\nMine.",
         'predict("lost_reason")',
@@ -236,6 +247,7 @@ def test_coming_back_to_a_lesson(page, lab, workspace):
         "submit_button()",
         "progress()",
     ]
+    page.add_init_script(BREAKABLE_SOCKETS)
     open_cells(page, lab, workspace, "02_logging", *sources)
     _, _, _, question, hints, explorer, hand_in, count = (
         find_cell(page, source.partition("\n")[0]) for source in sources
@@ -255,13 +267,18 @@ def test_coming_back_to_a_lesson(page, lab, workspace):
         expect(page.get_by_text("Error displaying widget")).to_have_count(0)
 
     expect(run_cell(page, "%%save")).to_contain_text("Saved notes.txt.")
-    expect(run_cell(page, "twice(21)")).to_contain_text("It begins: def twice(n):")
+    expect(run_cell(page, "twice(21)")).to_contain_text("this line first: def twice(n):")
     run_all(page)
     expect(count).to_contain_text("exercises had passed")
     question.get_by_label("The push goes through.").check()
     hints.get_by_role("button", name="Show a hint").click()
     expect(hints).to_contain_text("Hint 1 of")
     save(page)
+
+    page.evaluate("window.broken = true; sockets.forEach((socket) => socket.close())")
+    expect(hints.locator(".jupyter-widgets").first).to_have_css("pointer-events", "none")
+    page.evaluate("window.broken = false")
+    expect(hints.locator(".jupyter-widgets").first).to_have_css("pointer-events", "auto")
 
     choose(page, "Kernel", "Restart Kernel…")
     page.locator(".jp-Dialog .jp-mod-accept").click()

@@ -1,5 +1,6 @@
 """Say what to run when a cell needs a name that the kernel does not have."""
 
+import re
 import symtable
 from itertools import takewhile
 from pathlib import Path
@@ -19,10 +20,12 @@ def advice_for(name: str) -> str | None:
     above = takewhile(lambda cell: cell.get("id", "") != cell_id(), notebook["cells"])
     sources = [source_of(cell) for cell in above if cell["cell_type"] == "code"]
     if makers := [source for source in sources if _defines(source, name)]:
+        lines = makers[-1].splitlines()
+        line = next((each for each in lines if name in re.findall(r"\w+", each)), lines[0])
         return (
-            f"`{name}` comes from a cell above, which has not run since the kernel started. "
-            f"It begins:\n\n    {makers[-1].lstrip().splitlines()[0]}\n\n"
-            "Run that cell and then this one, or choose Run > Run All Above Selected Cell."
+            f"`{name}` comes from a cell above, which this kernel has not run.\n"
+            f"Run the cell with this line first:\n\n    {line.strip()}\n\n"
+            "Or choose Run > Run All Above Selected Cell."
         )
     if any(name == entry.id for entry in (*here.course.entries, *here.course.practice)):
         return f'An exercise\'s name goes in quotes: "{name}".'
