@@ -35,6 +35,8 @@ def handout(teacher, tmp_path):
             "wort =",
             ":7: The course has no exercise or family `wort`. Did you mean `word`",
         ),
+        ("word =", "mend_it =", "To borrow the built-in one, add it to `families`"),
+        ("word =", "too_late =", "To borrow the built-in one, add it to `exercises`"),
         ("= 8", "= -1", ":7: `word` has negative points"),
         ("= 8", '= "8"', "have to be a number"),
         ("= 8", "= nan", "at most 10000"),

@@ -71,7 +71,7 @@ def _task(table: Table, course: Course, name: str, points: object) -> Task:
     if name in {"title", *_OPTIONAL} - sources.keys():
         raise table.fault(f"`{name}` has to come above `[exercises]`.", name)
     if name not in sources:
-        advice = suggestion(name, sources, f"It has {', '.join(sources)}.")
+        advice = _how_to_borrow(name) or suggestion(name, sources, f"It has {', '.join(sources)}.")
         raise table.fault(f"The course has no exercise or family `{name}`. {advice}", name)
     if isinstance(points, bool) or not isinstance(points, int | float):
         raise table.fault(f"The points of `{name}` have to be a number, without quotes.", name)
@@ -82,3 +82,12 @@ def _task(table: Table, course: Course, name: str, points: object) -> Task:
     source = sources[name]
     hidden = (source.variant(NOBODY) if isinstance(source, FamilyEntry) else source).hidden
     return Task(source, points, hidden.worth if hidden else 0.0)
+
+
+def _how_to_borrow(name: str) -> str | None:
+    built_in = load_course()
+    if any(family.id == name for family in built_in.families):
+        return f"To borrow the built-in one, add it to `families` in the course's {MANIFEST}."
+    if any(entry.id == name for entry in built_in.entries):
+        return "To borrow the built-in one, add it to `exercises` in one of the course's lessons."
+    return None
