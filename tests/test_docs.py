@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from typer.main import get_command
 
 from hookschool.cli import app
@@ -45,15 +46,21 @@ def test_each_notebook_gives_its_timing_and_marks_what_is_optional():
         ]
 
 
-def test_the_agenda_gives_each_core_lesson_its_time_within_three_hours():
-    rows = re.findall(r"(?m)^\| (\d):(\d\d) \| (\d+) \| (\d*)", page("docs/teaching.md"))
+@pytest.mark.parametrize(
+    ("heading", "hours", "lessons"),
+    [("Three hours", 3, COURSE.parts[0].lessons), ("Four hours", 4, COURSE.lessons[-1:])],
+)
+def test_an_agenda_gives_each_lesson_its_time_and_ends_on_time(heading, hours, lessons):
+    agenda = page("docs/teaching.md").partition(f"## {heading}")[2].partition("## ")[0]
     now, given = 0, {}
-    for hours, minutes, length, number in rows:
-        assert 60 * int(hours) + int(minutes) == now
+    for hour, minute, length, number in re.findall(r"\| (\d):(\d\d) \| (\d+) \| (\d*)", agenda):
+        assert 60 * int(hour) + int(minute) == now
         now += int(length)
         given[number] = int(length)
-    assert now <= 180
-    assert all(given[str(each.number)] == each.minutes for each in COURSE.parts[0].lessons)
+    assert now == 60 * hours
+    taught = [each for each in COURSE.lessons if str(each.number) in given]
+    assert set(lessons) <= set(taught)
+    assert all(given[str(each.number)] == each.minutes for each in taught)
 
 
 def test_every_command_is_documented():
