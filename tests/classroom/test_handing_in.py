@@ -80,7 +80,8 @@ def test_check_submit_and_grade_agree_on_a_messy_workspace(workspace, tmp_path):
     out = tmp_path / "in/ada.zip"
     result = hookschool("submit", "--out", out, "--name", "Ada", cwd=workspace.root)
     assert result.returncode == 0, result.stderr
-    for words in ("Score: 1 of 46", "`no_push/.env`", "`03_blocking/no_push copy/`", "film.mp4"):
+    score = f"Score: 1 of {len(COURSE.entries)}"
+    for words in (score, "`no_push/.env`", "`03_blocking/no_push copy/`", "film.mp4"):
         assert words in result.stdout
     with zipfile.ZipFile(out) as archive:
         assert set(archive.namelist()) == {"hookschool-submission.json", *placed(SOLVED | unused)}

@@ -153,6 +153,8 @@ def _details_of(hook: HookRun) -> tuple[tuple[str, str], ...]:
 
 def _hook(hook: HookRun, depth: int) -> Step:
     decision = hook.specific.get("permissionDecision") or hook.answer.get("decision")
+    if hook.event == "PermissionRequest" and isinstance(hook.specific.get("decision"), dict):
+        decision = hook.specific["decision"].get("behavior")
     verdict = f"JSON: {gist(str(decision))}" if decision else ""
     return Step(
         "hook",

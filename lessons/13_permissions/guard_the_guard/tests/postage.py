@@ -1,0 +1,3 @@
+import prices
+
+assert prices.POSTAGE == 3

@@ -1,0 +1,3 @@
+import prices
+
+assert prices.VAT_PERCENT == 20
