@@ -112,7 +112,8 @@ class _Grader:
             expect(
                 result.passed,
                 f"The case on line {case.line}, {quote(case.name)}, does not pass.",
-                result.no_verdict or " ".join(result.problems),
+                result.no_verdict
+                or " ".join([*result.problems, "Expect only what the task's rules promise."]),
             )
 
         expect_each(self._baselines(attempt), check)
