@@ -1,6 +1,7 @@
-"""No SDK program of the course spends the learner's own account by accident."""
+"""No SDK program or `claude -p` step of the course spends the learner's own account by accident."""
 
 import json
+import shutil
 import subprocess
 import sys
 
@@ -21,9 +22,9 @@ def __getattr__(name):
 """
 
 
-def sdk_programs():
+def course_files(pattern):
     for folder in ("lessons", "solutions"):
-        for path in sorted((REPO / folder).rglob("*.py")):
+        for path in sorted((REPO / folder).rglob(pattern)):
             yield str(path.relative_to(REPO)), path.read_text(encoding="utf-8")
     for path in sorted(REPO.glob("lessons/*/*.ipynb")):
         for cell in json.loads(path.read_bytes())["cells"]:
@@ -32,7 +33,8 @@ def sdk_programs():
                 yield f"{path.name}: {first}", rest
 
 
-PROGRAMS = {name: text for name, text in sdk_programs() if "claude_agent_sdk" in text}
+PROGRAMS = {name: text for name, text in course_files("*.py") if "claude_agent_sdk" in text}
+STEPS = {name: text for name, text in course_files("*.sh") if "claude -p" in text}
 
 
 def start(text, folder, **env):
@@ -55,4 +57,21 @@ def test_it_refuses_and_says_what_to_do(name, tmp_path):
 
 def test_in_a_run_it_goes_on_to_the_sdk(tmp_path):
     start(PROGRAMS["lessons/05_sdk_budgets/cap_turns/agent.py"], tmp_path, HOOKSCHOOL_RUN="1")
+    assert (tmp_path / "started").exists()
+
+
+@pytest.mark.parametrize("name", STEPS)
+def test_a_shell_step_starts_claude_only_in_a_run(name, tmp_path):
+    (tmp_path / "claude").write_text("#!/bin/sh\n: > started\n")
+    (tmp_path / "claude").chmod(0o755)
+
+    def start_step(**env):
+        env = {"HOME": str(tmp_path), "PATH": str(tmp_path), **env}  # no other `claude` is on it
+        command = [shutil.which("bash"), "-c", STEPS[name]]
+        return subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, check=False)
+
+    ended = start_step()
+    assert (ended.returncode, (tmp_path / "started").exists()) == (1, False)
+    assert b"your own account" in ended.stderr
+    start_step(HOOKSCHOOL_RUN="1")
     assert (tmp_path / "started").exists()

@@ -1,0 +1,32 @@
+import asyncio
+import os
+import sys
+from contextlib import suppress
+
+from claude_agent_sdk import ClaudeAgentOptions, ResultError, ResultMessage, query
+
+if "HOOKSCHOOL_RUN" not in os.environ:
+    raise SystemExit(
+        "Started by hand, this would spend your own account, and run tools without asking.\n"
+        "To run it on the scripted model: hookschool check wall_clock\n"
+        "To take it home: delete the `if` that tests HOOKSCHOOL_RUN."
+    )
+
+SECONDS = float(sys.argv[1])
+OPTIONS = ClaudeAgentOptions(allowed_tools=["Bash"], max_turns=100, max_budget_usd=2.00)
+
+
+async def run_agent():
+    with suppress(ResultError):  # raised after the result of a failed run
+        async for message in query(prompt="Make the tests pass.", options=OPTIONS):
+            if isinstance(message, ResultMessage):
+                result = message
+    return result
+
+
+async def main():
+    result = await run_agent()
+    return 1 if result.is_error else 0
+
+
+sys.exit(asyncio.run(main()))
