@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +13,8 @@ from hookschool.grading import Report
 from hookschool.grading.report import REPORT_TYPE
 from hookschool.harness import Run
 from hookschool.notebook.insisting import decline, is_insisted_on
-from hookschool.notebook.missing_names import advice_for
-from hookschool.notebook.running_cell import is_watched
+from hookschool.notebook.missing_names import advice_for, run_cells_needed
+from hookschool.notebook.running_cell import cell_id, is_watched
 from hookschool.render.html import report_html, timeline_html
 from hookschool.render.text import report_text, timeline_text
 from hookschool.render.words import WAITING
@@ -58,6 +59,12 @@ def _explain(
         print(words, file=sys.stderr)
 
 
+def _before_cell(cell: Any) -> None:
+    if cell_id() is not None:  # otherwise there is no telling what lies above it
+        with suppress(ExplainedError):  # the cell will say so itself, if it matters
+            run_cells_needed(get_ipython(), cell.raw_cell)
+
+
 def waiting_notice() -> Callable[[], None] | None:
     """Only for a person: in a notebook that a program runs, it would vary the stored outputs."""
     return (lambda: print(WAITING, file=sys.stderr)) if is_watched() else None
@@ -72,4 +79,5 @@ def install(everywhere: Sequence[Callable[..., object]]) -> None:
     shell.register_magic_function(_save, "cell", "save")
     shell.display_formatter.mimebundle_formatter.for_type(Run, _run_forms)
     shell.display_formatter.mimebundle_formatter.for_type(Report, _report_forms)
+    shell.events.register("pre_run_cell", _before_cell)
     shell.set_custom_exc((ExplainedError, NameError), _explain)
