@@ -3,10 +3,17 @@ import uuid
 import pytest
 
 from hookschool.authoring import new_course
+from hookschool.harness.system.capacity import runs_that_fit
 from hookschool.workspace import lay_out
 from installing import installed  # noqa: F401
 from patients import clinic  # noqa: F401
 from support import COURSE
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """Runs queue for the cores. The extra worker uses the time that they spend asleep."""
+    return runs_that_fit() + 1
 
 
 @pytest.fixture
