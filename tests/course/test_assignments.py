@@ -84,6 +84,15 @@ def test_a_handout_that_would_not_open_is_not_written(teacher, tmp_path):
     assert not (tmp_path / "hw2.zip").exists()
 
 
+def test_a_homework_without_hidden_criteria_does_not_speak_of_them(tmp_path):
+    file = tmp_path / "plain.toml"
+    file.write_text('title = "Plain"\n[exercises]\nno_push = 3\n')
+    run("init", tmp_path / "work", "--assignment", file, "--student", "ada")
+    text = (tmp_path / "work/homework/homework.ipynb").read_text()
+    assert "| `no_push` | 3 |" in text
+    assert "hidden" not in text
+
+
 def test_a_student_needs_nothing_but_the_handout_and_that_only_once(teacher, handout, tmp_path):
     word = teacher.word_of("ada")
     shutil.rmtree(teacher.course)

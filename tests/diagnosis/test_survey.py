@@ -92,6 +92,13 @@ def test_a_working_hook_gets_none(name):
     )
 
 
+@pytest.mark.parametrize(("folder", "variable"), [("", "CLAUDE_PROJECT_DIR"), ("home/", "HOME")])
+def test_a_script_given_by_its_bare_name_needs_a_path_and_no_installing(folder, variable):
+    findings = found_in({**inline("a.sh"), f"{folder}.claude/hooks/a.sh": BASH})
+    assert f'"${variable}"/.claude/hooks/a.sh' in findings[0].fix
+    assert not any("install" in finding.fix for finding in findings)
+
+
 def test_bash_syntax_in_a_command_is_a_fault_where_sh_is_not_bash():
     need_program("dash")
     kinds = [finding.kind for finding in found_in(inline("[[ -d src ]] || exit 2"))]

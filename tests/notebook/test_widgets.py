@@ -34,6 +34,8 @@ def test_the_layer_explorer_plays_each_change():
 def test_the_event_explorer_searches_payloads_and_filters():
     controls, table = event_explorer().widget.children
     search, only_blocking = controls.children
+    search.value = "directory"
+    assert "<b>CwdChanged" in table.value
     search.value = "AGENT_ID"
     assert ("<b>SubagentStart" in table.value, "<b>PreCompact" in table.value) == (True, False)
     assert "<b>PreToolUse" in table.value

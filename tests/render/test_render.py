@@ -4,7 +4,7 @@ import pytest
 
 from hookschool.grading import Exercise
 from hookschool.grading.judging import grade as apply_criteria
-from hookschool.harness import Runner, bash, subagent, write
+from hookschool.harness import Runner, User, bash, subagent, write
 from hookschool.notebook import hints, predict
 from hookschool.render.html import report_html
 from hookschool.render.steps import steps_of
@@ -68,6 +68,13 @@ def test_a_subagents_hook_is_shown_under_its_own_call():
     run = play(guard("true"), subagent("Look.", bash("ls"), write("a")), observe=[])
     subjects = [[hook.subject for hook in call.hooks] for call in run.calls]
     assert subjects == [["Agent"], ["Bash"], ["Write"]]
+
+
+def test_a_timeline_says_who_approved_a_call():
+    run = play({}, bash("touch made"), bash("ls"), allowed_tools=[], user=User())
+    steps = [(step.label, step.text) for step in steps_of(run) if step.depth and step.text]
+    ran = ("decision", "✓ ran")
+    assert steps == [("user", "was asked, and said yes"), ran, ran]
 
 
 def test_a_traceback_shows_only_the_learners_own_frames():

@@ -28,7 +28,8 @@ def check(name: str) -> Report:
     """Grade an exercise's files as they are on disk."""
     here = Workspace.find()
     entry = here.course.find(name)
-    (report,) = workspace.check(here, [entry], on_wait=waiting_notice())
+    with waiting_notice() as show_notice:
+        (report,) = workspace.check(here, [entry], on_wait=show_notice)
     warm_up()  # a check is seldom the last
     return report
 

@@ -1,12 +1,13 @@
 """Teach a running kernel the `%%save` magic, and how to show runs, reports and our errors."""
 
 import sys
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from IPython.core.getipython import get_ipython
+from IPython.display import display
 
 from hookschool.errors import ExplainedError
 from hookschool.grading import Report
@@ -65,9 +66,22 @@ def _before_cell(cell: Any) -> None:
             run_cells_needed(get_ipython(), cell.raw_cell)
 
 
-def waiting_notice() -> Callable[[], None] | None:
-    """Only for a person: in a notebook that a program runs, it would vary the stored outputs."""
-    return (lambda: print(WAITING, file=sys.stderr)) if is_watched() else None
+@contextmanager
+def waiting_notice() -> Iterator[Callable[[], None] | None]:
+    """Gives a function that shows the notice, which lasts until the block ends.
+
+    Only for a person: in a notebook that a program runs, it would vary the stored outputs.
+    """
+    shown: list[Any] = []
+
+    def show_notice() -> None:
+        shown.append(display({"text/plain": WAITING}, raw=True, display_id=True))  # type: ignore[no-untyped-call]
+
+    try:
+        yield show_notice if is_watched() else None
+    finally:
+        for notice in shown:
+            notice.update({"text/plain": ""}, raw=True)
 
 
 def install(everywhere: Sequence[Callable[..., object]]) -> None:

@@ -176,6 +176,9 @@ def _call(call: ToolCall) -> Iterator[Step]:
     events = [hook.event for hook in call.hooks]
     hooks = sorted(call.hooks, key=lambda hook: (events.index(hook.event), hook.command))
     yield from (_hook(hook, depth + 1) for hook in hooks if hook.event not in _AFTERWARDS)
+    if call.user_approved is not None:
+        answer = "yes" if call.user_approved else "no"
+        yield Step("user", f"was asked, and said {answer}", depth=depth + 1)
     decision, tone = _DECISIONS[call.outcome]
     effects = ["the remote moved"] * call.remote_moved
     effects += [f"changed {gist(', '.join(call.changed))}"] * bool(call.changed)

@@ -48,11 +48,13 @@ def _opening(homework: Homework) -> Iterator[str]:
     yield f"For the student id `{homework.student}`. It is worth {in_points(assignment.total)}."
     if assignment.families:
         yield "Tasks differ from student to student, so a classmate's answer will not fit yours."
-    rows = [
-        f"| `{name}` | {points(task.points)} | {points(task.hidden_points)} |"
+    rows = [("task", "points", "of these, for hidden criteria"), ("---", "--:", "--:")]
+    rows += [
+        (f"`{name}`", points(task.points), points(task.hidden_points))
         for name, task in assignment.tasks.items()
     ]
-    yield "\n".join(["| task | points | of these, for hidden criteria |", "|---|--:|--:|", *rows])
+    columns = 3 if assignment.hidden_total else 2
+    yield "\n".join(f"| {' | '.join(row[:columns])} |" for row in rows)
     if assignment.hidden_total:
         yield _HIDDEN
     if assignment.late_penalty:

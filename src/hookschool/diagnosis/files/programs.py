@@ -31,15 +31,27 @@ _SILENCED = re.compile(
 )
 
 
+def _by_its_path(project: Project, program: str) -> str | None:
+    """How to start the script of that name, if a hooks folder holds one."""
+    for variable, folder in (("CLAUDE_PROJECT_DIR", project.root), ("HOME", project.home)):
+        script = f".claude/hooks/{program}"
+        if project.name_of(f"{folder}/{script}") in project.files:
+            return f'"${variable}"/{script}'
+    return None
+
+
 def not_installed(project: Project, handler: Handler | None, program: str) -> Finding:
-    if program == "jq":
+    problem = f"The hook needs the program {quote(program)}, which is not installed for it."
+    if command := _by_its_path(project, program):
+        problem = f"The shell looks for a bare name such as {quote(program)} only on its PATH."
+        fix = f"Give the script's path: {quote(command)}."
+    elif program == "jq":
         fix = (
             "Install it (`sudo apt install jq`, or `brew install jq` on macOS), "
             "or read the payload with `python3`."
         )
     else:
         fix = "Check the spelling, or install it with your system's package manager (apt, brew)."
-    problem = f"The hook needs the program {quote(program)}, which is not installed for it."
     place = place_in_source(project, handler, re.escape(program))
     if handler and program in words_of(handler):
         place = handler.place()
