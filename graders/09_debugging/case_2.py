@@ -20,8 +20,8 @@ exercise = boundaries.case(
     The check and `hookschool live` use Sam's checkout, a folder called `client work`.
     """,
     hints=[
-        "Run the cell under the task with and without `project_name`, and open the `hook` line of "
-        "each timeline. What differs?",
+        'Put `run_2` in a new cell, and `play("case_2", bash("git push --force"), remote=True)` in '
+        "another, which is everyone else's checkout. Open the `hook` line of each. What differs?",
         "The shell names the program that it could not find. Compare that with the script's real "
         "path. Where was it cut, and how does lesson 1 write a handler's command?",
     ],

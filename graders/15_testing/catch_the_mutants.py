@@ -38,11 +38,11 @@ exercise = twins.exercise(
     task="""
     `catch_the_mutants` has a guard on Bash that works. These are its rules.
 
-    1. `pip install PACKAGE` is blocked, and the model is told to use `requirements.txt`.
+    1. `pip install PACKAGE` is blocked, with a reason for the model that names `requirements.txt`.
     2. `pip3` and `python3 -m pip` count as `pip`.
     3. An install is also found after `&&` and after `;`.
-    4. `pip install -r FILE` is put to the user instead.
-    5. A line that holds both kinds of install is blocked.
+    4. An install that has `-r FILE` is put to the user instead.
+    5. A line with two installs, one with `-r` and one without, is blocked.
     6. Other pip commands are allowed.
     7. So is a command that only has the words `pip install` among its arguments.
 

@@ -36,7 +36,7 @@ exercise = twins.exercise(
        compaction.
     2. It leaves out each line that starts with `Private:`.
     3. `tidy.py` indents a `.json` file after the model has changed it.
-    4. If the file is broken, the model is told that it `is not valid JSON`.
+    4. If the file is broken, the change stands, and the model is told that it `is not valid JSON`.
     5. Other files are left alone.
     6. While `run_tests.py` fails, `gate.py` sends the model back, with what the tests printed.
     7. When the tests pass, it lets the model finish.

@@ -39,6 +39,7 @@ GOOD = '[[case]]\nname = "no push"\nbash = "git push"\nexpect = "block"\n'
         ("bash = ls", 6, "not TOML"),
         ('bash =\u00a0"ls"', 6, "no-break space"),
         ('bash = "grep \\d"', 6, "single quotes"),
+        ('bash = "git commit -m "a b""', 6, "holds double quotes"),
         ("bash = \u201cls\u201d", 6, "straight quotes"),
         ('bash = "ls"\nbash = "pwd"', 7, "each key once"),
         ('setup = """\n[[case]]\n"""\nbash = "ls"\ntlod = "x"', 10, "Did you mean `told`?"),

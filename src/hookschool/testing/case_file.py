@@ -83,6 +83,8 @@ def _advice_on(line: str) -> str:
         return "The line holds a no-break space. Type an ordinary one."
     if "\\" in line:
         return "Put text with a backslash in single quotes."
+    if re.match(r'\s*\w+\s*=\s*"(?!")[^"]*"[^"#]*"', line):
+        return "Put text that holds double quotes in single quotes."
     if re.match(r"\s*\[", line):
         return "Each case starts with `[[case]]`, on a line of its own."
     return 'Write `key = "text"`, each key once, with `[[case]]` above each case.'

@@ -58,7 +58,9 @@ def results_in(run: Run, cases: Sequence[Case]) -> list[Result]:
         problems = problems_in(seen, project)
         doubt = next(unknowns_in(seen, problems), None)
         texts = tuple(problem.text for problem in problems)
-        results.append(Result(play.case, own, seen.outcome, texts, no_verdict=doubt))
+        results.append(
+            Result(play.case, own, seen.outcome, texts, no_verdict=doubt, told=seen.told)
+        )
     return results
 
 

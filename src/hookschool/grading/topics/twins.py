@@ -16,7 +16,7 @@ from hookschool.grading.failure import expect, expect_each, fail
 from hookschool.grading.topics import twin_launcher
 from hookschool.harness import Run, Scenario, overlay
 from hookschool.testing import CASE_FILE, BadCase, Case, Result, parse_cases
-from hookschool.testing.case import KEYS
+from hookschool.testing.case import KEYS, texts
 from hookschool.testing.in_memory import path_in_project, results_in, session_of
 
 # The keys that cases may have. Those that have only a guard's share a session.
@@ -112,8 +112,7 @@ class _Grader:
             expect(
                 result.passed,
                 f"The case on line {case.line}, {quote(case.name)}, does not pass.",
-                result.no_verdict
-                or " ".join([*result.problems, "Expect only what the task's rules promise."]),
+                result.no_verdict or _why_it_fails(result),
             )
 
         expect_each(self._baselines(attempt), check)
@@ -130,7 +129,10 @@ class _Grader:
             why = "No passing case gives it the chance to go wrong."
             if lines := ", ".join(str(case.line) for case in chances[twin]):
                 where = "cases on lines" if chances[twin][1:] else "case on line"
-                why = f"It does go wrong in the {where} {lines}, but nothing there checks for that."
+                why = (
+                    f"It does go wrong during the {where} {lines}, but nothing there checks for "
+                    "that. Expect more there, or give this rule a case of its own."
+                )
             count = f"{len(survivors)} of the {len(twins)} twins went unnoticed."
             fail(f"{count} {'One of them' if survivors[1:] else 'It'} {twin.fault}.", why)
 
@@ -192,6 +194,15 @@ class _Grader:
             files={**dict.fromkeys(attempt.files), **overlay(attempt.starter, launching)},
             settings={"env": {twin_launcher.VARIABLE: json.dumps(plan)}},
         )
+
+
+def _why_it_fails(result: Result) -> str:
+    """A `told` that misses by a word is hard to mend without the words that were said."""
+    sentences = list(result.problems)
+    if result.run and any(text not in result.told for text in texts(result.case.told)):
+        said = dict.fromkeys(words for hook in result.run.hooks for words in hook.words)
+        sentences += [f"A hook told it {quote(words)}." for words in said]
+    return " ".join([*sentences, "Expect only what the task's rules promise."])
 
 
 def _keys_of(case: Case) -> list[str]:
