@@ -75,7 +75,7 @@ def waiting_notice() -> Iterator[Callable[[], None] | None]:
     shown: list[Any] = []
 
     def show_notice() -> None:
-        shown.append(display({"text/plain": WAITING}, raw=True, display_id=True))  # type: ignore[no-untyped-call]
+        shown.append(display({"text/plain": WAITING}, raw=True, display_id=True))
 
     try:
         yield show_notice if is_watched() else None
