@@ -17,8 +17,8 @@ _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
 def adopt(
-    name: Annotated[str | None, typer.Argument(metavar="[RECIPE]")] = None,
-    folder: Annotated[Path, typer.Argument(metavar="[PROJECT]")] = Path(),
+    name: Annotated[str | None, typer.Argument(metavar="RECIPE")] = None,
+    folder: Annotated[Path, typer.Argument(metavar="PROJECT")] = Path(),
     yes: Annotated[bool, typer.Option("--yes", help="Go ahead without asking.")] = False,
 ) -> None:
     """Add a ready-made hook to a project, and run its cases. With no RECIPE, list them."""

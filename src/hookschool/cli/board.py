@@ -16,7 +16,7 @@ DEFAULT_FOLDER = Path("hookschool-board")
 def board(
     folder: Annotated[
         Path,
-        typer.Argument(metavar="[DIR]", help="Where it is kept. A new folder is a new board."),
+        typer.Argument(metavar="DIR", help="Where it is kept. A new folder is a new board."),
     ] = DEFAULT_FOLDER,
     host: Annotated[
         str,

@@ -19,7 +19,7 @@ from hookschool.workspace import Workspace
 def check(
     names: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[EXERCISE]...", help="Exercises or lessons. By default, all."),
+        typer.Argument(metavar="EXERCISE", help="Exercises or lessons. By default, all."),
     ] = None,
     folder: WorkspaceOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the reports as JSON.")] = False,

@@ -34,9 +34,7 @@ def check(
     folder: Annotated[Path, typer.Argument(metavar="DIR")],
     names: Annotated[
         list[str] | None,
-        typer.Argument(
-            metavar="[EXERCISE_LESSON_OR_FAMILY]...", help="By default, the whole course."
-        ),
+        typer.Argument(metavar="EXERCISE_LESSON_OR_FAMILY", help="By default, the whole course."),
     ] = None,
     store_outputs: Annotated[
         bool, typer.Option("--store-outputs", help="Write each notebook's outputs into it.")

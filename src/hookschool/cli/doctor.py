@@ -33,7 +33,7 @@ class Expect(StrEnum):
 
 
 def doctor(
-    folder: Annotated[Path, typer.Argument(metavar="[PROJECT]")] = Path(),
+    folder: Annotated[Path, typer.Argument(metavar="PROJECT")] = Path(),
     fire: Annotated[
         bool, typer.Option("--fire", help="Run every hook, on a made-up event that fits it.")
     ] = False,

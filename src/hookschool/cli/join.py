@@ -14,7 +14,7 @@ def join(
     address: Annotated[
         str | None,
         typer.Argument(
-            metavar="[ADDRESS]", help="From your host. Without it, say which board you are on."
+            metavar="ADDRESS", help="From your host. Without it, say which board you are on."
         ),
     ] = None,
     name: Annotated[

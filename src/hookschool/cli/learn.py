@@ -14,7 +14,7 @@ from hookschool.workspace.progress import standing_of
 
 NextByDefault = Annotated[
     str | None,
-    typer.Argument(metavar="[EXERCISE]", help="By default, the next one to do."),
+    typer.Argument(metavar="EXERCISE", help="By default, the next one to do."),
 ]
 
 

@@ -15,7 +15,7 @@ def practice(
     name: Annotated[
         str | None,
         typer.Argument(
-            metavar="[FAMILY]",
+            metavar="FAMILY",
             help="By default, the topic of most of your mistakes. "
             "The name of an earlier variant shows its task again.",
         ),

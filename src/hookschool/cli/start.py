@@ -41,7 +41,7 @@ StudentOption = Annotated[
 
 
 def init(
-    folder: Annotated[Path | None, typer.Argument(metavar="[DIR]")] = None,
+    folder: Annotated[Path | None, typer.Argument(metavar="DIR")] = None,
     course: CourseOption = None,
     assignment_file: AssignmentOption = None,
     student: StudentOption = None,
@@ -115,7 +115,7 @@ def start(
     words: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[DIR] [-- LAB_ARGS]",
+            metavar="DIR -- LAB_ARGS",
             help=f"The workspace (by default {DEFAULT_NAME}), and options for JupyterLab.",
         ),
     ] = None,

@@ -15,7 +15,7 @@ from hookschool.testing import CASE_FILE, StandIn, read_cases, run_cases, unreac
 
 
 def test(
-    folder: Annotated[Path, typer.Argument(metavar="[PROJECT]")] = Path(),
+    folder: Annotated[Path, typer.Argument(metavar="PROJECT")] = Path(),
     yes: Annotated[bool, typer.Option("--yes", help="Run the hooks without asking.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the results as JSON.")] = False,
     junit: Annotated[
