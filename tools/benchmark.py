@@ -24,7 +24,7 @@ from jupyter_client.manager import start_new_kernel
 from board_load import LEARNERS, board_load
 from hookschool.classroom.packing import pack
 from hookschool.course import Entry, load_assignment, load_course
-from hookschool.harness import Files, overlay, write_tree
+from hookschool.harness import Files, hook_settings, overlay, write_tree
 from hookschool.harness.system.capacity import runs_that_fit
 from hookschool.testing import CASE_FILE
 from hookschool.workspace import lay_out
@@ -61,9 +61,11 @@ class Bench:
         self.bare = median(bare_script() for _ in range(ROUNDS))
         self.row("the bare SDK script", self.bare)
 
-    def run(self, *words: object, memory: bool = False) -> Cost:
+    def run(self, *words: object, memory: bool = False, exits: int = 0) -> Cost:
         env = {"HOME": str(self.folder), "PATH": f"{Path(sys.executable).parent}:{os.defpath}"}
-        return measure("-m", "hookschool", *words, cwd=self.work, env=env, memory=memory)
+        return measure(
+            "-m", "hookschool", *words, cwd=self.work, env=env, memory=memory, exits=exits
+        )
 
     def typical(self, *words: object, rounds: int = ROUNDS) -> float:
         return median(self.run(*words).seconds for _ in range(rounds))
@@ -75,6 +77,17 @@ class Bench:
         peak = self.run("check", "no_push", memory=True).megabytes
         self.row("`check no_push`", self.typical("check", "no_push"), f"{peak:.0f} MB")
         self.row('`check("no_push")` in a running kernel', self.in_a_kernel())
+        for what, command in (("spins", "while :; do :; done"), ("sleeps", "sleep 9999")):
+            self.row(f"`check no_push`, when the hook {what} for ever", self.stuck_on(command))
+
+    def stuck_on(self, command: str) -> float:
+        entry = COURSE.find("no_push")
+        root = lay_out(Path(tempfile.mkdtemp(dir=self.folder)), COURSE)[0].root
+        settings = hook_settings("PreToolUse", command)
+        write_tree(root / entry.folder, overlay({".claude/settings.json": settings}))
+        cost = self.run("check", entry.id, "--workspace", root, exits=1)
+        assert "endless loop" in cost.output, cost.output
+        return cost.seconds
 
     def in_a_kernel(self) -> float:
         kernel, client = start_new_kernel(cwd=str(self.work))

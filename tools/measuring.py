@@ -29,7 +29,9 @@ class Cost(NamedTuple):
     output: str
 
 
-def measure(*command: object, cwd: Path, env: Mapping[str, str], memory: bool = False) -> Cost:
+def measure(
+    *command: object, cwd: Path, env: Mapping[str, str], memory: bool = False, exits: int = 0
+) -> Cost:
     """Sampling memory slows a run a little."""
     peak, start = 0, time.perf_counter()
     with tempfile.TemporaryFile("w+") as output:
@@ -41,7 +43,7 @@ def measure(*command: object, cwd: Path, env: Mapping[str, str], memory: bool = 
                 sizes: list[Any] = [each.memory_full_info() for each in family]
                 peak = max(peak, sum(getattr(size, "pss", size.rss) for size in sizes))
             time.sleep(0.05)
-        if process.wait():
+        if process.wait() != exits:
             raise RuntimeError(f"{command} exited {process.returncode}")
         seconds = time.perf_counter() - start
         output.seek(0)
