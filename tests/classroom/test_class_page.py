@@ -13,8 +13,9 @@ RIGHT_EDGES = "cells => cells.map(cell => cell.getBoundingClientRect().right)"
 
 def student(number):
     mistakes = {"exits 1": "Only 2 blocks.", f"mistake {number % 3}": "Another."}
+    passed = len(COURSE.entries) * (7 * number % 47) // 46  # all, for student 20 alone
     marks = {
-        entry.id: Mark("passed", 1) if at < 7 * number % 47 else Mark("failed", 0.67, mistakes)
+        entry.id: Mark("passed", 1) if at < passed else Mark("failed", 0.67, mistakes)
         for at, entry in enumerate(COURSE.entries)
     }
     return StudentResult(str(number), f"Student With A Long Name {number}", "graded", marks=marks)
