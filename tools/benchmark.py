@@ -84,7 +84,7 @@ class Bench:
         entry = COURSE.find("no_push")
         root = lay_out(Path(tempfile.mkdtemp(dir=self.folder)), COURSE)[0].root
         settings = hook_settings("PreToolUse", command)
-        write_tree(root / entry.folder, overlay({".claude/settings.json": settings}))
+        write_tree(root / entry.folder, overlay({}, {".claude/settings.json": settings}))
         cost = self.run("check", entry.id, "--workspace", root, exits=1)
         assert "endless loop" in cost.output, cost.output
         return cost.seconds
