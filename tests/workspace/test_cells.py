@@ -65,6 +65,15 @@ def test_an_unchanged_cell_keeps_an_edited_file_until_it_is_insisted_on(here, ho
     assert set(standings(here).values()) == {"not_started"}
 
 
+def test_a_cell_that_is_edited_back_replaces_only_what_it_wrote_itself(here, hook):
+    save_cell(here, hook, "first")
+    save_cell(here, hook, "second", edited_from="first")
+    assert save_cell(here, hook, "first", edited_from="second").kind == "saved"
+    assert sorted(backed_up(here)) == ["first\n", "second\n"]
+    hook.write_text("from the editor")
+    assert save_cell(here, hook, "second", edited_from="first").kind == "kept"
+
+
 def test_a_file_deleted_as_part_of_an_answer_is_not_written_again(here, hook):
     hook.unlink()
     assert save_cell(here, hook, STARTER).kind == "kept"
@@ -90,6 +99,7 @@ def test_only_a_cell_that_was_edited_and_never_run_is_unsaved(here, hook, notebo
     assert unsaved_cells(here) == []
     edit_cell(notebook, SAVE, f"{SAVE}\r\ndraft\r\n")
     assert unsaved_cells(here) == ["guard/hook.sh"]
+    assert unsaved_cells(here, here.course.find("guard")) == ["guard/hook.sh"]
     save_cell(here, hook, "final")  # the browser has not saved the notebook since
     assert unsaved_cells(here) == []
 

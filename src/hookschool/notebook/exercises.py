@@ -28,6 +28,9 @@ def check(name: str) -> Report:
     """Grade an exercise's files as they are on disk."""
     here = Workspace.find()
     entry = here.course.find(name)
+    if is_watched():
+        for target in workspace.unsaved_cells(here, entry):
+            print(f"The cell %%save {target} was edited and never run. Run it, and check again.")
     with waiting_notice() as show_notice:
         (report,) = workspace.check(here, [entry], on_wait=show_notice)
     warm_up()  # a check is seldom the last

@@ -15,11 +15,14 @@ from hookschool.grading.report import REPORT_TYPE
 from hookschool.harness import Run
 from hookschool.notebook.insisting import decline, is_insisted_on
 from hookschool.notebook.missing_names import advice_for, run_cells_needed
-from hookschool.notebook.running_cell import cell_id, is_watched
+from hookschool.notebook.running_cell import cell_id, is_watched, page_id
 from hookschool.render.html import report_html, timeline_html
 from hookschool.render.text import report_text, timeline_text
 from hookschool.render.words import WAITING
 from hookschool.workspace import Workspace, WorkspaceError, save_cell
+
+# What each cell of each page last saved.
+_saved: dict[object, str] = {}
 
 
 def _save(line: str, cell: str) -> None:
@@ -27,9 +30,18 @@ def _save(line: str, cell: str) -> None:
     if not line.strip():
         raise WorkspaceError("Name the file on the first line: %%save folder/file")
     request = ("save", line, cell)
-    saving = save_cell(Workspace.find(), Path(line.strip()), cell, insist=is_insisted_on(request))
+    origin = (page_id(), cell_id(), line)
+    saving = save_cell(
+        Workspace.find(),
+        Path(line.strip()),
+        cell,
+        insist=is_insisted_on(request),
+        edited_from=_saved.get(origin),
+    )
     if saving.kind != "saved":
         decline(request)
+    elif cell_id() is not None:
+        _saved[origin] = cell
     if saving.kind == "restarted":
         shell: Any = get_ipython()
         shell.set_next_input(f"%%save {line}\n{saving.starter}", replace=True)

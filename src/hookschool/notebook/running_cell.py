@@ -13,6 +13,11 @@ def cell_id() -> object:
     return _request().get("metadata", {}).get("cellId")
 
 
+def page_id() -> object:
+    """Differs for each browser tab, and each time that one is loaded."""
+    return _request().get("header", {}).get("session")
+
+
 def is_watched() -> bool:
     """Whether a person ran it. A program that stores or compares outputs takes no input."""
     return bool(_request().get("content", {}).get("allow_stdin"))

@@ -2,7 +2,8 @@
 
 A browser can bring back any earlier text of a cell: after a reload, a restart or from another tab.
 So a cell is *old* if it is a starter, if it has run before, or if the saved notebook held it when a
-different text ran. Only a cell that is not old replaces its file unasked.
+different text ran. Only a cell that is not old replaces its file unasked. The exception is a cell
+that wrote the file as it stands, on a page that has stayed open: it was edited back on purpose.
 """
 
 import os
@@ -101,8 +102,18 @@ class _Target:
         return set((self.workspace.recall("old-cells", self.key) or "").split())
 
 
-def save_cell(workspace: Workspace, path: Path, body: str, *, insist: bool = False) -> Saving:
-    """With `insist`, even an old cell replaces the file."""
+def save_cell(
+    workspace: Workspace,
+    path: Path,
+    body: str,
+    *,
+    insist: bool = False,
+    edited_from: str | None = None,
+) -> Saving:
+    """With `insist`, even an old cell replaces the file.
+
+    `edited_from` is what this cell last saved, if the page has not been loaded again since.
+    """
     path = Path(os.path.realpath(path))
     if not path.is_relative_to(workspace.root) or path.is_dir():
         raise WorkspaceError(f"%%save writes files inside the workspace, and {path} is not one.")
@@ -110,6 +121,8 @@ def save_cell(workspace: Workspace, path: Path, body: str, *, insist: bool = Fal
     text = plain(body)
     try:
         on_disk = File(path.read_bytes()) if path.exists() else None
+        if on_disk and edited_from is not None and plain(on_disk.text) == plain(edited_from):
+            return _write(target, on_disk, text)
         if not insist and target.is_old(text) and _is_newer(target, on_disk, text):
             return _keep(target, on_disk, text)
         return _write(target, on_disk, text)
@@ -188,11 +201,12 @@ def retire_cells(workspace: Workspace, entry: Entry) -> None:
         target.retire(text)
 
 
-def unsaved_cells(workspace: Workspace) -> list[str]:
+def unsaved_cells(workspace: Workspace, only: Entry | None = None) -> list[str]:
     """The targets of exercises' `%%save` cells that were edited and never run."""
     return [
         target.name
         for entry in workspace.course.entries
+        if only is None or entry.id == only.id
         for target, text in _saved_cells(workspace, entry)
         if not target.is_old(text)
         and not (target.path.is_file() and plain(File(target.path.read_bytes()).text) == text)
