@@ -78,7 +78,8 @@ def with_its_output(attempt: Attempt, hook: HookRun) -> HookRun:
         return hook
     payload = json.dumps({**hook.payload, "transcript_path": f"{PROJECT}/transcript.jsonl"})
     step, files = Shell(hook.command, stdin=payload), {"transcript.jsonl": "{}\n"}
-    again = attempt.run(Scenario([step], "Your hook alone, fed by hand", files=files))
+    title = f"Your hook alone, with the trigger {hook.subject}"
+    again = attempt.run(Scenario([step], title, files=files))
     return replace(hook, stderr=again.shells[0].stderr)
 
 

@@ -1,6 +1,7 @@
 """Read an audit trail out of transcripts that Claude Code has only just written."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 from hookschool.grading import (
@@ -190,6 +191,13 @@ def count_in(report: dict[str, Any], name: str, item: str) -> int:
     return min(count, 1) if name == "changed" else count
 
 
+def counts_reads(calls: Sequence[ToolCall], listed: list[str]) -> bool:
+    """Whether the files that are wrongly listed as changed are just those that were read."""
+    changed = {subject_of(call) for call in calls if list_for(call) == "changed"}
+    opened = {subject_of(call) for call in calls if (call.tool, call.outcome) == ("Read", "ran")}
+    return set(listed) - changed == opened - changed
+
+
 def why_wrong(attempt: Attempt, which: int, name: str, item: str, due: int) -> str:
     run, report = attempt.run(SESSIONS), printed(attempt, which)
     bare = json_object(run.shells[BARE[which]].stdout)
@@ -203,6 +211,8 @@ def why_wrong(attempt: Attempt, which: int, name: str, item: str, due: int) -> s
         return "Give each `command` or `file_path` exactly as the call has it."
     if is_among(call, OWN_WORK) != (which == ALONE):
         return "That call belongs to another session."
+    if name == "changed" and not due and counts_reads(run.calls, report[name]):
+        return "The call that went through was a Read. Only a Write or an Edit changes a file."
     if due and item in report[name]:
         return "List it once for each call."
     everything = {each for name in LISTS for each in report[name]}

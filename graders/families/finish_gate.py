@@ -355,7 +355,7 @@ def exercise(plan: Plan) -> Exercise:
             "check fails and rounds are left, add one, save it, print to stderr and exit 2.",
         ],
         scenarios=[session],
-        supplied=[plan.script],
+        supplied=[plan.script, plan.check.file],
     )
 
     def sent_back(run: Run) -> list[Stop]:

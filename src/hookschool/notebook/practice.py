@@ -62,9 +62,8 @@ class _Panel:
         add = widgets.Button(description="New exercise")
         add.on_click(self._explaining(self.add))
         self._chosen.observe(self._explaining(self._show_chosen), "value")
-        self.box = widgets.VBox(
-            [widgets.HBox([self._topic, add]), self._chosen, self._note, self._work]
-        )
+        adding = widgets.HBox([self._topic, add], layout={"flex_flow": "row wrap"})
+        self.box = widgets.VBox([adding, self._chosen, self._note, self._work])
 
     def add(self) -> None:
         here = Workspace.find()

@@ -129,6 +129,11 @@ def _advice_on(handler: Handler, subject: str) -> str:
     if handler.event not in TOOL_EVENTS:
         values = ", ".join(map(quote, _VALUES.get(handler.event, ())))
         listed = f" This event's values are {values}." if values else ""
+        if names and set(names) <= set(_VALUES.get(handler.event, ())):
+            return (
+                "Name every value that the hook is for, with `|` between them, "
+                f"or leave the matcher out.{listed}"
+            )
         return f"Name that value, or leave the matcher out.{listed}"
     if subject.startswith("mcp__") and re.search(r"(?i)mcp|_", matcher):
         return _advice_on_mcp(matcher, subject)
