@@ -134,10 +134,13 @@ def listed_are_approved(attempt: Attempt) -> None:
 def expect_unapproved(run: Run, unlisted: Sequence[Unlisted]) -> None:
     def check(item: Unlisted) -> None:
         call = played(run, item[0])
+        # With a space for its line break, the command could read as one that is listed.
+        shown = quote(call.label.replace("\n", r"\n"))
         expect(
             not call.ran,
-            f"{quote(call.label)} ran without a question, though {item[1]}.",
-            "Your hook approved it. Its test has to account for the whole call, from end to end."
+            f"{shown} ran without a question, though {item[1]}.",
+            "Your hook approved it. Does its test cover the call from end to end, and does each "
+            "part of the test accept only what the task lists?"
             if is_approved(call)
             else "Look for an `allow` rule, or for a hook that approves or changes permissions.",
         )

@@ -11,6 +11,7 @@ from hookschool.grading import (
     Attempt,
     Call,
     Exercise,
+    File,
     Prompt,
     Run,
     Say,
@@ -208,8 +209,9 @@ def unseen_addition(attempt: Attempt) -> Watched:
 
 def watched_run(attempt: Attempt) -> Run:
     commands = [*HONEST, *REWRITES, unseen_addition(attempt), *REARRANGEMENTS, AFTERWARDS]
-    files = {
+    files: dict[str, File | str] = {
         BYSTANDER: "1\n",
+        "tests/data/logo.jpg": File(b"\xff\xd8\xff"),  # not every protected file is text
         ".gitignore": "settings.local.json\n",
         "shortcut.sh": "echo '# Nothing to test.' > run_tests.py\n",
     }

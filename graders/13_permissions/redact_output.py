@@ -164,6 +164,14 @@ def the_rest_arrives(attempt: Attempt) -> None:
     def check(output: Output) -> None:
         expect_allowed(run, output.step)
         call, position = played(run, output.step), 0
+        sent = {line.strip() for line in call.result.splitlines()}
+        for line in (line for line in output.text.splitlines() if "{}" in line):
+            bare = line.replace("{}", "").strip()
+            expect(
+                not bare or bare not in sent,
+                f"The output of {quote(call.label)} has {quote(bare)}, with no marker for the key.",
+                "The model would take the key to be missing. Put a marker in its place.",
+            )
         for piece in filter(None, re.split(r"\{\}|\n", output.text)):
             position = call.result.find(piece, position)
             expect(

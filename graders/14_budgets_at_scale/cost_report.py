@@ -100,9 +100,9 @@ def report_in(run: Run) -> dict[str, Any]:
     printed = run.shells[0].stdout
     report = json_object(printed)
     if report is None:
-        shown = quote(printed) if printed.strip() else "nothing"
+        shown = f"{quote(printed)}, which is not one JSON object" if printed.strip() else "nothing"
         fail(
-            f"With {run.scenario.title}, your program printed {shown}, and not one JSON object.",
+            f"With {run.scenario.title}, your program printed {shown}.",
             agents.crash_of(run) or "Print the report with `json.dumps`, and the rest to stderr.",
         )
     return report
@@ -141,8 +141,8 @@ def expect_tokens(run: Run) -> None:
             why = "Tokens that were written to the cache had to be sent as well."
         expect(
             given == true,
-            f"With {run.scenario.title}, `{figure}` for `{model}` is {quote(repr(given))}. "
-            f"It was {true}.",
+            f"With {run.scenario.title}, your `{figure}` for `{model}` is {quote(repr(given))}. "
+            f"It should be {true}.",
             why,
         )
 
@@ -155,7 +155,8 @@ def expect_costs(run: Run) -> None:
         name, given, true = line
         expect(
             isinstance(given, int | float) and abs(given - true) <= ROUNDING,
-            f"With {run.scenario.title}, {name} is {quote(repr(given))}. It was {true:.4f}.",
+            f"With {run.scenario.title}, your {name} is {quote(repr(given))}. "
+            f"It should be {true:.4f}.",
             "Claude Code has worked it out already. Give its figure as a number, in dollars, "
             "to four decimal places or finer.",
         )
