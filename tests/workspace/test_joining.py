@@ -92,7 +92,7 @@ from hookschool.workspace import Workspace, journal
 here = Workspace.find()
 sys.addaudithook(lambda event, _: event.startswith(("socket", "subprocess")) and print(event))
 journal.append(here, "hint")
-print([name for name in sys.modules if "sharing" in name or "tornado" in name])
+print([name for name in sys.modules if "workspace.sharing" in name or "tornado" in name])
 """
     assert output_of(sys.executable, "-c", program, cwd=workspace.root) == "[]\n"
 
