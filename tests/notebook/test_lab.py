@@ -178,12 +178,17 @@ def test_a_reload_a_reset_and_run_all_lose_nothing(page, lab, workspace):
     assert answers.read_text() == "my draft\n"
     assert "my answer\n" in backed_up(workspace)
 
-    for text in ("my answer", "my draft"):  # going back to a text by hand needs no second run
-        before = cell.locator(".jp-OutputArea").inner_text().strip()
-        retype(page, magic, f"{magic}\n{text}")
-        expect(run_cell(page, magic)).not_to_contain_text(before)
-        expect(cell).to_contain_text("Saved can_it_block/answers.txt.")
-        assert answers.read_text() == f"{text}\n"
+    save(page)
+    before = cell.locator(".jp-OutputArea").inner_text().strip()
+    retype(page, magic, f"{magic}\nmy answer")  # going back to a text by hand needs no second run
+    expect(run_cell(page, magic)).not_to_contain_text(before)
+    expect(cell).to_contain_text("Saved can_it_block/answers.txt.")
+    choose(page, "File", "Reload Notebook from Disk")
+    page.get_by_role("button", name="Reload", exact=True).click()
+    expect(editor).to_contain_text("my draft")
+    expect(run_cell(page, magic)).to_contain_text("the file is what gets graded")
+    assert answers.read_text() == "my answer\n"
+    expect(run_cell(page, magic)).to_contain_text("Saved can_it_block/answers.txt.")
 
     retype(page, "# spare", 'reset("can_it_block")')
     reset = run_cell(page, 'reset("can_it_block")')

@@ -74,6 +74,15 @@ def test_a_cell_that_is_edited_back_replaces_only_what_it_wrote_itself(here, hoo
     assert save_cell(here, hook, "second", edited_from="first").kind == "kept"
 
 
+def test_a_notebook_loaded_from_disk_into_an_open_page_replaces_nothing(here, hook, notebook):
+    save_cell(here, hook, "answer", edited_from=STARTER)
+    assert save_cell(here, hook, STARTER, edited_from="answer").kind == "kept"
+    edit_cell(notebook, SAVE, f"{SAVE}\r\ndraft\r\n")
+    save_cell(here, hook, "better", edited_from="answer")
+    assert save_cell(here, hook, "draft", edited_from="better").kind == "kept"
+    assert hook.read_text() == "better\n"
+
+
 def test_a_file_deleted_as_part_of_an_answer_is_not_written_again(here, hook):
     hook.unlink()
     assert save_cell(here, hook, STARTER).kind == "kept"

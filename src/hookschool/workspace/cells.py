@@ -3,7 +3,8 @@
 A browser can bring back any earlier text of a cell: after a reload, a restart or from another tab.
 So a cell is *old* if it is a starter, if it has run before, or if the saved notebook held it when a
 different text ran. Only a cell that is not old replaces its file unasked. The exception is a cell
-that wrote the file as it stands, on a page that has stayed open: it was edited back on purpose.
+that was edited back on purpose: it wrote the file as it stands, its page has stayed open, and the
+saved notebook, which Lab can load into an open page, holds another text.
 """
 
 import os
@@ -86,12 +87,15 @@ class _Target:
         last = self.workspace.recall("cells", self.key)
         return None if last is None else plain(last)
 
+    def in_saved_notebook(self) -> list[str]:
+        saved = read_notebook(self.workspace.root / self.notebook) if self.notebook else None
+        return [body_of(c) for c in saved["cells"] if target_of(c) == self.name] if saved else []
+
     def retire(self, *texts: str) -> None:
         """Make these texts old, and with them the last one saved and the saved notebook's."""
-        saved = read_notebook(self.workspace.root / self.notebook) if self.notebook else None
-        cells = [c for c in saved["cells"] if target_of(c) == self.name] if saved else []
+        saved = self.in_saved_notebook()
         # Of several cells for one file, nothing says which was edited.
-        others = [self.last_saved(), body_of(cells[0]) if len(cells) == 1 else None]
+        others = [self.last_saved(), saved[0] if len(saved) == 1 else None]
         digests = {self.digest(text) for text in (*texts, *others) if text is not None}
         self.workspace.remember("old-cells", self.key, " ".join(sorted(self._retired() | digests)))
 
@@ -121,13 +125,18 @@ def save_cell(
     text = plain(body)
     try:
         on_disk = File(path.read_bytes()) if path.exists() else None
-        if on_disk and edited_from is not None and plain(on_disk.text) == plain(edited_from):
-            return _write(target, on_disk, text)
-        if not insist and target.is_old(text) and _is_newer(target, on_disk, text):
+        is_meant = insist or _was_edited_back(target, on_disk, text, edited_from)
+        if not is_meant and target.is_old(text) and _is_newer(target, on_disk, text):
             return _keep(target, on_disk, text)
         return _write(target, on_disk, text)
     except OSError as error:
         raise WorkspaceError(f"{target.name} could not be saved: {error}") from error
+
+
+def _was_edited_back(target: _Target, on_disk: File | None, text: str, before: str | None) -> bool:
+    if on_disk is None or before is None:
+        return False
+    return plain(on_disk.text) == plain(before) and text not in target.in_saved_notebook()
 
 
 def _is_newer(target: _Target, on_disk: File | None, old_text: str) -> bool:
