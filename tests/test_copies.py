@@ -1,13 +1,16 @@
 """However the repository is copied, it gives a working course with the right starters."""
 
 import os
-import sys
+import tempfile
+import venv
 import zipfile
+from pathlib import Path
 
 import pytest
 
 from hookschool.course import load_course
 from hookschool.harness import read_tree, write_tree
+from installing import BORROWED
 from support import COURSE, REPO, need_program, output_of
 
 
@@ -44,6 +47,14 @@ def from_a_zip_without_run_bits(origin, copy):
     assert not os.access(copy / "start.sh", os.X_OK)
 
 
+def install_in_place(copy):
+    """As start.sh does, so that a run's worker is the copy's too. The dependencies are borrowed."""
+    venv.create(copy / ".venv", symlinks=True)
+    (packages,) = copy.glob(".venv/lib/*/site-packages")
+    (packages / "course.pth").write_text(f"{copy / 'src'}\n{BORROWED}\n")
+    return copy / ".venv/bin/python"
+
+
 @pytest.mark.parametrize(
     "make_copy", [without_links, with_windows_line_endings, from_a_zip_without_run_bits]
 )
@@ -52,10 +63,10 @@ def test_a_copy_works(make_copy, origin, tmp_path):
     make_copy(origin, copy)
     for script in ("start.sh", "tools/environment.sh"):
         assert (copy / script).read_bytes() == (REPO / script).read_bytes()
+    program = install_in_place(copy)
 
     def python(*words):
-        env = {**os.environ, "PYTHONPATH": str(copy / "src")}
-        return output_of(sys.executable, *words, cwd=tmp_path, env=env)
+        return output_of(program, *words, cwd=tmp_path)
 
     assert python("-c", "from hookschool.course import *; print(BUILT_IN)") == f"{copy}\n"
     python("-m", "hookschool", "init", work)
@@ -66,3 +77,15 @@ def test_a_copy_works(make_copy, origin, tmp_path):
     entry = course.find("first_hook")  # its solution runs a script of the starter
     write_tree(work / entry.folder, entry.solution)
     assert "passed" in python("-m", "hookschool", "check", entry.id, "--workspace", work)
+
+
+def test_a_copy_under_tmp_is_whole_inside_a_run(origin):
+    """A run has a /tmp of its own, which covers the real one."""
+    with tempfile.TemporaryDirectory(dir="/tmp") as folder:
+        copy = Path(folder, "copy")
+        without_links(origin, copy)
+        line = "hookschool adopt; hookschool init work"
+        cell = f"from hookschool.notebook import *; print(terminal({{}}, {line!r}))"
+        printed = output_of(install_in_place(copy), "-c", cell, cwd=folder)
+    assert "no-force-push" in printed
+    assert "(exit code 0)" in printed

@@ -10,13 +10,15 @@ from pathlib import Path
 from hookschool.harness.binary import claude_binary
 
 _PACKAGE = Path(__file__).parents[2]
+_BESIDE_A_CHECKOUTS_SOURCE = ("course.toml", "lessons", "graders", "solutions", "recipes")
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64")
 _ETC = ("alternatives", "group", "hosts", "ld.so.cache", "nsswitch.conf", "passwd")
 
 
 def installation() -> Iterator[Path]:
-    """The folders that Python and the course's packages are in."""
+    """Where Python, the course's packages and the built-in course are."""
     yield from map(Path, (sys.prefix, sys.base_prefix, str(_PACKAGE), *_package_folders()))
+    yield from (_PACKAGE.parents[1] / name for name in _BESIDE_A_CHECKOUTS_SOURCE)
 
 
 def _package_folders() -> list[str]:
