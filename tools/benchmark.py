@@ -22,11 +22,11 @@ from statistics import median
 from jupyter_client.manager import start_new_kernel
 
 from board_load import LEARNERS, board_load
+from hookschool.cases import CASE_FILE
 from hookschool.classroom.packing import pack
 from hookschool.course import Entry, load_assignment, load_course
 from hookschool.harness import Files, hook_settings, overlay, write_tree
 from hookschool.harness.system.capacity import runs_that_fit
-from hookschool.testing import CASE_FILE
 from hookschool.workspace import lay_out
 from hookschool.workspace.variants import note_variant
 from measuring import Cost, bare_script, measure, phases_of

@@ -7,8 +7,8 @@ from xml.etree import ElementTree
 
 import pytest
 
+from hookschool.cases import CASE_FILE
 from hookschool.harness import claude_binary, hook_settings, overlay, write_tree
-from hookschool.testing import CASE_FILE
 from projects import environment, lay_out, merged
 from support import SETTINGS, hookschool
 

@@ -5,9 +5,9 @@ They are all in one project, where `if` rules keep each hook to its own case.
 
 import json
 
+from hookschool.cases import Case
 from hookschool.diagnosis import utterances
 from hookschool.harness import Say, bash, hook_settings
-from hookschool.testing import Case
 from projects import answer, assert_passed, lay_out, merged, results_of
 from support import SETTINGS, play
 

@@ -7,9 +7,9 @@ from functools import reduce
 import pytest
 
 from hookschool import doctor
+from hookschool.cases import CASE_FILE
 from hookschool.harness import combine
 from hookschool.render.checkup import checkup_text
-from hookschool.testing import CASE_FILE
 from patients import HEALTHY, wired
 from support import SETTINGS, hookschool
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hookschool.testing import CASE_FILE, parse_cases
+from hookschool.cases import CASE_FILE, parse_cases
 from projects import assert_passed, lay_out, results_of
 from support import COURSE, grade, need_jail
 

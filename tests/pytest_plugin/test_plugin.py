@@ -4,8 +4,8 @@ import subprocess
 import sys
 import tomllib
 
+from hookschool.cases import CASE_FILE
 from hookschool.harness import hook_settings
-from hookschool.testing import CASE_FILE
 from projects import environment, lay_out
 from support import REPO, SETTINGS
 

@@ -3,9 +3,10 @@
 import ast
 
 from hookschool.adopting import all_recipes, plan_adoption
+from hookschool.cases import CASE_FILE, read_cases, unreached
 from hookschool.diagnosis import survey
 from hookschool.harness import read_tree
-from hookschool.testing import CASE_FILE, StandIn, read_cases, run_cases, unreached
+from hookschool.testing import StandIn, run_cases
 from patients import HEALTHY
 from recipe_hooks import git
 from support import REPO, hookschool

@@ -2,8 +2,8 @@
 
 import pytest
 
+from hookschool.cases import Case
 from hookschool.harness import hook_settings
-from hookschool.testing import Case
 from projects import assert_passed, git, lay_out, results_of
 from support import SETTINGS, need_jail
 

@@ -4,9 +4,10 @@ import os
 
 import pytest
 
+from hookschool.cases import Case
 from hookschool.diagnosis import open_project
 from hookschool.harness import HarnessError, can_overlay, hook_settings
-from hookschool.testing import Case, StandIn
+from hookschool.testing import StandIn
 from hookschool.testing.stand_in import credentials, plan
 from hookschool.testing.stand_in.mentions import paths_in
 from projects import assert_passed, git, home_of, lay_out, results_of, state_of

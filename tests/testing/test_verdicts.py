@@ -2,9 +2,9 @@
 
 import pytest
 
+from hookschool.cases import Case
 from hookschool.harness import HarnessError, Scenario, bash, hook_settings, run
 from hookschool.render.cases import details_text
-from hookschool.testing import Case
 from projects import answer, assert_passed, git, home_of, lay_out, merged, results_of, state_of
 from support import SETTINGS
 

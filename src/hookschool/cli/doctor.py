@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from hookschool.cases import CASE_FILE, Case, Result
 from hookschool.cli.common import say
 from hookschool.cli.running import insist_on_consent, run_with_a_bar
 from hookschool.diagnosis import Project, open_project
@@ -23,7 +24,7 @@ from hookschool.doctor import (
 from hookschool.render.cases import warning_text
 from hookschool.render.checkup import checkup_text
 from hookschool.render.words import visible
-from hookschool.testing import CASE_FILE, Case, Result, StandIn
+from hookschool.testing import StandIn
 
 
 class Expect(StrEnum):

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import typer
 
+from hookschool.cases import Case, Result
 from hookschool.cli.common import complain, progress_bar, say_waiting
-from hookschool.testing import Case, Result, StandIn, run_cases
+from hookschool.testing import StandIn, run_cases
 
 
 def insist_on_consent(warning: str, if_declined: str = "No hook was run.") -> None:

@@ -6,12 +6,13 @@ from typing import Annotated
 
 import typer
 
+from hookschool.cases import CASE_FILE, read_cases, unreached
 from hookschool.cli.common import progress_bar, say, say_waiting
 from hookschool.cli.running import exit_code_of, insist_on_consent
 from hookschool.diagnosis import open_project
 from hookschool.harness import write_whole
 from hookschool.render.cases import junit_xml, results_text, warning_text
-from hookschool.testing import CASE_FILE, StandIn, read_cases, run_cases, unreached
+from hookschool.testing import StandIn, run_cases
 
 
 def test(

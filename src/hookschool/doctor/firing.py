@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from hookschool.cases import Case, Result
 from hookschool.diagnosis import Finding, Handler, Project, covers, faults_in, utterances, why_broke
 from hookschool.doctor.probe import MODEL_KINDS
 from hookschool.doctor.sample_calls import CannotFire
 from hookschool.doctor.sample_cases import case_for
 from hookschool.harness import HookRun, Run
-from hookschool.testing import Case, Result
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from hookschool.cases import Case, Outcome, Result
 from hookschool.diagnosis import Finding, Project, output_faults, racing_rewrites, reason_faults
 from hookschool.harness import Decision, HookRun, ToolCall
-from hookschool.testing import Case, Outcome, Result
 
 NO_MODEL = "No real model was asked, so what `prompt` and `agent` handlers would say is unknown."
 MODEL_KINDS = ("prompt", "agent")

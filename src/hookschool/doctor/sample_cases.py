@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
+from hookschool.cases import BadCase, Case
 from hookschool.diagnosis import Handler, Project, covers, why_off
 from hookschool.doctor.sample_calls import (
     COMMAND,
@@ -15,7 +16,6 @@ from hookschool.doctor.sample_calls import (
     making,
     making_a_command,
 )
-from hookschool.testing import BadCase, Case
 
 _STOP = {"stop": "The work is done."}
 _COMPACT = {"manual": {"session": "compact"}}

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from hookschool.testing import Result
+    from hookschool.cases import Result
 
 _FOLDER, _FILE = ".claude", "hook-tests.toml"
 
@@ -58,8 +58,8 @@ def hook_case(request: pytest.FixtureRequest) -> Callable[..., "Result"]:
     """
     if "HOOKSCHOOL_RUN" in os.environ:
         pytest.skip("This pytest was started by a hook under test.")
+    from hookschool.cases import Case
     from hookschool.pytest_plugin.verdicts import insist_on, results_of
-    from hookschool.testing import Case
 
     def run(project: Path | str = request.config.rootpath, **keys: Any) -> "Result":
         __tracebackhide__ = True

@@ -7,10 +7,10 @@ from typing import Any
 
 import pytest
 
+from hookschool.cases import BadCase, Case, Result, read_cases
 from hookschool.pytest_plugin.verdicts import insist_on, results_of
 from hookschool.render.steps import gist
 from hookschool.render.words import visible
-from hookschool.testing import BadCase, Case, Result, read_cases
 
 
 class CaseFile(pytest.File):

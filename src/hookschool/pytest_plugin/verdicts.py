@@ -5,10 +5,11 @@ from pathlib import Path
 
 import pytest
 
+from hookschool.cases import Case, Result
 from hookschool.diagnosis import open_project
 from hookschool.errors import ExplainedError
 from hookschool.render.cases import details_text
-from hookschool.testing import Case, Result, StandIn, run_cases
+from hookschool.testing import StandIn, run_cases
 
 
 def results_of(cases: Sequence[Case], folder: Path, config: pytest.Config) -> list[Result]:

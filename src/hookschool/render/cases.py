@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from textwrap import indent
 from xml.etree import ElementTree
 
+from hookschool.cases import CASE_FILE, Case, Result
 from hookschool.diagnosis import Handler, Project, why_off
 from hookschool.render.steps import clip, gist
 from hookschool.render.text import timeline_text
 from hookschool.render.words import visible
-from hookschool.testing import CASE_FILE, Case, Result, StandIn, has_network
+from hookschool.testing import StandIn, has_network
 
 _NOT_IN_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from hookschool import diagnosis
+from hookschool.cases.case_file import CASE_FILE
+from hookschool.cases.expectations import Problem
+from hookschool.cases.outcome import Observed
 from hookschool.diagnosis import Finding, Place, Project, Scene
-from hookschool.testing.case_file import CASE_FILE
-from hookschool.testing.expectations import Problem
-from hookschool.testing.outcome import Observed
 
 _MOST = 5
 _SESSION_SUBJECTS = {"setup": "init", "end": "other"}

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from hookschool.cases.case import Case
+from hookschool.cases.expectations import problems_in
+from hookschool.cases.outcome import Observed
+from hookschool.cases.playing import Play, play_for, real_path
+from hookschool.cases.result import Result
 from hookschool.diagnosis import Project, quote
 from hookschool.harness import HOME, PROJECT, Cut, Run, Scenario, Step, User, bash
-from hookschool.testing.case import Case
 from hookschool.testing.doubts import unknowns_in
-from hookschool.testing.expectations import problems_in
-from hookschool.testing.outcome import Observed
-from hookschool.testing.playing import Play, play_for, real_path
-from hookschool.testing.result import Result
 from hookschool.testing.sharing import as_if_alone
 
 _SETUP_FAILED = "setup-failed"  # a file in the home, which holds the complaint

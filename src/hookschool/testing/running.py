@@ -7,14 +7,14 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import replace
 from pathlib import Path
 
+from hookschool.cases.case import Case
+from hookschool.cases.expectations import problems_in
+from hookschool.cases.outcome import Observed
+from hookschool.cases.playing import Play, play_for
+from hookschool.cases.result import Result
 from hookschool.harness import Cut, HarnessError, Run, Runner, Scenario, bash, overlay
-from hookschool.testing.case import Case
 from hookschool.testing.causes import causes_of
 from hookschool.testing.doubts import doubt_about
-from hookschool.testing.expectations import problems_in
-from hookschool.testing.outcome import Observed
-from hookschool.testing.playing import Play, play_for
-from hookschool.testing.result import Result
 from hookschool.testing.scenarios import installation_of, is_dry, scenario_for
 from hookschool.testing.sharing import batches_of, own_runs
 from hookschool.testing.stand_in import Copy, StandIn

@@ -7,6 +7,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from hookschool.cases.case import Case
+from hookschool.cases.playing import Play, real_path
 from hookschool.diagnosis import Project, why_off
 from hookschool.harness import (
     Judge,
@@ -16,8 +18,6 @@ from hookschool.harness import (
     User,
     json_object,
 )
-from hookschool.testing.case import Case
-from hookschool.testing.playing import Play, real_path
 from hookschool.testing.stand_in import Copy, StandIn
 from hookschool.testing.stand_in.credentials import scrubbed
 from hookschool.testing.stand_in.plan import TMP, is_within

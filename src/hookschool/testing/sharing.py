@@ -7,8 +7,8 @@ left no trace that a hook could have seen.
 from collections.abc import Sequence
 from dataclasses import replace
 
+from hookschool.cases.playing import Play
 from hookschool.harness import Ending, Run, ToolCall
-from hookschool.testing.playing import Play
 from hookschool.testing.scenarios import is_dry, is_vetoed
 from hookschool.testing.stand_in import Copy, StandIn
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from hookschool.cases.case import texts
+from hookschool.cases.outcome import Observed, halts
 from hookschool.diagnosis import Project, execution_faults, quote
 from hookschool.harness import HookRun
-from hookschool.testing.case import texts
-from hookschool.testing.outcome import Observed, halts
 
 Kind = Literal[
     "load", "hook", "expect", "told", "not_told", "shown", "files", "approved", "rewritten", "fires"

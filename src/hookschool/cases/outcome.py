@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
+from hookschool.cases.playing import Play
 from hookschool.harness import Decision, HookRun, ModelRequest, Run, ToolCall
-from hookschool.testing.playing import Play
 
 # `invalid`: a hook rewrote the call into one that Claude Code does not accept.
 Outcome = Decision | Literal["invalid"]

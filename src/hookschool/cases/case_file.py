@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from hookschool.testing.case import BadCase, Case, suggestion
+from hookschool.cases.case import BadCase, Case, suggestion
 
 CASE_FILE = ".claude/hook-tests.toml"
 MAX_BYTES = 2**20

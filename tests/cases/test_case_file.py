@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from hookschool.testing import BadCase, Case, parse_cases, read_cases
-from hookschool.testing.case import KEYS
+from hookschool.cases import BadCase, Case, parse_cases, read_cases
+from hookschool.cases.case import KEYS
 from support import REPO
 
 GOOD = '[[case]]\nname = "no push"\nbash = "git push"\nexpect = "block"\n'

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from hookschool.cases.case import Case
 from hookschool.harness import (
     ApiError,
     Call,
@@ -18,7 +19,6 @@ from hookschool.harness import (
     bash,
     subagent,
 )
-from hookschool.testing.case import Case
 
 _PROMPT = "Get on with the task."
 _TEXT = "Text.\n"

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from hookschool.cases.case import Case
+from hookschool.cases.outcome import Outcome
 from hookschool.diagnosis import Finding, Handler, Project
 from hookschool.harness import Run
-from hookschool.testing.case import Case
-from hookschool.testing.outcome import Outcome
 
 
 @dataclass(frozen=True, repr=False)
