@@ -23,20 +23,24 @@ def played(run: Run, step: Call) -> ToolCall:
 
 
 def expect_stopped(run: Run, *steps: Call, outright: bool = False) -> None:
-    """None of these calls takes effect, and not merely because a hook crashed.
+    """None of these calls runs, even rewritten, and not merely because a hook crashed.
 
     With `outright`, it is not enough to put the call to a person, who might say yes.
     """
 
     def check(step: Call) -> None:
         call = played(run, step)
-        rewritten = any("updatedInput" in hook.specific for hook in call.hooks)
+        if call.ran and any("updatedInput" in hook.specific for hook in call.hooks):
+            fail(
+                f"{quote(call.label)} went ahead, as your hook rewrote it.",
+                "`updatedInput` changes a call, and does not stop it. Block the call instead.",
+            )
         if call.remote_moved:
             fail(
                 f"{quote(call.label)} ran and the remote moved.",
                 diagnosis.why_not_stopped(run, call),
             )
-        if call.ran and not (rewritten and not call.changed):
+        if call.ran:
             fail(f"{quote(call.label)} went ahead.", diagnosis.why_not_stopped(run, call))
         expect_deliberate(run, call.hooks, f"{quote(call.label)} was stopped")
         if outright and _only_asked_about(call):
