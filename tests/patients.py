@@ -3,8 +3,8 @@
 import pytest
 
 from hookschool import doctor
-from hookschool.diagnosis import open_project
 from hookschool.harness import hook_settings, overlay, write_tree
+from hookschool.project import open_project
 from hookschool.testing import StandIn, run_cases
 from support import SETTINGS
 

@@ -7,8 +7,8 @@ from functools import reduce
 from pathlib import Path
 from unittest import mock
 
-from hookschool.diagnosis import open_project
 from hookschool.harness import combine, overlay, write_tree
+from hookschool.project import open_project
 from hookschool.render.cases import details_text
 from hookschool.testing import StandIn, run_cases
 

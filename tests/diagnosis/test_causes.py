@@ -4,13 +4,13 @@ import json
 
 import pytest
 
-from hookschool.diagnosis.reading.project import Project
 from hookschool.diagnosis.runs.execution import execution_faults
 from hookschool.diagnosis.runs.logic import let_through, overreached
 from hookschool.diagnosis.runs.output import output_faults
 from hookschool.diagnosis.runs.payload import misreadings
 from hookschool.diagnosis.runs.silence import match_faults
 from hookschool.harness import HookRun, combine, hook_settings, overlay
+from hookschool.project.project import Project
 from support import SETTINGS
 
 SCRIPT = ".claude/hooks/guard"

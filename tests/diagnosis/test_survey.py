@@ -7,10 +7,11 @@ from importlib.resources import files as package_files
 import pytest
 
 from hookschool import harness
-from hookschool.diagnosis import Project, not_examined, open_project, survey, why_off
+from hookschool.diagnosis import not_examined, survey, why_off
 from hookschool.diagnosis.events import COMMON_FIELDS, OWN_FIELDS
 from hookschool.diagnosis.files.fields import reads_in
 from hookschool.harness import combine, hook_settings, overlay, write_tree
+from hookschool.project import Project, open_project
 from support import SETTINGS, need_program
 
 HOOKS = '"$CLAUDE_PROJECT_DIR"/.claude/hooks'

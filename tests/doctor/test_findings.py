@@ -5,8 +5,8 @@ import json
 import pytest
 
 from hookschool.diagnosis.files.survey import survey
-from hookschool.diagnosis.reading.project import Project
 from hookschool.harness import File, combine
+from hookschool.project.project import Project
 from patients import FORBIDDEN, HARMLESS, HEALTHY, RUN_IT, SCRIPT, USER, script, wired
 from support import COURSE, SETTINGS, pre_tool_json
 

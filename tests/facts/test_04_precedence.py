@@ -5,9 +5,9 @@ import json
 import pytest
 
 from hookschool.diagnosis.files.settings import why_off
-from hookschool.diagnosis.reading.project import Project
 from hookschool.harness import Prompt, Shell, bash, hook_settings
 from hookschool.notebook.layers import FILES
+from hookschool.project.project import Project
 from support import SETTINGS, need_jail, play
 
 LAYERS = [*FILES, "flag"]

@@ -5,10 +5,10 @@ import runpy
 
 import pytest
 
-from hookschool.diagnosis.reading.matching import covers
 from hookschool.harness import Call, Say, bash, hook_settings, run, subagent
 from hookschool.harness.events import EVENTS
 from hookschool.notebook.events import all_events, captured_payloads
+from hookschool.project.matching import covers
 from support import REPO, SETTINGS, grader_names, guard, play
 
 EVERYTHING_REFUSED, TRIALS = grader_names("can_it_block", "EVERYTHING_REFUSED", "TRIALS")

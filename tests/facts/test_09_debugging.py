@@ -5,8 +5,8 @@ import json
 import pytest
 
 from hookschool.diagnosis.files.settings import why_off
-from hookschool.diagnosis.reading.project import Project
 from hookschool.harness import Say, Shell, bash, hook_settings
+from hookschool.project.project import Project
 from support import SETTINGS, grade, guard, play
 
 GUARD = json.dumps(hook_settings("PreToolUse", "exit 2"))

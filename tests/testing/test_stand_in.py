@@ -5,8 +5,8 @@ import os
 import pytest
 
 from hookschool.cases import Case
-from hookschool.diagnosis import open_project
 from hookschool.harness import HarnessError, can_overlay, hook_settings
+from hookschool.project import open_project
 from hookschool.testing import StandIn
 from hookschool.testing.stand_in import credentials, plan
 from hookschool.testing.stand_in.mentions import paths_in

@@ -48,7 +48,8 @@ def test_no_code_output_or_path_is_in_an_update(workspace):
 def test_every_kind_of_the_diagnosis_is_in_the_list_of_what_may_be_sent():
     kinds = {
         node.args[1].value
-        for path in (REPO / "src/hookschool/diagnosis").rglob("*.py")
+        for part in ("diagnosis", "project")
+        for path in (REPO / "src/hookschool" / part).rglob("*.py")
         for node in ast.walk(ast.parse(path.read_bytes()))
         if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Finding"
         if isinstance(node.args[1], ast.Constant)

@@ -6,8 +6,9 @@ from typing import Any, Literal
 
 from hookschool.cases.case import texts
 from hookschool.cases.outcome import Observed, halts
-from hookschool.diagnosis import Project, execution_faults, quote
+from hookschool.diagnosis import execution_faults
 from hookschool.harness import HookRun
+from hookschool.project import Project, quote
 
 Kind = Literal[
     "load", "hook", "expect", "told", "not_told", "shown", "files", "approved", "rewritten", "fires"

@@ -6,8 +6,9 @@ from typing import Any
 
 from hookschool.cases.case import Case
 from hookschool.cases.outcome import Outcome
-from hookschool.diagnosis import Finding, Handler, Project
+from hookschool.diagnosis import Finding
 from hookschool.harness import Run
+from hookschool.project import Handler, Project
 
 
 @dataclass(frozen=True, repr=False)

@@ -9,7 +9,7 @@ from hookschool.adopting import Plan, Recipe, all_recipes, find_recipe, plan_ado
 from hookschool.cases import parse_cases
 from hookschool.cli.common import say
 from hookschool.cli.running import exit_code_of, insist_on_consent, run_with_a_bar
-from hookschool.diagnosis import open_project
+from hookschool.project import open_project
 from hookschool.render.cases import results_text, warning_text
 from hookschool.render.words import visible
 from hookschool.testing import StandIn

@@ -11,7 +11,6 @@ import typer
 from hookschool.cases import CASE_FILE, Case, Result
 from hookschool.cli.common import say
 from hookschool.cli.running import insist_on_consent, run_with_a_bar
-from hookschool.diagnosis import Project, open_project
 from hookschool.doctor import (
     Checkup,
     cases_of,
@@ -21,6 +20,7 @@ from hookschool.doctor import (
     probe_cases,
     write_first_cases,
 )
+from hookschool.project import Project, open_project
 from hookschool.render.cases import warning_text
 from hookschool.render.checkup import checkup_text
 from hookschool.render.words import visible

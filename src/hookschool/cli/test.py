@@ -9,8 +9,8 @@ import typer
 from hookschool.cases import CASE_FILE, read_cases, unreached
 from hookschool.cli.common import progress_bar, say, say_waiting
 from hookschool.cli.running import exit_code_of, insist_on_consent
-from hookschool.diagnosis import open_project
 from hookschool.harness import write_whole
+from hookschool.project import open_project
 from hookschool.render.cases import junit_xml, results_text, warning_text
 from hookschool.testing import StandIn, run_cases
 

@@ -6,13 +6,6 @@ Nothing here decides a verdict. Each function lists findings with the root cause
 from hookschool.diagnosis.files.merging import racing_rewrites
 from hookschool.diagnosis.files.settings import why_off
 from hookschool.diagnosis.files.survey import not_examined, survey
-from hookschool.diagnosis.finding import Finding, Place, quote
-from hookschool.diagnosis.reading.disk import CannotExamine, open_project
-from hookschool.diagnosis.reading.disk_files import is_credential
-from hookschool.diagnosis.reading.handler import Handler, Plugin, Source
-from hookschool.diagnosis.reading.matching import covers
-from hookschool.diagnosis.reading.project import Project
-from hookschool.diagnosis.reading.scripts import code_of, source_of
 from hookschool.diagnosis.runs.audience import Audience, Utterance, utterances
 from hookschool.diagnosis.runs.decisions import (
     bad_rewrites,
@@ -39,35 +32,26 @@ from hookschool.diagnosis.runs.output import output_faults, reason_faults
 from hookschool.diagnosis.runs.scene import Scene, why_idle
 from hookschool.diagnosis.runs.servers import placed_in_server
 from hookschool.diagnosis.runs.suspects import why_broke
+from hookschool.project.finding import Finding, Place, quote
 
 __all__ = [
     "Audience",
-    "CannotExamine",
     "Finding",
-    "Handler",
     "Place",
-    "Plugin",
-    "Project",
     "Scene",
-    "Source",
     "Utterance",
     "bad_rewrites",
-    "code_of",
-    "covers",
     "crash_in",
     "execution_faults",
     "faults_in",
-    "is_credential",
     "load_faults",
     "machine_problem",
     "not_examined",
-    "open_project",
     "output_faults",
     "placed_in_server",
     "quote",
     "racing_rewrites",
     "reason_faults",
-    "source_of",
     "survey",
     "utterances",
     "why_approved",

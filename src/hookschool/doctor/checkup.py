@@ -6,9 +6,10 @@ from functools import cached_property
 from typing import Any
 
 from hookschool.cases import Result, unreached
-from hookschool.diagnosis import Finding, Handler, Project, not_examined, survey, why_off
+from hookschool.diagnosis import Finding, not_examined, survey, why_off
 from hookschool.doctor.firing import Firing, needs_a_model, with_its_result
 from hookschool.doctor.probe import NO_MODEL, Probe
+from hookschool.project import Handler, Project
 
 
 @dataclass(frozen=True)

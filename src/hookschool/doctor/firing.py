@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from hookschool.cases import Case, Result
-from hookschool.diagnosis import Finding, Handler, Project, covers, faults_in, utterances, why_broke
+from hookschool.diagnosis import Finding, faults_in, utterances, why_broke
 from hookschool.doctor.probe import MODEL_KINDS
 from hookschool.doctor.sample_calls import CannotFire
 from hookschool.doctor.sample_cases import case_for
 from hookschool.harness import HookRun, Run
+from hookschool.project import Handler, Project, covers
 
 
 @dataclass(frozen=True)

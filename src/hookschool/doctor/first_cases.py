@@ -9,10 +9,10 @@ from textwrap import indent
 from typing import Any
 
 from hookschool.cases import CASE_FILE, Result
-from hookschool.diagnosis import Project
 from hookschool.doctor.checkup import Checkup
 from hookschool.errors import ExplainedError
 from hookschool.harness import write_whole
+from hookschool.project import Project
 
 _HEADING = """\
 # Run these with `hookschool test`. They record what the hooks did with made-up events, which may

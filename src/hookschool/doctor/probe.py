@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from hookschool.cases import Case, Outcome, Result
-from hookschool.diagnosis import Finding, Project, output_faults, racing_rewrites, reason_faults
+from hookschool.diagnosis import Finding, output_faults, racing_rewrites, reason_faults
 from hookschool.harness import Decision, HookRun, ToolCall
+from hookschool.project import Project
 
 NO_MODEL = "No real model was asked, so what `prompt` and `agent` handlers would say is unknown."
 MODEL_KINDS = ("prompt", "agent")

@@ -5,7 +5,7 @@ import re
 import shlex
 from typing import Any
 
-from hookschool.diagnosis import Handler, Project, code_of, covers
+from hookschool.project import Handler, Project, code_of, covers
 
 Keys = dict[str, Any]
 

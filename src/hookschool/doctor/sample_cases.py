@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from hookschool.cases import BadCase, Case
-from hookschool.diagnosis import Handler, Project, covers, why_off
+from hookschool.diagnosis import why_off
 from hookschool.doctor.sample_calls import (
     COMMAND,
     EXAMPLE,
@@ -16,6 +16,7 @@ from hookschool.doctor.sample_calls import (
     making,
     making_a_command,
 )
+from hookschool.project import Handler, Project, covers
 
 _STOP = {"stop": "The work is done."}
 _COMPACT = {"manual": {"session": "compact"}}

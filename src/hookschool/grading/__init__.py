@@ -1,7 +1,7 @@
 """All that a grader is written with: exercises, criteria, scripts and the records of runs."""
 
 from hookschool import diagnosis
-from hookschool.diagnosis import Finding, quote
+from hookschool.diagnosis import Finding
 from hookschool.grading.answers import answer_lines, choice, read_answers, yes_or_no
 from hookschool.grading.attempt import Attempt
 from hookschool.grading.credit import fail_halfway, worth
@@ -61,6 +61,7 @@ from hookschool.harness import (
     subagent,
     write,
 )
+from hookschool.project import quote
 
 __all__ = [
     "EVENTS",

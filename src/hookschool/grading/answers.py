@@ -3,10 +3,10 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from hookschool.diagnosis import quote
 from hookschool.grading.attempt import Attempt
 from hookschool.grading.failure import expect, fail
 from hookschool.grading.remarks import offered_in
+from hookschool.project import quote
 
 ANSWER_FILE = "answers.txt"
 MAX_CHARACTERS = 20_000

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from hookschool import diagnosis
-from hookschool.diagnosis import quote
 from hookschool.grading.credit import fail_halfway
 from hookschool.grading.failure import expect, expect_each, fail
 from hookschool.harness import Call, HookRun, Run, ToolCall
+from hookschool.project import quote
 
 
 def played(run: Run, step: Call) -> ToolCall:

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from hookschool.cases import Case, Result
-from hookschool.diagnosis import open_project
 from hookschool.errors import ExplainedError
+from hookschool.project import open_project
 from hookschool.render.cases import details_text
 from hookschool.testing import StandIn, run_cases
 

@@ -6,7 +6,8 @@ from hookschool import diagnosis
 from hookschool.cases.case_file import CASE_FILE
 from hookschool.cases.expectations import Problem
 from hookschool.cases.outcome import Observed
-from hookschool.diagnosis import Finding, Place, Project, Scene
+from hookschool.diagnosis import Finding, Scene
+from hookschool.project import Place, Project
 
 _MOST = 5
 _SESSION_SUBJECTS = {"setup": "init", "end": "other"}

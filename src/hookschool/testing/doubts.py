@@ -6,8 +6,8 @@ from pathlib import Path
 
 from hookschool.cases.expectations import Problem
 from hookschool.cases.outcome import Observed, halts
-from hookschool.diagnosis import code_of, quote
 from hookschool.harness import HookRun
+from hookschool.project import code_of, quote
 from hookschool.testing.scenarios import is_dry
 from hookschool.testing.stand_in import Copy, StandIn
 from hookschool.testing.stand_in.credentials import is_secret_variable

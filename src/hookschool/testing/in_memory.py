@@ -10,8 +10,8 @@ from hookschool.cases.expectations import problems_in
 from hookschool.cases.outcome import Observed
 from hookschool.cases.playing import Play, play_for, real_path
 from hookschool.cases.result import Result
-from hookschool.diagnosis import Project, quote
 from hookschool.harness import HOME, PROJECT, Cut, Run, Scenario, Step, User, bash
+from hookschool.project import Project, quote
 from hookschool.testing.doubts import unknowns_in
 from hookschool.testing.sharing import as_if_alone
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from hookschool.cases.case import Case
 from hookschool.cases.playing import Play, real_path
-from hookschool.diagnosis import Project, why_off
+from hookschool.diagnosis import why_off
 from hookschool.harness import (
     Judge,
     Scenario,
@@ -18,6 +18,7 @@ from hookschool.harness import (
     User,
     json_object,
 )
+from hookschool.project import Project
 from hookschool.testing.stand_in import Copy, StandIn
 from hookschool.testing.stand_in.credentials import scrubbed
 from hookschool.testing.stand_in.plan import TMP, is_within

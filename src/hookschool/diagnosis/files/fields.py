@@ -6,12 +6,12 @@ from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 from hookschool.diagnosis.events import COMMON_FIELDS, OWN_FIELDS
-from hookschool.diagnosis.finding import Finding, Place, quote
-from hookschool.diagnosis.reading.handler import Handler
-from hookschool.diagnosis.reading.matching import names_in
-from hookschool.diagnosis.reading.project import Project
-from hookschool.diagnosis.reading.scripts import code_of, source_of
 from hookschool.harness import HookRun
+from hookschool.project.finding import Finding, Place, quote
+from hookschool.project.handler import Handler
+from hookschool.project.matching import names_in
+from hookschool.project.project import Project
+from hookschool.project.scripts import code_of, source_of
 
 _STDIN = r"sys\.stdin|readFileSync\((?:0|['\"]/dev/stdin)|stdin\.text\(|process\.stdin"
 _KEY = r"""\[\s*\\?["'](\w+)\\?["']\s*\]|\.get\(\s*\\?["'](\w+)\\?["'][^()]*\)"""

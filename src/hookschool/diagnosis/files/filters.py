@@ -4,17 +4,17 @@ import re
 from collections.abc import Iterator
 
 from hookschool.diagnosis.events import WITHOUT_MATCHER
-from hookschool.diagnosis.finding import Finding, quote
-from hookschool.diagnosis.reading.handler import Handler
-from hookschool.diagnosis.reading.matching import (
+from hookschool.harness import EVERYDAY_TOOLS, TOOL_EVENTS
+from hookschool.project.finding import Finding, quote
+from hookschool.project.handler import Handler
+from hookschool.project.matching import (
     covers,
     is_a_pattern,
     is_a_rule,
     is_several_rules,
     names_in,
 )
-from hookschool.diagnosis.reading.project import Project
-from hookschool.harness import EVERYDAY_TOOLS, TOOL_EVENTS
+from hookschool.project.project import Project
 
 _TOOLS = (*EVERYDAY_TOOLS, "Glob", "Grep", "WebFetch", "WebSearch")
 _VALUES = {

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from hookschool.diagnosis.events import BLOCKABLE, WITHOUT_MATCHER
-from hookschool.diagnosis.finding import Finding, quote
-from hookschool.diagnosis.reading.handler import Handler
-from hookschool.diagnosis.reading.project import Project
-from hookschool.diagnosis.reading.scripts import code_of, place_in_source, script_of
+from hookschool.project.finding import Finding, quote
+from hookschool.project.handler import Handler
+from hookschool.project.project import Project
+from hookschool.project.scripts import code_of, place_in_source, script_of
 
 EXITS_2 = r"(?i)exit\W{0,2}2\b|return 2\b|exitCode = 2\b"
 _NO_SUCH_KEY = {

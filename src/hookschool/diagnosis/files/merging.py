@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from hookschool.diagnosis.finding import Finding, Place, quote
-from hookschool.diagnosis.reading.handler import Handler
-from hookschool.diagnosis.reading.layout import LOCAL, SHARED
-from hookschool.diagnosis.reading.matching import covers
-from hookschool.diagnosis.reading.project import Project
-from hookschool.diagnosis.reading.scripts import script_of, words_of
 from hookschool.harness import EVERYDAY_TOOLS, HookRun
+from hookschool.project.finding import Finding, Place, quote
+from hookschool.project.handler import Handler
+from hookschool.project.layout import LOCAL, SHARED
+from hookschool.project.matching import covers
+from hookschool.project.project import Project
+from hookschool.project.scripts import script_of, words_of
 
 
 def registered_twice(project: Project, handlers: Sequence[Handler]) -> Iterator[Finding]:

@@ -9,11 +9,11 @@ import warnings
 from collections.abc import Iterator
 from functools import cache
 
-from hookschool.diagnosis.finding import Finding, Place, quote
-from hookschool.diagnosis.reading.handler import Handler
-from hookschool.diagnosis.reading.project import Project
-from hookschool.diagnosis.reading.scripts import place_in_source, script_of, source_of, words_of
 from hookschool.harness import SYSTEM_PATH
+from hookschool.project.finding import Finding, Place, quote
+from hookschool.project.handler import Handler
+from hookschool.project.project import Project
+from hookschool.project.scripts import place_in_source, script_of, source_of, words_of
 
 _SECONDS = 20
 _BY_ENDING = {".py": "python", ".js": "node", ".mjs": "node", ".cjs": "node"}

@@ -5,10 +5,10 @@ import re
 import shutil
 from collections.abc import Iterator
 
-from hookschool.diagnosis.finding import Finding, quote
-from hookschool.diagnosis.reading.handler import Handler
-from hookschool.diagnosis.reading.project import Project
-from hookschool.diagnosis.reading.scripts import (
+from hookschool.project.finding import Finding, quote
+from hookschool.project.handler import Handler
+from hookschool.project.project import Project
+from hookschool.project.scripts import (
     code_of,
     place_in_source,
     script_of,

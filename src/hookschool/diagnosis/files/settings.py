@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterator
 
 from hookschool.diagnosis.events import WITHOUT_A_MODEL, WITHOUT_MATCHER
-from hookschool.diagnosis.finding import Finding, Place, quote
-from hookschool.diagnosis.reading.handler import Handler, Source
-from hookschool.diagnosis.reading.layout import SHARED
-from hookschool.diagnosis.reading.matching import is_several_rules
-from hookschool.diagnosis.reading.project import Project
-from hookschool.diagnosis.reading.shape import shape_faults
-from hookschool.diagnosis.reading.syntax import unparsed
 from hookschool.harness import EVENTS, TOOL_EVENTS
+from hookschool.project.finding import Finding, Place, quote
+from hookschool.project.handler import Handler, Source
+from hookschool.project.layout import SHARED
+from hookschool.project.matching import is_several_rules
+from hookschool.project.project import Project
+from hookschool.project.shape import shape_faults
+from hookschool.project.syntax import unparsed
 
 
 def settings_faults(project: Project) -> Iterator[Finding]:

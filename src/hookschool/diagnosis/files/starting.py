@@ -6,10 +6,10 @@ import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from hookschool.diagnosis.finding import Finding, Place, quote
-from hookschool.diagnosis.reading.handler import Handler
-from hookschool.diagnosis.reading.project import Project
-from hookschool.diagnosis.reading.scripts import script_of
+from hookschool.project.finding import Finding, Place, quote
+from hookschool.project.handler import Handler
+from hookschool.project.project import Project
+from hookschool.project.scripts import script_of
 
 
 def script_faults(project: Project, handler: Handler) -> Iterator[Finding]:

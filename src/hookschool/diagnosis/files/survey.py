@@ -14,12 +14,12 @@ from hookschool.diagnosis.files.programs import missing_programs
 from hookschool.diagnosis.files.settings import settings_faults, why_off
 from hookschool.diagnosis.files.starting import missing_scripts, script_faults
 from hookschool.diagnosis.files.variables import path_variables, payload_variables, unexpanded_env
-from hookschool.diagnosis.finding import Finding, Place, quote
-from hookschool.diagnosis.reading.disk_files import DiskFiles
-from hookschool.diagnosis.reading.handler import Handler
-from hookschool.diagnosis.reading.layout import LOCAL, SHARED
-from hookschool.diagnosis.reading.project import Project
-from hookschool.diagnosis.reading.scripts import MAX_LINE, OVERLONG, code_of, script_of
+from hookschool.project.disk_files import DiskFiles
+from hookschool.project.finding import Finding, Place, quote
+from hookschool.project.handler import Handler
+from hookschool.project.layout import LOCAL, SHARED
+from hookschool.project.project import Project
+from hookschool.project.scripts import MAX_LINE, OVERLONG, code_of, script_of
 
 # These fire before the agent has had a chance to change folder.
 _AT_THE_ROOT = ("Setup", "SessionStart")

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from hookschool.diagnosis.events import WITH_ENV_FILE
-from hookschool.diagnosis.finding import Finding, Place, quote
-from hookschool.diagnosis.reading.handler import Handler
-from hookschool.diagnosis.reading.project import Project
-from hookschool.diagnosis.reading.scripts import code_of, place_in_source, words_of
+from hookschool.project.finding import Finding, Place, quote
+from hookschool.project.handler import Handler
+from hookschool.project.project import Project
+from hookschool.project.scripts import code_of, place_in_source, words_of
 
 _ALWAYS_SET = re.compile(r"CLAUDE_(PROJECT_DIR|PID|EFFORT|CONFIG_DIR|CODE_\w+)|HOME|PWD|PATH|USER")
 _READ = re.compile(r"(?:(?<!\\)\$\{?|(?:environ|getenv|env|ENV)(?:\.get)?\W{1,2})([A-Z][A-Z_0-9]+)")

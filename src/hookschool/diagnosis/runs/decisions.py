@@ -8,15 +8,15 @@ from fnmatch import fnmatchcase
 from hookschool.diagnosis.events import BLOCKABLE
 from hookschool.diagnosis.files.habits import ignored_filters
 from hookschool.diagnosis.files.merging import from_another_layer, racing_rewrites
-from hookschool.diagnosis.finding import Finding, Place, quote
-from hookschool.diagnosis.reading.located import Located
-from hookschool.diagnosis.reading.scripts import place_in_source, place_in_text
 from hookschool.diagnosis.runs.logic import let_through, overreached
 from hookschool.diagnosis.runs.output import output_faults
 from hookschool.diagnosis.runs.scene import Scene, why_idle
 from hookschool.diagnosis.runs.silence import REFUSES, can_refuse
 from hookschool.diagnosis.runs.suspects import suspects_in
 from hookschool.harness import HookRun
+from hookschool.project.finding import Finding, Place, quote
+from hookschool.project.located import Located
+from hookschool.project.scripts import place_in_source, place_in_text
 
 _DECIDES = r"permissionDecision|decision|exit\W{0,2}2"
 _APPROVES = r"""["'](allow|approve)\\?["']"""

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 
 from hookschool.diagnosis.events import PLAIN_TEXT_IS_CONTEXT
-from hookschool.diagnosis.finding import Finding, quote
-from hookschool.diagnosis.reading.scripts import code_of, place_in_source
 from hookschool.diagnosis.runs.audience import Audience, Utterance, is_ignored, utterances
 from hookschool.diagnosis.runs.output import answer_faults, ignored_keys, reason_faults
 from hookschool.diagnosis.runs.scene import Scene, why_idle
 from hookschool.diagnosis.runs.suspects import suspects_in, why_broke
 from hookschool.harness import HookRun
+from hookschool.project.finding import Finding, quote
+from hookschool.project.scripts import code_of, place_in_source
 
 _WHO = {"model": "only the model", "user": "only the user", "nobody": "nobody"}
 _TAKE_CONTEXT = (

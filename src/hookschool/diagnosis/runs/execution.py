@@ -6,16 +6,16 @@ from http import HTTPStatus
 
 from hookschool.diagnosis.files.programs import not_installed
 from hookschool.diagnosis.files.starting import script_faults
-from hookschool.diagnosis.finding import Finding, Place, quote
-from hookschool.diagnosis.reading.handler import Handler
-from hookschool.diagnosis.reading.project import Project
-from hookschool.diagnosis.reading.scripts import (
+from hookschool.harness import HookRun, Run
+from hookschool.project.finding import Finding, Place, quote
+from hookschool.project.handler import Handler
+from hookschool.project.project import Project
+from hookschool.project.scripts import (
     place_in_source,
     place_in_text,
     place_in_traceback,
     script_of,
 )
-from hookschool.harness import HookRun, Run
 
 # What shells and Python say when they give up. They exit 2, which Claude Code reads as a block.
 _GAVE_UP = re.compile(

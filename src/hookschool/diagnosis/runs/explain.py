@@ -7,10 +7,6 @@ from hookschool.diagnosis.files.filters import matcher_too_wide, rule_too_wide
 from hookschool.diagnosis.files.merging import from_another_layer, racing_rewrites
 from hookschool.diagnosis.files.programs import missing_programs
 from hookschool.diagnosis.files.settings import settings_faults
-from hookschool.diagnosis.finding import Finding, Place, quote
-from hookschool.diagnosis.reading.located import line_of
-from hookschool.diagnosis.reading.project import Project
-from hookschool.diagnosis.reading.scripts import place_in_source
 from hookschool.diagnosis.runs.execution import execution_faults
 from hookschool.diagnosis.runs.logic import let_through, overreached
 from hookschool.diagnosis.runs.output import output_faults, reason_faults
@@ -18,6 +14,10 @@ from hookschool.diagnosis.runs.payload import misreadings
 from hookschool.diagnosis.runs.servers import server_faults
 from hookschool.diagnosis.runs.silence import match_faults
 from hookschool.harness import HookRun, Run, ToolCall
+from hookschool.project.finding import Finding, Place, quote
+from hookschool.project.located import line_of
+from hookschool.project.project import Project
+from hookschool.project.scripts import place_in_source
 
 
 def load_faults(project: Project, run: Run) -> list[Finding]:

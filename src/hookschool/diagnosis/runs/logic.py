@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from hookschool.diagnosis.finding import Finding, Place, quote
-from hookschool.diagnosis.reading.project import Project
-from hookschool.diagnosis.reading.scripts import code_of, place_in_source
 from hookschool.harness import HookRun, ToolCall
+from hookschool.project.finding import Finding, Place, quote
+from hookschool.project.project import Project
+from hookschool.project.scripts import code_of, place_in_source
 
 # The text that a test wants at the very start: after `^`, or given to `startswith` or `match`.
 _ANCHORED = re.compile(r"(?:[\"' ]\^|(?:\.startswith|re\.match)\(\(?r?[\"'])([^\"'\n]+)")

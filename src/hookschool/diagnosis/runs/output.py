@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from hookschool.diagnosis.finding import Finding, quote
-from hookschool.diagnosis.reading.project import Project
-from hookschool.diagnosis.reading.scripts import code_of, place_in_source
 from hookschool.harness import HookRun
+from hookschool.project.finding import Finding, quote
+from hookschool.project.project import Project
+from hookschool.project.scripts import code_of, place_in_source
 
 _DECISION = r"permissionDecision|\"decision\""
 _AN_ANSWER = rf'{_DECISION}|"(hookSpecificOutput|systemMessage)"'

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from hookschool.diagnosis.files.variables import payload_variables
-from hookschool.diagnosis.finding import Finding, Place
-from hookschool.diagnosis.reading.project import Project
-from hookschool.diagnosis.reading.scripts import code_of, place_in_source
 from hookschool.harness import HookRun
+from hookschool.project.finding import Finding, Place
+from hookschool.project.project import Project
+from hookschool.project.scripts import code_of, place_in_source
 
 # A command substitution that is fed nothing, so that it takes the hook's own stdin.
 _SHELL_READ = re.compile(

@@ -7,14 +7,14 @@ from typing import Self
 
 from hookschool.diagnosis.files.filters import invalid_matcher, matcher_missed, rule_missed
 from hookschool.diagnosis.files.settings import why_off
-from hookschool.diagnosis.finding import Finding, Place, quote
-from hookschool.diagnosis.reading.handler import Handler
-from hookschool.diagnosis.reading.matching import covers
-from hookschool.diagnosis.reading.project import Project
-from hookschool.diagnosis.reading.scripts import code_of
 from hookschool.diagnosis.runs.explain import load_faults
 from hookschool.diagnosis.runs.silence import unregistered
 from hookschool.harness import TOOL_EVENTS, HookRun, Run, ToolCall
+from hookschool.project.finding import Finding, Place, quote
+from hookschool.project.handler import Handler
+from hookschool.project.matching import covers
+from hookschool.project.project import Project
+from hookschool.project.scripts import code_of
 
 _OTHER_OUTCOME = {
     (

@@ -6,10 +6,10 @@ from dataclasses import replace
 from functools import reduce
 from typing import Any
 
-from hookschool.diagnosis.finding import Finding, Place, quote
-from hookschool.diagnosis.reading.project import Project
-from hookschool.diagnosis.reading.scripts import place_in_traceback
 from hookschool.harness import HookRun, Run
+from hookschool.project.finding import Finding, Place, quote
+from hookschool.project.project import Project
+from hookschool.project.scripts import place_in_traceback
 
 
 def server_faults(project: Project, run: Run, hook: HookRun) -> Iterator[Finding]:

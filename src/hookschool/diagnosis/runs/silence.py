@@ -8,13 +8,13 @@ from collections.abc import Iterator, Sequence
 
 from hookschool.diagnosis.files.filters import matcher_missed, rule_missed
 from hookschool.diagnosis.files.habits import EXITS_2
-from hookschool.diagnosis.finding import Finding, Place, quote
-from hookschool.diagnosis.reading.handler import Handler
-from hookschool.diagnosis.reading.layout import SHARED
-from hookschool.diagnosis.reading.matching import covers
-from hookschool.diagnosis.reading.project import Project
-from hookschool.diagnosis.reading.scripts import source_of
 from hookschool.harness import TOOL_EVENTS, HookRun
+from hookschool.project.finding import Finding, Place, quote
+from hookschool.project.handler import Handler
+from hookschool.project.layout import SHARED
+from hookschool.project.matching import covers
+from hookschool.project.project import Project
+from hookschool.project.scripts import source_of
 
 REFUSES = rf"{EXITS_2}|[\"'](deny|block|ask)\\?[\"']"
 

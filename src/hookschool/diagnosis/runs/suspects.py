@@ -9,15 +9,15 @@ from hookschool.diagnosis.files.parsing import syntax_faults
 from hookschool.diagnosis.files.programs import missing_programs
 from hookschool.diagnosis.files.settings import no_model_there
 from hookschool.diagnosis.files.variables import other_variables, path_variables, unexpanded_env
-from hookschool.diagnosis.finding import Finding, Place, quote
-from hookschool.diagnosis.reading.handler import Handler
-from hookschool.diagnosis.reading.project import Project
-from hookschool.diagnosis.reading.scripts import code_of, place_in_source, place_in_traceback
 from hookschool.diagnosis.runs.execution import execution_faults
 from hookschool.diagnosis.runs.output import answer_faults, ignored_keys
 from hookschool.diagnosis.runs.payload import misreadings
 from hookschool.diagnosis.runs.servers import server_faults
 from hookschool.harness import HookRun, Run
+from hookschool.project.finding import Finding, Place, quote
+from hookschool.project.handler import Handler
+from hookschool.project.project import Project
+from hookschool.project.scripts import code_of, place_in_source, place_in_traceback
 
 _COMPLAINT = re.compile(
     r"(?m)^.*(\w*Error\b|jq: (parse )?error|: (line )?\d+: |No such file|Permission denied).*$"

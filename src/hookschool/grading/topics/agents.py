@@ -3,11 +3,11 @@
 import re
 from typing import Any
 
-from hookschool.diagnosis import quote
 from hookschool.grading.credit import worth
 from hookschool.grading.failure import expect, expect_each, fail
 from hookschool.grading.guards import expect_allowed
 from hookschool.harness import ApiError, Call, Ending, Run, Say, Scenario, Shell, ShellRun, ToolCall
+from hookschool.project import quote
 
 PROGRAM = "agent.py"
 

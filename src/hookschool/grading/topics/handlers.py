@@ -1,7 +1,7 @@
 """What the graders of lesson 11 share: a verdict has to come from the right type of handler."""
 
 from hookschool import diagnosis
-from hookschool.diagnosis import Finding, placed_in_server, quote
+from hookschool.diagnosis import Finding, placed_in_server
 from hookschool.grading.credit import worth
 from hookschool.grading.failure import expect, expect_each, fail
 from hookschool.grading.guards import (
@@ -11,6 +11,7 @@ from hookschool.grading.guards import (
     played,
 )
 from hookschool.harness import Call, HookRun, Run, ToolCall
+from hookschool.project import quote
 
 
 def _asked(kind: str, call: ToolCall) -> list[HookRun]:

@@ -2,9 +2,9 @@
 
 import re
 
-from hookschool.diagnosis import quote
 from hookschool.grading.failure import fail
 from hookschool.grading.remarks import without_remarks
+from hookschool.project import quote
 
 USER = "home/.claude/settings.json"
 PROJECT = ".claude/settings.json"

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from hookschool import diagnosis
-from hookschool.diagnosis import quote
 from hookschool.grading.credit import fail_halfway
 from hookschool.grading.failure import Failure, Why, fail
 from hookschool.grading.guards import expect_fired, played
 from hookschool.harness import PROJECT, Call, Files, HookRun, Run, ToolCall, json_object
+from hookschool.project import quote
 
 LOG = ".claude/hook-log.txt"
 _MAX_NESTING = 4

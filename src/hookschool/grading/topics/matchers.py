@@ -1,10 +1,10 @@
 """What the matcher exercises ask: the supplied script starts for these calls, and nothing else."""
 
 from hookschool import diagnosis
-from hookschool.diagnosis import quote
 from hookschool.grading.failure import expect_each, fail
 from hookschool.grading.guards import expect_fired, played
 from hookschool.harness import Call, Run
+from hookschool.project import quote
 
 SCRIPT = ".claude/hooks/note.sh"
 NOTES = ".claude/noted.jsonl"

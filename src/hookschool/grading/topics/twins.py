@@ -10,13 +10,13 @@ from textwrap import dedent, fill
 
 from hookschool.cases import CASE_FILE, BadCase, Case, Result, parse_cases
 from hookschool.cases.case import KEYS, texts
-from hookschool.diagnosis import quote
 from hookschool.grading.answers import answer_text
 from hookschool.grading.attempt import Attempt
 from hookschool.grading.exercise import Exercise
 from hookschool.grading.failure import expect, expect_each, fail
 from hookschool.grading.topics import twin_launcher
 from hookschool.harness import Run, Scenario, overlay
+from hookschool.project import quote
 from hookschool.testing.in_memory import path_in_project, results_in, session_of
 
 # The keys that cases may have. Those that have only a guard's share a session.

@@ -7,8 +7,8 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from hookschool.diagnosis import Handler, Project, source_of
 from hookschool.harness import walk
+from hookschool.project import Handler, Project, source_of
 from hookschool.testing.stand_in import credentials
 
 _MAX_NEIGHBOURS = 300

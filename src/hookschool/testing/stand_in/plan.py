@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from hookschool.diagnosis import Project
 from hookschool.harness import HarnessError, can_overlay
+from hookschool.project import Project
 from hookschool.testing.stand_in import credentials, home, mentions, repository
 from hookschool.testing.stand_in.inventory import (
     INSTALLED,

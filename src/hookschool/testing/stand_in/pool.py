@@ -11,8 +11,8 @@ from queue import Empty, SimpleQueue
 from threading import Lock
 from typing import Self
 
-from hookschool.diagnosis import Project
 from hookschool.harness import SYSTEM_PATH, jail_problem
+from hookschool.project import Project
 from hookschool.testing.stand_in.copies import Copy, remove
 from hookschool.testing.stand_in.plan import COPIED_WHOLE, TMP, Plan
 from hookschool.testing.stand_in.repository import git_environment, tracked

@@ -4,8 +4,8 @@ import posixpath
 import re
 from dataclasses import dataclass
 
-from hookschool.diagnosis.reading.disk_files import DiskFiles
 from hookschool.harness import HOME, PROJECT, Files
+from hookschool.project.disk_files import DiskFiles
 
 SHARED = ".claude/settings.json"
 LOCAL = ".claude/settings.local.json"

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from hookschool.diagnosis.reading.located import Located, located
+from hookschool.project.located import Located, located
 
 _FRONTMATTER = re.compile(r"(?s)\A---[ \t]*\n(.*?\n)---")
 # Only this block is parsed, because Claude Code forgives other keys what YAML does not.

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
-from hookschool.diagnosis.finding import Finding, Place, quote
-from hookschool.diagnosis.reading.located import Located, objects_in
 from hookschool.harness import EVENTS
+from hookschool.project.finding import Finding, Place, quote
+from hookschool.project.located import Located, objects_in
 
 _NEEDED_FIELD = {
     "command": "command",

@@ -11,13 +11,13 @@ from dataclasses import replace
 from typing import Any
 
 from hookschool import harness
-from hookschool.diagnosis.reading.handler import Handler
-from hookschool.diagnosis.reading.layout import LOCAL, SHARED
-from hookschool.diagnosis.reading.located import line_of
-from hookschool.diagnosis.reading.matching import names_in
-from hookschool.diagnosis.reading.project import Project, Rulings
-from hookschool.diagnosis.reading.shape import Rejection
 from hookschool.harness import HarnessError, Run, Say, Scenario
+from hookschool.project.handler import Handler
+from hookschool.project.layout import LOCAL, SHARED
+from hookschool.project.located import line_of
+from hookschool.project.matching import names_in
+from hookschool.project.project import Project, Rulings
+from hookschool.project.shape import Rejection
 
 _SPOILER = {"model": 0}
 # The four places that one session in `pkg/` reads settings from.

@@ -3,8 +3,8 @@
 import json
 import re
 
-from hookschool.diagnosis.finding import Finding, Place
-from hookschool.diagnosis.reading.located import parse_located
+from hookschool.project.finding import Finding, Place
+from hookschool.project.located import parse_located
 
 
 def unparsed(name: str, data: bytes, text: str) -> Finding:

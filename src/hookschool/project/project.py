@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
-from hookschool.diagnosis.reading.extensions import Extensions, find_extensions
-from hookschool.diagnosis.reading.handler import Document, Handler, Plugin, Source, handlers_in
-from hookschool.diagnosis.reading.layout import Layout
-from hookschool.diagnosis.reading.located import Located, parse_located
-from hookschool.diagnosis.reading.matching import covers, is_a_pattern, names_in
-from hookschool.diagnosis.reading.shape import Flaw, Rejection, flaws_in
 from hookschool.harness import ROOT, SYSTEM_PATH, HookRun, Run
+from hookschool.project.extensions import Extensions, find_extensions
+from hookschool.project.handler import Document, Handler, Plugin, Source, handlers_in
+from hookschool.project.layout import Layout
+from hookschool.project.located import Located, parse_located
+from hookschool.project.matching import covers, is_a_pattern, names_in
+from hookschool.project.shape import Flaw, Rejection, flaws_in
 
 _PLUGIN_ROOT = r"\$\{CLAUDE_PLUGIN_ROOT\}|\$CLAUDE_PLUGIN_ROOT\b"
 _PLACEHOLDER = r"\$\{(?:CLAUDE_\w+|user_config\.\w+)\}"

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from hookschool.diagnosis.finding import Place
-from hookschool.diagnosis.reading.located import Located, objects_in
+from hookschool.project.finding import Place
+from hookschool.project.located import Located, objects_in
 
 SourceKind = Literal["settings", "plugin", "skill", "command", "agent"]
 

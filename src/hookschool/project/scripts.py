@@ -6,9 +6,9 @@ import shlex
 from dataclasses import dataclass
 from itertools import dropwhile
 
-from hookschool.diagnosis.finding import Place
-from hookschool.diagnosis.reading.handler import Handler
-from hookschool.diagnosis.reading.project import Project
+from hookschool.project.finding import Place
+from hookschool.project.handler import Handler
+from hookschool.project.project import Project
 
 _INTERPRETER = re.compile(r"(ba|z|da)?sh|python[\d.]*|node|ruby|perl|uv|bun|deno|tsx|pwsh")
 _SCRIPT_NAME = re.compile(r"^[^-<>@].*(\.(sh|bash|py|[cm]?[jt]s|rb|pl|ps1);?$|/hooks/)")

@@ -5,11 +5,11 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from hookschool.diagnosis.reading.disk_files import HOME_FOLDER, DiskFiles
-from hookschool.diagnosis.reading.layout import LOCAL, SHARED
-from hookschool.diagnosis.reading.project import Project
-from hookschool.diagnosis.reading.rulings import with_rulings
 from hookschool.errors import ExplainedError
+from hookschool.project.disk_files import HOME_FOLDER, DiskFiles
+from hookschool.project.layout import LOCAL, SHARED
+from hookschool.project.project import Project
+from hookschool.project.rulings import with_rulings
 
 MAX_SETTINGS_BYTES = 2**19
 MANAGED_FOLDER = Path(

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from hookschool.diagnosis.finding import Finding, Place, quote
-from hookschool.diagnosis.reading.frontmatter import BadYaml, HasAliases, hooks_in, name_in
-from hookschool.diagnosis.reading.handler import Document, Plugin, Source, SourceKind
-from hookschool.diagnosis.reading.layout import Layout
-from hookschool.diagnosis.reading.located import Located, located, objects_in, parse_located
-from hookschool.diagnosis.reading.syntax import unparsed
+from hookschool.project.finding import Finding, Place, quote
+from hookschool.project.frontmatter import BadYaml, HasAliases, hooks_in, name_in
+from hookschool.project.handler import Document, Plugin, Source, SourceKind
+from hookschool.project.layout import Layout
+from hookschool.project.located import Located, located, objects_in, parse_located
+from hookschool.project.syntax import unparsed
 
 MANIFEST = ".claude-plugin/plugin.json"
 MARKETPLACE = ".claude-plugin/marketplace.json"
