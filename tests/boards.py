@@ -7,8 +7,8 @@ from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from http.client import HTTPConnection
 
+from hookschool.board.link import Link
 from hookschool.workspace import journal
-from hookschool.workspace.sharing.link import Link
 
 
 def arrive(board, name, update=None):

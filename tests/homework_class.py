@@ -8,7 +8,7 @@ from quiz_class import Instructor
 from typer.testing import CliRunner
 
 from classes import zipped
-from hookschool.classroom.packing import pack
+from hookschool.classroom.student.packing import pack
 from hookschool.cli import app
 from hookschool.course import load_assignment
 from hookschool.harness import overlay, write_tree

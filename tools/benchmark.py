@@ -23,7 +23,7 @@ from jupyter_client.manager import start_new_kernel
 
 from board_load import LEARNERS, board_load
 from hookschool.cases import CASE_FILE
-from hookschool.classroom.packing import pack
+from hookschool.classroom.student.packing import pack
 from hookschool.course import Entry, load_assignment, load_course
 from hookschool.harness import Files, hook_settings, overlay, write_tree
 from hookschool.harness.system.capacity import runs_that_fit

@@ -17,11 +17,11 @@ import psutil
 from playwright.sync_api import sync_playwright
 
 from board_process import running_board
+from hookschool.board.learner import joining
+from hookschool.board.link import Link
+from hookschool.board.message import KINDS, Tally, Update
 from hookschool.course import load_course
 from hookschool.workspace import journal, lay_out
-from hookschool.workspace.sharing import joining
-from hookschool.workspace.sharing.link import Link
-from hookschool.workspace.sharing.message import KINDS, Tally, Update
 
 LEARNERS = 300
 INTERVAL = 5.0

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from hookschool.workspace.sharing.link import Address
+from hookschool.board.link import Address
 
 
 class RunningBoard(NamedTuple):

@@ -24,8 +24,8 @@ from classes import (
     zipped,
 )
 from hookschool import __version__
-from hookschool.classroom import mark_cache
 from hookschool.classroom.intake.members import ClassroomError
+from hookschool.classroom.marking import mark_cache
 from hookschool.cli import app
 from hookschool.harness import File, claude_version, overlay, write_tree
 from support import COURSE, hookschool, need_jail, solve

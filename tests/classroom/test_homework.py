@@ -10,10 +10,11 @@ from homework_class import Setter, run, with_manifest
 from quiz_class import Instructor, answer
 
 from classes import zipped
-from hookschool.classroom import gradescope, programs
+from hookschool.classroom import programs
+from hookschool.classroom.gradescope import container
 from hookschool.classroom.intake.members import ClassroomError
-from hookschool.classroom.likeness import long_files
 from hookschool.classroom.lms.roster import alphabetical
+from hookschool.classroom.marking.likeness import long_files
 from hookschool.harness import read_tree
 from support import COURSE, edit_file
 
@@ -223,7 +224,7 @@ def test_lateness_on_gradescope(teacher, tmp_path, monkeypatch, day, own_deadlin
         return day and f"2026-03-{day:02}T12:00:00.000000-07:00"
 
     monkeypatch.setattr(programs, "REQUIRED", ())
-    monkeypatch.setattr(gradescope, "OWN_COURSE", teacher.course)
+    monkeypatch.setattr(container, "OWN_COURSE", teacher.course)
     root = tmp_path / "autograder"
     (root / "source").mkdir(parents=True)
     (root / "source/exercises.txt").write_text("one\nword\n")
@@ -236,7 +237,7 @@ def test_lateness_on_gradescope(teacher, tmp_path, monkeypatch, day, own_deadlin
         "previous_submissions": [{"submission_time": date(8), "score": str(earlier)}],
     }
     (root / "submission_metadata.json").write_text(json.dumps(metadata))
-    results = gradescope.results_for(root)
+    results = container.results_for(root)
     assert results["score"] == score
     assert [(test.get("score"), test["visibility"]) for test in results["tests"]] == [
         (2, "visible"),

@@ -9,7 +9,7 @@ import pytest
 from nbclient import NotebookClient
 from typer.testing import CliRunner
 
-from hookschool.classroom.handing_in import pack_workspace
+from hookschool.classroom.student.handing_in import pack_workspace
 from hookschool.cli import app
 from hookschool.course import CourseError, UnknownName
 from hookschool.course.contents import PRACTICE_PAGE

@@ -6,32 +6,37 @@ from dataclasses import dataclass, replace
 from itertools import compress
 from pathlib import Path
 
-from hookschool.classroom.adjustments import ADJUSTMENTS, offer_adjustments, read_adjustments, whose
-from hookschool.classroom.adoption import adopt
-from hookschool.classroom.copies import with_copies
 from hookschool.classroom.intake.members import ClassroomError
 from hookschool.classroom.intake.submission import Submission
 from hookschool.classroom.intake.uploads import Student
-from hookschool.classroom.ledger import Ledger
+from hookschool.classroom.ledger.adoption import adopt
+from hookschool.classroom.ledger.reruns import Joined, join
+from hookschool.classroom.ledger.results_folder import ResultsFolder
+from hookschool.classroom.ledger.stored import Ledger
 from hookschool.classroom.lms.columns import Column, choose_column
 from hookschool.classroom.lms.filling import UPLOADS, Filling, fill
 from hookschool.classroom.lms.roster import Roster
-from hookschool.classroom.mark_cache import MarkCache
-from hookschool.classroom.marking import Marker
-from hookschool.classroom.one_student import grade_student
-from hookschool.classroom.other_variants import (
+from hookschool.classroom.marking.adjustments import (
+    ADJUSTMENTS,
+    offer_adjustments,
+    read_adjustments,
+    whose,
+)
+from hookschool.classroom.marking.copies import with_copies
+from hookschool.classroom.marking.mark_cache import MarkCache
+from hookschool.classroom.marking.marker import Marker
+from hookschool.classroom.marking.one_student import grade_student
+from hookschool.classroom.marking.other_variants import (
     Borrowed,
     answer_as_bytes,
     answer_from_bytes,
     worth_trying,
 )
-from hookschool.classroom.policy import Policy
+from hookschool.classroom.marking.policy import Policy
+from hookschool.classroom.marking.seating import rows_of
 from hookschool.classroom.reports.gradebook import GRADEBOOK, gradebook, loses_scores
 from hookschool.classroom.reports.pages import CLASS_PAGE, class_page, feedback_page
-from hookschool.classroom.reruns import Joined, join
 from hookschool.classroom.results import Mark, StudentResult, Work
-from hookschool.classroom.results_folder import ResultsFolder
-from hookschool.classroom.seating import rows_of
 from hookschool.course import Assignment, Course, Entry, Homework, Variant
 from hookschool.harness import Runner
 

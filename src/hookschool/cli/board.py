@@ -33,8 +33,8 @@ def board(
     ] = None,
 ) -> None:
     """Serve a live page of who is stuck, and put questions to the room."""
-    from hookschool.classroom.board.serving import serve
-    from hookschool.classroom.board.summary import save_summary
+    from hookschool.board.host.serving import serve
+    from hookschool.board.host.summary import save_summary
 
     def announce(text: str) -> None:
         say(text)

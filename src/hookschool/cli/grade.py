@@ -55,10 +55,10 @@ def grade(
 ) -> None:
     """Grade a class. Run again, it grades only what has changed."""
     from hookschool.classroom.intake.download import students_in
+    from hookschool.classroom.ledger.results_folder import ResultsFolder
     from hookschool.classroom.lms.roster_file import read_roster
     from hookschool.classroom.programs import insist_on_programs
-    from hookschool.classroom.reports.summary import summary
-    from hookschool.classroom.results_folder import ResultsFolder
+    from hookschool.classroom.summary import summary
     from hookschool.classroom.whole_class import Request, grade_class
 
     course, entries = set_work(assignment, course_folder, only)

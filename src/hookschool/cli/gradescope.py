@@ -18,7 +18,7 @@ def gradescope(
     assignment: AssignmentFile = None,
 ) -> None:
     """Build a Gradescope autograder."""
-    from hookschool.classroom.autograder import build_autograder
+    from hookschool.classroom.gradescope.autograder import build_autograder
 
     course, entries = set_work(assignment, course_folder, only)
     build_autograder(out, course, entries)

@@ -4,10 +4,10 @@ from typing import Annotated
 
 import typer
 
+from hookschool.board.learner import joining
+from hookschool.board.message import WHAT_IS_SENT, BoardError
 from hookschool.cli.common import WorkspaceOption, say
 from hookschool.workspace import Workspace
-from hookschool.workspace.sharing import joining
-from hookschool.workspace.sharing.message import BoardError
 
 
 def join(
@@ -37,7 +37,7 @@ def join(
     if address is None or name is None:
         raise BoardError("Give both the address and a name: hookschool join ADDRESS --name NAME")
     outcome = (joining.join_for_learner if auto else joining.join)(here, address, name)
-    say(f"{outcome}\n\n{joining.WHAT_IS_SENT} `hookschool leave` takes you off the board.")
+    say(f"{outcome}\n\n{WHAT_IS_SENT} `hookschool leave` takes you off the board.")
 
 
 def leave(folder: WorkspaceOption = None) -> None:

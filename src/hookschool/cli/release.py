@@ -36,7 +36,7 @@ def release(
     course_folder: CourseOption = None,
 ) -> None:
     """Write an assignment's handout, without solutions, hidden criteria or test answers."""
-    from hookschool.classroom.handouts import write_handout
+    from hookschool.classroom.student.handouts import write_handout
 
     assignment = load_assignment(file, load_course(course_folder) if course_folder else None)
     files = write_handout(assignment, out)

@@ -63,7 +63,7 @@ def init(
 def _assignment(path: Path | None, course_folder: Path | None) -> Assignment | None:
     if path is None:
         return None
-    from hookschool.classroom.handouts import is_handout, open_handout
+    from hookschool.classroom.student.handouts import is_handout, open_handout
 
     if is_handout(path):
         return open_handout(path)

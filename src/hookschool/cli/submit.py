@@ -15,7 +15,7 @@ def submit(
     folder: WorkspaceOption = None,
 ) -> None:
     """Pack your answers for handing in, check the zip and show its score."""
-    from hookschool.classroom.handing_in import check_packed, pack_workspace
+    from hookschool.classroom.student.handing_in import check_packed, pack_workspace
 
     here = Workspace.find(folder)
     packed = pack_workspace(here, out, name)

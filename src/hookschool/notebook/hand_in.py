@@ -5,7 +5,7 @@ from pathlib import Path
 
 import ipywidgets as widgets
 
-from hookschool.classroom.handing_in import check_packed, pack_workspace
+from hookschool.classroom.student.handing_in import check_packed, pack_workspace
 from hookschool.notebook.display import Shown, at_rest
 from hookschool.notebook.rerun import redraw_with
 from hookschool.render.html import prose

@@ -2,11 +2,12 @@
 
 import ipywidgets as widgets
 
+from hookschool.board.learner import joining
+from hookschool.board.message import WHAT_IS_SENT
 from hookschool.notebook.display import Shown, at_rest
 from hookschool.notebook.rerun import redraw_with
 from hookschool.render.html import prose
-from hookschool.workspace import Workspace
-from hookschool.workspace.sharing import joining, membership
+from hookschool.workspace import Workspace, membership
 
 
 def _paragraph(text: str) -> str:
@@ -29,7 +30,7 @@ def join_board() -> Shown:
 
     join.on_click(redraw_with(outcome, joined))
     leave.on_click(redraw_with(outcome, lambda: _paragraph(joining.leave(here))))
-    notice = widgets.HTML(_paragraph(joining.WHAT_IS_SENT))
+    notice = widgets.HTML(_paragraph(WHAT_IS_SENT))
     box = widgets.VBox([notice, address, name, widgets.HBox([join, leave]), outcome])
     text = "In JupyterLab, a form here joins and leaves a workshop's board."
     return Shown(text, widget=box, resting=at_rest("join or leave a workshop's board"))

@@ -26,7 +26,7 @@ def append(workspace: Workspace, kind: str, **fields: object) -> None:
 def tell_board(workspace: Workspace) -> None:
     """It never waits for one, and without a membership it imports and starts nothing."""
     if os.path.exists(workspace.root / MEMBERSHIP):
-        from hookschool.workspace.sharing.membership import wake_sender
+        from hookschool.workspace.membership import wake_sender
 
         wake_sender(workspace.root)
 

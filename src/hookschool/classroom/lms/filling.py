@@ -19,8 +19,8 @@ from hookschool.classroom.lms.columns import (
 from hookschool.classroom.lms.roster import Roster
 from hookschool.classroom.lms.table import plain
 from hookschool.classroom.results import StudentResult
-from hookschool.classroom.spreadsheet import as_text, csv_text
 from hookschool.grading.points import points
+from hookschool.render.spreadsheet import as_text, csv_text
 
 UPLOADS: dict[System, str] = {"Canvas": "canvas-upload.csv", "Moodle": "moodle-upload.csv"}
 _DELIMITERS_TAKEN = {"Canvas": ",;", "Moodle": ",;\t"}

@@ -7,9 +7,9 @@ from typing import cast, get_args
 
 from hookschool import __version__
 from hookschool.classroom.results import Mark, ResultStatus, StudentResult
-from hookschool.classroom.spreadsheet import as_text, csv_text, from_text
 from hookschool.grading.points import points
 from hookschool.harness import claude_version
+from hookschool.render.spreadsheet import as_text, csv_text, from_text
 from hookschool.render.words import visible
 
 GRADEBOOK = "grades.csv"

@@ -1,0 +1,1 @@
+"""The host's end: the server, what it stores and its pages."""

@@ -1,1 +1,0 @@
-"""A workshop's live board. The learner's side is in `workspace.sharing`."""

@@ -1,0 +1,1 @@
+"""Build Gradescope's autograder, and be it."""

@@ -1,0 +1,1 @@
+"""What `grade` keeps between runs, and how a new run joins it."""

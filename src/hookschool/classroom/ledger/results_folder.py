@@ -1,0 +1,99 @@
+"""The folder of results. It changes as a whole, and only files that `grade` wrote are touched."""
+
+import hashlib
+import os
+import time
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from hookschool.classroom.intake.members import ClassroomError
+from hookschool.classroom.ledger.stored import Ledger, parse_ledger
+from hookschool.harness import write_whole
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+class ResultsFolder:
+    def __init__(self, root: Path, inputs: Collection[Path]) -> None:
+        self.root, self._inputs = root, inputs
+        self._ledger_path = root / ".grading" / "ledger.json"
+        self._store = root / ".grading" / "store"
+        self._ledger_as_found = _contents(self._ledger_path)
+
+    def ledger(self) -> Ledger | None:
+        if self._ledger_as_found is None:
+            return None
+        return parse_ledger(self._ledger_as_found, self._ledger_path)
+
+    def read(self, name: str) -> bytes | None:
+        return _contents(self.root / name)
+
+    def store(self, data: bytes) -> str:
+        """Keep something out of memory, and give its name. It lasts while the ledger names it."""
+        name = digest(data)
+        if not (self._store / name).exists():
+            write_whole(self._store / name, data)
+        return name
+
+    def stored(self, name: str) -> bytes:
+        """Empty if it is gone, which costs a page its details and nobody a score."""
+        return _contents(self._store / name) or b""
+
+    def insist_on_owning(self, names: Iterable[str], ledger: Ledger) -> None:
+        for name in names:
+            path = self.root / name
+            if self._is_input(path):
+                raise ClassroomError(
+                    f"{path} is an input, and the results would replace it. Move or rename it."
+                )
+            if os.path.lexists(path) and not self._is_ours(name, ledger):
+                what = "has been edited" if name in ledger.files else "was not written by `grade`"
+                raise ClassroomError(
+                    f"{path} {what}, and the results would replace it. Move or rename it."
+                )
+
+    def set_aside(self, names: Iterable[str]) -> Path:
+        """Copy files into a new folder under `earlier/`."""
+        folder = self.root / "earlier" / f"{time.strftime('%Y-%m-%d-%H%M%S')}-{os.urandom(2).hex()}"
+        for name in names:
+            write_whole(folder / name, (self.root / name).read_bytes())
+        return folder
+
+    def publish(self, files: Mapping[str, str], before: Ledger, after: Ledger) -> None:
+        """Put stored files in their places, and remove those of earlier runs.
+
+        The ledger first claims both versions of each, so the next run mends one that was killed.
+        """
+        if _contents(self._ledger_path) != self._ledger_as_found:
+            raise ClassroomError(f"Another `grade` wrote to {self.root} meanwhile. Run this again.")
+        new = {name: [stored] for name, stored in files.items()}
+        both = {name: [*old, *new.get(name, ())] for name, old in before.files.items()}
+        write_whole(self._ledger_path, replace(after, files=new | both).as_bytes())
+        for name, stored in files.items():
+            write_whole(self.root / name, (self._store / stored).read_bytes())
+        for name in before.files.keys() - files.keys():
+            if self._is_ours(name, before) and not self._is_input(self.root / name):
+                (self.root / name).unlink()
+        write_whole(self._ledger_path, replace(after, files=new).as_bytes())
+
+        results = [work.result for work in after.works]
+        marks = [mark for result in results for mark in result.marks.values()]
+        needed = {name for m in marks for name in (m.report, m.hidden_report, m.answer)}
+        needed |= {result.finished_page for result in results}
+        for path in self._store.iterdir():
+            if path.name not in needed:
+                path.unlink()
+
+    def _is_input(self, path: Path) -> bool:
+        return path.exists() and any(path.samefile(each) for each in self._inputs)
+
+    def _is_ours(self, name: str, ledger: Ledger) -> bool:
+        data = self.read(name)
+        return data is not None and digest(data) in ledger.files.get(name, ())
+
+
+def _contents(path: Path) -> bytes | None:
+    return path.read_bytes() if path.is_file() else None

@@ -1,0 +1,63 @@
+"""Marks that are already known, filed under everything that they depend on."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from hookschool.classroom import PACKAGE
+from hookschool.classroom.results import Mark
+from hookschool.course import Course, Entry
+from hookschool.harness import Files, claude_version, walk, write_whole
+from hookschool.workspace.progress import fingerprint
+
+_SHARED_CODE = ("harness", "project", "diagnosis", "grading", "course", "render")
+_MARKING_CODE = ("classroom/marking/*.py", "classroom/results.py")
+
+
+@dataclass(frozen=True)
+class Marked:
+    mark: Mark
+    html: str  # the report, as a student may see it
+    hidden_html: str = ""
+
+
+class MarkCache:
+    """It can be thrown away: what cannot be read is graded again."""
+
+    def __init__(self, folder: Path, course: Course, sandboxed: bool) -> None:
+        self._folder, self._course = folder, course
+        code = [path for part in _SHARED_CODE for path in walk(PACKAGE / part)]
+        code += [path for name in _MARKING_CODE for path in PACKAGE.glob(name)]
+        self._engine = f"{_digest(code)} {claude_version()} {sandboxed}"
+        self._versions: dict[Path, str] = {}
+
+    def key(self, entry: Entry, files: Files, with_hidden: bool = False) -> str:
+        if entry.grader_path not in self._versions:
+            self._versions[entry.grader_path] = self._version_of(entry)
+        trees = [fingerprint(each) for each in (entry.starter, entry.solution, files)]
+        version = self._versions[entry.grader_path]
+        facts = repr((self._engine, version, entry.id, entry.seed, trees, with_hidden))
+        return hashlib.sha256(facts.encode()).hexdigest()
+
+    def recall(self, key: str) -> Marked | None:
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            saved = json.loads((self._folder / f"{key}.json").read_bytes())
+            return Marked(Mark(**saved["mark"]), saved["html"], saved["hidden_html"])
+        return None
+
+    def remember(self, key: str, marked: Marked) -> None:
+        if marked.mark.status != "error":
+            write_whole(self._folder / f"{key}.json", json.dumps(asdict(marked)).encode())
+
+    def _version_of(self, entry: Entry) -> str:
+        """A grader may use any helper or data in its course's `graders/`."""
+        others = {each.grader_path for each in self._course.entries} - {entry.grader_path}
+        return _digest(path for path in walk(entry.grader_path.parents[1]) if path not in others)
+
+
+def _digest(paths: Iterable[Path]) -> str:
+    sources = (path for path in sorted(paths) if path.is_file())
+    return hashlib.sha256(b"\0".join(path.read_bytes() for path in sources)).hexdigest()

@@ -1,0 +1,1 @@
+"""The student's side: open a handout, and hand work in."""
