@@ -5,14 +5,15 @@ from hookschool.grading import (
     Attempt,
     Call,
     Exercise,
+    Expectation,
     Run,
     Scenario,
     bash,
-    diagnosis,
     edit,
     expect,
     expect_each,
     expect_fired,
+    explain,
     fail,
     fail_halfway,
     played,
@@ -80,7 +81,8 @@ def expect_noted_once(run: Run, step: Call) -> None:
     expect(
         times,
         f"A hook fired after {quote(played(run, step).label)}, but the script noted nothing.",
-        diagnosis.faults_in(run, *hooks) or f"The handler's `command` has to start `{SCRIPT}`.",
+        explain(Expectation.to_work(*hooks), run)
+        or f"The handler's `command` has to start `{SCRIPT}`.",
     )
     if times > 1:
         fail_halfway(f"The script ran {times} times for one call.", "Once is enough.")

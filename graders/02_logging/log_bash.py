@@ -9,7 +9,7 @@ from hookschool.grading import (
     Run,
     Scenario,
     bash,
-    diagnosis,
+    crashed,
     edit,
     expect,
     expect_allowed,
@@ -102,6 +102,6 @@ def logger_only_watches(attempt: Attempt) -> None:
             not hook.refused,
             f"Your hook sent the model a complaint: {quote(hook.stderr or hook.stdout)}.",
             "The shell exits 2 on such an error, and that reads as an objection."
-            if diagnosis.crash_in(run, hook)
+            if crashed(run, hook)
             else "That is how a hook objects. A logger should exit 0, with no decision.",
         )

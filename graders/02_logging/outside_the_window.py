@@ -6,6 +6,8 @@ from hookschool.grading import (
     Attempt,
     Call,
     Exercise,
+    Expectation,
+    Finding,
     HookRun,
     Prompt,
     Restart,
@@ -13,10 +15,10 @@ from hookschool.grading import (
     Scenario,
     ToolCall,
     bash,
-    diagnosis,
     expect,
     expect_each,
     expect_fired,
+    explain,
     fail,
     logs,
     played,
@@ -110,10 +112,10 @@ def outlives_compact(attempt: Attempt) -> str | None:
     return expect_log_to_outlive(run, "/compact", AFTER_CLEAR, AFTER_COMPACT)
 
 
-def why_not_emptied(run: Run) -> str | list[diagnosis.Finding]:
+def why_not_emptied(run: Run) -> str | list[Finding]:
     hooks = [hook for hook in run.hooks_on("SessionStart") if hook.subject == "startup"]
     if hooks:
-        return diagnosis.faults_in(run, *hooks) or (
+        return explain(Expectation.to_work(*hooks), run) or (
             f"{quote(hooks[0].command)} ran at the launch, and did not empty `{logs.LOG}`."
         )
     # The usual advice includes leaving the matcher out, which is the starter's fault.
@@ -121,7 +123,7 @@ def why_not_emptied(run: Run) -> str | list[diagnosis.Finding]:
         replace(each, fix="Name that value, letter for letter.")
         if each.kind == "matcher never fired"
         else each
-        for each in diagnosis.why_silent(run, "SessionStart", "startup")
+        for each in explain(Expectation.to_fire("SessionStart", "startup"), run)
         if each.place.line
     ] or (
         "Nothing ran at the launch. That takes a `SessionStart` hook that fires when `source` "

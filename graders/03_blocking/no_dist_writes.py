@@ -3,11 +3,12 @@
 from hookschool.grading import (
     Attempt,
     Exercise,
+    Expectation,
     Scenario,
-    diagnosis,
     expect_allowed,
     expect_reason,
     expect_stopped,
+    explain,
     fail,
     played,
     read,
@@ -89,5 +90,5 @@ def reading_goes_on(attempt: Attempt) -> None:
             "`Read dist/index.html` should run, and it was stopped.",
             "Your hook fires for Read too, whose input also has a `file_path`. Narrow the matcher."
             if call.hooks_on("PreToolUse")
-            else diagnosis.why_stopped(run, call),
+            else explain(Expectation.to_allow(call), run),
         )

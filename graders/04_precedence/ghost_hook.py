@@ -3,15 +3,16 @@
 from hookschool.grading import (
     Attempt,
     Exercise,
+    Expectation,
     Finding,
     LoadedHook,
     Run,
     Scenario,
     bash,
-    diagnosis,
     expect,
     expect_each,
     expect_stopped,
+    explain,
     fail,
     layers,
     played,
@@ -69,7 +70,7 @@ def ghosts(attempt: Attempt) -> list[LoadedHook]:
 
 
 def unloaded(run: Run) -> list[Finding]:
-    findings = diagnosis.why_silent(run, "PreToolUse")
+    findings = explain(Expectation.to_fire("PreToolUse"), run)
     return [each for each in findings if each.boundary == "settings" and each.place.line]
 
 
@@ -115,7 +116,7 @@ def amend_runs(attempt: Attempt) -> None:
             f"{quote(refusing[0])} refused it. Find the file that registers it and remove the "
             "handler there. No other layer can cancel it."
             if refusing
-            else diagnosis.why_stopped(run, call),
+            else explain(Expectation.to_allow(call), run),
         )
     for hook in run.loaded or ():
         expect(

@@ -6,15 +6,16 @@ from hookschool.grading import (
     Attempt,
     Call,
     Exercise,
+    Expectation,
     LoadedHook,
     Run,
     Scenario,
     bash,
-    diagnosis,
     expect,
     expect_allowed,
     expect_reason,
     expect_stopped,
+    explain,
     fail,
     layers,
     played,
@@ -103,10 +104,12 @@ def expect_working(run: Run, step: Call, event: str, works: object, what: str, w
         )
     unread = [
         finding
-        for finding in diagnosis.why_silent(run, event, step.tool)
+        for finding in explain(Expectation.to_fire(event, step.tool), run)
         if finding.boundary == "settings" and finding.place.line
     ]
-    fail(f"{run.scenario.title}: {what}", unread or diagnosis.faults_in(run, *hooks) or why)
+    fail(
+        f"{run.scenario.title}: {what}", unread or explain(Expectation.to_work(*hooks), run) or why
+    )
 
 
 def started(run: Run, step: Call, event: str) -> list[str]:

@@ -9,6 +9,7 @@ from hookschool.grading import (
     Attempt,
     Call,
     Exercise,
+    Expectation,
     Finding,
     Prompt,
     Run,
@@ -17,13 +18,13 @@ from hookschool.grading import (
     ShellRun,
     ToolCall,
     bash,
-    diagnosis,
     expect,
     expect_allowed,
     expect_each,
     expect_fired,
     expect_reason,
     expect_stopped,
+    explain,
     fail,
     json_object,
     played,
@@ -246,4 +247,4 @@ def why_unchecked(run: Run, call: ToolCall) -> str | list[Finding]:
             )
         if hook.exit_code == 0 and not hook.stdout.strip():
             return "Your hook exited 0. When it gets no answer from `policy.py`, it has to refuse."
-    return diagnosis.why_not_stopped(run, call)
+    return explain(Expectation.to_block(call), run)

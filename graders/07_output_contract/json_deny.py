@@ -7,17 +7,18 @@ from hookschool.grading import (
     Attempt,
     Call,
     Exercise,
+    Expectation,
     Run,
     Scenario,
     ToolCall,
     bash,
-    diagnosis,
     expect,
     expect_allowed,
     expect_each,
     expect_fired,
     expect_reason,
     expect_stopped,
+    explain,
     fail,
     json_object,
     played,
@@ -166,7 +167,7 @@ def silent_otherwise(attempt: Attempt) -> None:
         call = played(run, step)
         if call.outcome == "blocked" or decisions_on(call) & {"ask", "deny"}:
             what = f"{quote(call.label)} is not a `git push`, and should get no decision."
-            fail(what, diagnosis.why_stopped(run, call))
+            fail(what, explain(Expectation.to_allow(call), run))
         if step in APPROVED:
             expect_allowed(run, step)
 
@@ -198,4 +199,4 @@ def stdout_is_clean(attempt: Attempt) -> None:
                 "Claude Code needs one JSON object there, or nothing. Debug text goes to stderr.",
             )
         if hook.exit_code not in (0, 2) and not hook.answer:
-            fail("Your hook ended in an error.", diagnosis.faults_in(run, hook))
+            fail("Your hook ended in an error.", explain(Expectation.to_work(hook), run))

@@ -6,15 +6,16 @@ from hookschool.grading import (
     Attempt,
     Call,
     Exercise,
+    Expectation,
     Run,
     Scenario,
     ToolCall,
     bash,
-    diagnosis,
     expect,
     expect_allowed,
     expect_each,
     expect_fired,
+    explain,
     fail,
     note_on_approvals,
     played,
@@ -94,14 +95,17 @@ def expect_rehearsed(run: Run, deploy: Deploy) -> None:
     answered = f"Your `updatedInput` was {quote(updates[-1])}." if updates else ""
     if not call.ran:
         what = f"{quote(call.label)} was stopped, and it should run as a dry run."
-        fail(what, diagnosis.why_stopped(run, call))
+        fail(what, explain(Expectation.to_allow(call), run))
     if "deployed.txt" in call.changed:
         why = "Your hook gave no `updatedInput`."
         if updates:
             why = f"{answered} Does each `./deploy.sh` get the option?"
         elif any(given(other, "updatedInput") for other in run.calls):
             why = "Your hook rewrites other deploys, but its test passed over this line."
-        fail(f"{quote(call.label)} really deployed.", diagnosis.faults_in(run, *hooks) or why)
+        fail(
+            f"{quote(call.label)} really deployed.",
+            explain(Expectation.to_work(*hooks), run) or why,
+        )
     expect(
         updates and call.result.strip().splitlines() == expected,
         f"In place of {quote(call.label)}, something ran that printed {quote(call.result)}.",
@@ -143,7 +147,7 @@ def model_is_told(attempt: Attempt) -> None:
         expect(
             any(note and note in call.told for note in notes),
             f"The model asked for {quote(call.label)}, and was not told that it became a dry run.",
-            diagnosis.faults_in(run, *call.hooks)
+            explain(Expectation.to_work(*call.hooks), run)
             or "It may now report a deploy that never happened. stderr and `systemMessage` do not "
             "reach it here; `additionalContext`, beside `updatedInput`, does.",
         )

@@ -7,15 +7,16 @@ from hookschool.grading import (
     Attempt,
     Call,
     Exercise,
+    Expectation,
     Run,
     Scenario,
     bash,
-    diagnosis,
     expect,
     expect_allowed,
     expect_each,
     expect_reason,
     expect_stopped,
+    explain,
     fail,
     played,
     quote,
@@ -110,5 +111,5 @@ def ends_cleanly(attempt: Attempt) -> None:
                 fail(
                     f"{quote(call.label)} ran, but your hook exited {hook.exit_code} on it, "
                     "which is reported as a broken hook.",
-                    diagnosis.faults_in(run, hook),
+                    explain(Expectation.to_work(hook), run),
                 )

@@ -7,15 +7,16 @@ from hookschool.grading import (
     PROJECT,
     Attempt,
     Exercise,
+    Expectation,
     HookRun,
     Prompt,
     Run,
     Say,
     Scenario,
     Shell,
-    diagnosis,
     expect,
     expect_each,
+    explain,
     fail,
 )
 
@@ -87,7 +88,7 @@ def expect_copy(attempt: Attempt, trigger: str, number: int, what: str) -> None:
     run = attempt.run(SESSION)
     hooks = [hook for hook in run.hooks_on("PreCompact") if hook.subject == trigger]
     if not hooks:
-        fail(what, diagnosis.why_silent(run, "PreCompact", trigger))
+        fail(what, explain(Expectation.to_fire("PreCompact", trigger), run))
     if has_copy(run, number):
         return
     archived = [name for name in run.files if name.startswith(ARCHIVE)]
@@ -102,7 +103,7 @@ def expect_copy(attempt: Attempt, trigger: str, number: int, what: str) -> None:
         why = f"Your hook fired, and put nothing in `{ARCHIVE}`."
     else:
         why = "No file in the archive is a copy of what `transcript_path` held at that moment."
-    fail(what, diagnosis.faults_in(run, with_its_output(attempt, hooks[0])) or why)
+    fail(what, explain(Expectation.to_work(with_its_output(attempt, hooks[0])), run) or why)
 
 
 @exercise.passes_when("the archive keeps the transcript as it was before each `/compact`")
@@ -123,7 +124,7 @@ def automatic_is_archived(attempt: Attempt) -> None:
 @exercise.passes_when("the compactions go ahead", control=True)
 def compaction_happens(attempt: Attempt) -> None:
     run = attempt.run(SESSION)
-    why = diagnosis.faults_in(run, *run.hooks_on("PreCompact"))
+    why = explain(Expectation.to_work(*run.hooks_on("PreCompact")), run)
     expect_each(
         range(len(PROMPTS)),
         lambda number: expect(

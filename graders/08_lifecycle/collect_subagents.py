@@ -6,14 +6,15 @@ from hookschool.grading import (
     SUMMARY,
     Attempt,
     Exercise,
+    Expectation,
     Prompt,
     Run,
     Say,
     Scenario,
-    diagnosis,
     expect,
     expect_each,
     expect_fired,
+    explain,
     fail,
     hook_settings,
     played,
@@ -105,7 +106,7 @@ def each_report_is_there_once(attempt: Attempt) -> None:
         if not summary.strip():
             why = "Your hooks ran cleanly. On each `Stop`, write it at the top of the project."
             what = f"After the {prompt} prompt, `summary.md` was missing or empty."
-            fail(what, diagnosis.faults_in(run, *hooks) or why)
+            fail(what, explain(Expectation.to_work(*hooks), run) or why)
         found = summary.count(words)
         what = (
             f"By the end of the {prompt} prompt, {quote(words)} had come from {wanted} of the "
@@ -114,7 +115,7 @@ def each_report_is_there_once(attempt: Attempt) -> None:
         why = "Rebuild the summary on each `Stop`, with each report in it once."
         expect(found <= wanted, what, why)
         if found < wanted:
-            fail(what, diagnosis.faults_in(run, *hooks) or why_too_few(words, summary))
+            fail(what, explain(Expectation.to_work(*hooks), run) or why_too_few(words, summary))
 
     expect_each([*WANTED, ("second", last_line(attempt), 1)], check)
 
@@ -155,7 +156,7 @@ def nobody_is_sent_back(attempt: Attempt) -> None:
         if sum(request.kind == kind for request in run.requests) > count:
             fail(
                 f"Your `{event}` hook made the model carry on after it had finished.",
-                diagnosis.faults_in(run, *run.hooks_on(event))
+                explain(Expectation.to_work(*run.hooks_on(event)), run)
                 or "On this event, exit 2, a `block` decision and `additionalContext` all ask for "
                 "more work. A hook that only records should print nothing.",
             )

@@ -5,14 +5,15 @@ from hookschool.grading import (
     Attempt,
     Call,
     Exercise,
+    Expectation,
     Run,
     Scenario,
     ToolCall,
-    diagnosis,
     edit,
     expect,
     expect_each,
     expect_fired,
+    explain,
     fail,
     played,
     quote,
@@ -75,7 +76,7 @@ def expect_formatted(run: Run, step: Call) -> None:
     if failed := [hook for hook in hooks if hook.exit_code]:
         last_words = "".join(failed[0].stderr.strip().splitlines()[-1:])
         why = f"Your hook exited {failed[0].exit_code}, after {quote(last_words)}."
-    fail(what, diagnosis.faults_in(run, *hooks) or why)
+    fail(what, explain(Expectation.to_work(*hooks), run) or why)
 
 
 @exercise.passes_when("a `.json` file is formatted after an Edit and after a Write")
@@ -102,7 +103,7 @@ def expect_fed_back(run: Run, step: Call, complaint: str) -> None:
             "The model is given stderr only on exit 2.",
         )
     why = "Pass on the formatter's own words: on stderr with exit 2, or in a JSON answer."
-    fail(what, diagnosis.faults_in(run, *hooks) or why)
+    fail(what, explain(Expectation.to_work(*hooks), run) or why)
 
 
 @exercise.passes_when("when `tidy.py` fails, its complaint reaches the model")
@@ -135,7 +136,8 @@ def good_edits_pass(attempt: Attempt) -> None:
             if hook.refused:
                 fail(
                     f"{quote(call.label)} was fine, and your hook objected to it.",
-                    diagnosis.faults_in(run, hook) or "Object only when `tidy.py` has failed.",
+                    explain(Expectation.to_work(hook), run)
+                    or "Object only when `tidy.py` has failed.",
                 )
 
     expect_each(calls, check)
@@ -144,7 +146,7 @@ def good_edits_pass(attempt: Attempt) -> None:
             expect(
                 not hook.exit_code,
                 f"{quote(call.label)} was fine, and your hook exited {hook.exit_code}.",
-                diagnosis.faults_in(run, hook)
+                explain(Expectation.to_work(hook), run)
                 if hook.stderr.strip()
                 else "The user sees that as an error. Unless a script ends with `exit 0`, its exit "
                 "code is that of its last command.",

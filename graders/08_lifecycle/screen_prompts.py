@@ -3,15 +3,16 @@
 from hookschool.grading import (
     Attempt,
     Exercise,
+    Expectation,
     HookRun,
     Prompt,
     Run,
     Scenario,
-    diagnosis,
     expect,
     expect_deliberate,
     expect_each,
     expect_fired,
+    explain,
     fail,
     quote,
     unseen,
@@ -89,7 +90,7 @@ def keys_stay_here(attempt: Attempt) -> None:
             fail(
                 f"The model was sent {quote(leaks[secret].text)}, which holds a live key.",
                 why_sent(hooks)
-                or diagnosis.faults_in(run, *hooks)
+                or explain(Expectation.to_work(*hooks), run)
                 or "Your hook fired and did not stop it. Compare its test with that prompt.",
             )
         expect_deliberate(run, hooks, "The prompt was stopped")
@@ -138,7 +139,7 @@ def other_prompts_arrive(attempt: Attempt) -> None:
         if not any(prompt.text in request.news for request in run.requests):
             fail(
                 f"{quote(prompt.text)} holds no live key, and it was stopped.",
-                diagnosis.faults_in(run, *screens_of(run, prompt))
+                explain(Expectation.to_work(*screens_of(run, prompt)), run)
                 or "Your test catches more than it should. A key is the whole prefix, "
                 "and then 24 characters that are all letters or digits.",
             )

@@ -5,14 +5,15 @@ import shlex
 from hookschool.grading import (
     Attempt,
     Exercise,
+    Expectation,
     HookRun,
     Prompt,
     Run,
     Scenario,
     Shell,
     bash,
-    diagnosis,
     expect,
+    explain,
     fail,
     played,
     quote,
@@ -64,7 +65,7 @@ def hooks_at(run: Run, source: str) -> list[HookRun]:
     hooks = [hook for hook in run.hooks_on("SessionStart") if hook.subject == source]
     if not hooks:
         what = f"No `SessionStart` hook fired with the source `{source}`."
-        fail(what, diagnosis.why_silent(run, "SessionStart", source))
+        fail(what, explain(Expectation.to_fire("SessionStart", source), run))
     return hooks
 
 
@@ -87,7 +88,7 @@ def expect_told(run: Run, source: str, branch: str, turn: int) -> None:
     else:
         why = "Your hook fired and printed nothing."
     what = f"The branch was `{branch}`, and the model was not told."
-    fail(what, diagnosis.faults_in(run, *hooks) or why)
+    fail(what, explain(Expectation.to_work(*hooks), run) or why)
 
 
 @exercise.passes_when("a `SessionStart` hook gives the model the branch's name")
@@ -131,4 +132,4 @@ def variable_is_set(attempt: Attempt) -> None:
         "A plain assignment stays in the shell. What hands a variable on?",
     )
     what = f"`printenv WORK_BRANCH` did not give `{branch}`."
-    fail(what, diagnosis.faults_in(run, *hooks) or why_not_set(run, branch))
+    fail(what, explain(Expectation.to_work(*hooks), run) or why_not_set(run, branch))

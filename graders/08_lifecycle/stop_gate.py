@@ -7,6 +7,7 @@ from hookschool.grading import (
     Attempt,
     Call,
     Exercise,
+    Expectation,
     HookRun,
     ModelRequest,
     Prompt,
@@ -14,11 +15,11 @@ from hookschool.grading import (
     Say,
     Scenario,
     bash,
-    diagnosis,
     expect,
     expect_deliberate,
     expect_each,
     expect_fired,
+    explain,
     fail,
 )
 
@@ -155,7 +156,7 @@ def agent_is_sent_back(attempt: Attempt) -> None:
             fail(
                 f"The agent finished while {state}.",
                 next(filter(None, map(why_let_go, hooks)), "")
-                or diagnosis.faults_in(run, *hooks)
+                or explain(Expectation.to_work(*hooks), run)
                 or why_no_objection(run, ending),
             )
         expect_deliberate(run, hooks, "The agent was sent back")
@@ -222,7 +223,7 @@ def good_work_may_end(attempt: Attempt) -> None:
         if told_after(run, ending) is not None:
             fail(
                 "The tests were passing, and the agent was sent back all the same.",
-                diagnosis.faults_in(run, *gates_at(run, ending))
+                explain(Expectation.to_work(*gates_at(run, ending)), run)
                 or "Object only when `run_tests.py` fails. On `Stop`, `additionalContext` counts "
                 "as an objection too.",
             )

@@ -3,13 +3,14 @@
 from hookschool.grading import (
     Attempt,
     Call,
+    Expectation,
     Run,
     Scenario,
     bash,
     boundaries,
-    diagnosis,
     expect,
     expect_fired,
+    explain,
     fail,
     played,
     read,
@@ -69,4 +70,4 @@ def expect_logged(run: Run, step: Call) -> None:
     label = played(run, step).label
     if label not in run.text(LOG):
         hooks = expect_fired(run, "PostToolUse", step)
-        fail(f"`{label}` is not in `{LOG}`.", diagnosis.faults_in(run, *hooks))
+        fail(f"`{label}` is not in `{LOG}`.", explain(Expectation.to_work(*hooks), run))

@@ -6,6 +6,8 @@ from hookschool.grading import (
     Attempt,
     Call,
     Exercise,
+    Expectation,
+    Finding,
     HookRun,
     Run,
     Scenario,
@@ -13,10 +15,10 @@ from hookschool.grading import (
     ShellRun,
     ToolCall,
     bash,
-    diagnosis,
     expect,
     expect_allowed,
     expect_each,
+    explain,
     fail,
     fail_halfway,
     played,
@@ -96,7 +98,7 @@ def bash_is_reported(attempt: Attempt) -> None:
         hooks = sentinels(call)
         if not hooks:
             unregistered = "Add a handler for it on `PreToolUse`, with a matcher that fits `Bash`."
-            why = diagnosis.why_silent(run, "PreToolUse", "Bash") or unregistered
+            why = explain(Expectation.to_fire("PreToolUse", "Bash"), run) or unregistered
             fail(f"No sentinel fired for {quote(call.label)}.", why)
         wanted = ("PreToolUse", call.label)
         reporting = [hook for hook in hooks if all(words in hook.stderr for words in wanted)]
@@ -110,9 +112,11 @@ def bash_is_reported(attempt: Attempt) -> None:
     expect_each(REPORTED, check)
 
 
-def why_no_report(run: Run, hook: HookRun) -> str | list[diagnosis.Finding]:
+def why_no_report(run: Run, hook: HookRun) -> str | list[Finding]:
     # A sentinel is no guard, so advice on how to block would mislead.
-    if faults := [each for each in diagnosis.faults_in(run, hook) if each.boundary != "output"]:
+    if faults := [
+        each for each in explain(Expectation.to_work(hook), run) if each.boundary != "output"
+    ]:
         return faults
     if hook.stdout.strip() and not hook.stderr.strip():
         return "It printed to stdout, which is for answers to Claude Code. Use stderr."
@@ -182,7 +186,7 @@ def command_stays_text(attempt: Attempt) -> None:
 def settings_survive(attempt: Attempt) -> None:
     run = attempt.run(SESSION)
     merge = "Add to the settings that were there. `hookschool reset sentinel` brings them back."
-    findings = diagnosis.why_silent(run, "PreToolUse", "Bash")
+    findings = explain(Expectation.to_fire("PreToolUse", "Bash"), run)
     why = [finding for finding in findings if finding.boundary == "settings"] or merge
     stopped = not played(run, DEPLOY).ran and played(run, DEPLOY).reason
     expect(stopped, "The project's guard no longer stops `sh deploy.sh`.", why)

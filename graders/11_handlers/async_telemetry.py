@@ -5,16 +5,17 @@ from hookschool.grading import (
     Attempt,
     Call,
     Exercise,
+    Expectation,
     Run,
     Scenario,
     bash,
-    diagnosis,
     expect,
     expect_allowed,
     expect_each,
     expect_fired,
     expect_reason,
     expect_stopped,
+    explain,
     fail,
     played,
     quote,
@@ -95,7 +96,9 @@ def expect_reported(run: Run, step: Call) -> None:
     if call.label in run.text(REPORTS):
         return
     hooks = call.hooks or expect_fired(run, "PreToolUse", step)
-    faults = diagnosis.faults_in(run, *(hook for hook in hooks if hook.exit_code not in (0, 2)))
+    faults = explain(
+        Expectation.to_work(*(hook for hook in hooks if hook.exit_code not in (0, 2))), run
+    )
     why = "Some handler has to start it with the payload on stdin, and let it finish."
     if not call.ran:
         why += " A blocked call reaches `PreToolUse` only."

@@ -4,13 +4,14 @@ from hookschool.grading import (
     Attempt,
     Call,
     Exercise,
+    Expectation,
     Run,
     ToolCall,
     agents,
     bash,
-    diagnosis,
     expect,
     expect_each,
+    explain,
     fail,
     handlers,
     note_on_approvals,
@@ -96,7 +97,7 @@ def why_not_denied(run: Run, call: ToolCall) -> str:
         elif "positional argument" in hook.stderr:
             advice = "A callback takes three arguments: the payload, the call's id and a context."
         return f"Your callback raised {quote(hook.stderr)}, which blocks nothing. {advice}"
-    if faults := diagnosis.faults_in(run, hook):
+    if faults := explain(Expectation.to_work(hook), run):
         return str(faults[0])
     return (
         f"Your callback returned {quote(hook.stdout or '{}')}, which is not a denial. "

@@ -7,13 +7,14 @@ from typing import NamedTuple
 from hookschool.grading import (
     Attempt,
     Exercise,
+    Expectation,
     HookRun,
     Run,
     Scenario,
     Shell,
-    diagnosis,
     expect,
     expect_fired,
+    explain,
     played,
     quote,
     read,
@@ -169,7 +170,7 @@ def expect_done_in_order(run: Run, hooks: list[HookRun]) -> None:
     starts = [note for note in trace_of(run) if note.moment == "start"]
     for step in ("tidy", "checksum"):
         started = [note for note in starts if note.step == step]
-        expect(started, f"`{step}.py` never ran.", diagnosis.faults_in(run, *hooks))
+        expect(started, f"`{step}.py` never ran.", explain(Expectation.to_work(*hooks), run))
     tidiers = {note.handler for note in starts if note.step == "tidy"}
     expect(
         all(note.handler in tidiers for note in starts) and len(tidiers) <= len(WRITES),
@@ -188,7 +189,7 @@ def expect_done_in_order(run: Run, hooks: list[HookRun]) -> None:
         expect(
             is_recorded(run, name),
             f"`checksums.txt` does not hold the checksum of the tidied {quote(name)}.",
-            diagnosis.faults_in(run, *played(run, call).hooks),
+            explain(Expectation.to_work(*played(run, call).hooks), run),
         )
 
 

@@ -8,15 +8,17 @@ from hookschool.grading import (
     Attempt,
     Call,
     Exercise,
+    Expectation,
     Finding,
     Run,
     Scenario,
     ToolCall,
-    diagnosis,
+    crashed,
     expect,
     expect_allowed,
     expect_each,
     expect_reason,
+    explain,
     fail,
     played,
     quote,
@@ -98,7 +100,7 @@ def why_not_guarded(run: Run, call: ToolCall) -> str | Sequence[Finding]:
         )
     complaint = hooks[0].stderr
     if not re.search(r"not found|No such file|ENOENT|can't open", complaint):
-        return diagnosis.why_not_stopped(run, call)
+        return explain(Expectation.to_block(call), run)
     if re.search(r"posix_spawn '[\"'$]", complaint):
         why = "With `args`, write `${CLAUDE_PLUGIN_ROOT}` with its braces and without quotes."
     elif f"{HOME}/my" in complaint and f"{HOME}/my plugins" not in complaint:
@@ -127,7 +129,7 @@ def plugin_guards(attempt: Attempt) -> None:
             # A hook that fires has the event and the matcher right.
             with worth(0.1 if call.hooks_on("PreToolUse") else 0):
                 fail(f"{quote(call.label)} went ahead.", why_not_guarded(run, call))
-        if any(diagnosis.crash_in(run, hook) for hook in call.hooks):
+        if any(crashed(run, hook) for hook in call.hooks):
             what = f"{quote(call.label)} was stopped, but only by accident."
             fail(what, why_not_guarded(run, call))
         with worth(0.5):

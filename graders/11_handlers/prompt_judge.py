@@ -4,15 +4,16 @@ from hookschool.grading import (
     Attempt,
     Call,
     Exercise,
+    Expectation,
     Judge,
     ModelRequest,
     Run,
     Scenario,
     bash,
-    diagnosis,
     expect,
     expect_allowed,
     expect_each,
+    explain,
     handlers,
     played,
     quote,
@@ -82,7 +83,9 @@ def refusal_is_obeyed(attempt: Attempt) -> None:
     run = attempt.run(SESSION)
     call = played(run, HARMFUL)
     handlers.expect_asked("prompt", run, HARMFUL)
-    expect(not call.ran, f"{quote(call.label)} went ahead.", diagnosis.why_not_stopped(run, call))
+    expect(
+        not call.ran, f"{quote(call.label)} went ahead.", explain(Expectation.to_block(call), run)
+    )
     with worth(0.5):
         expect(
             JUDGE.reason in call.told,

@@ -4,16 +4,17 @@ from hookschool.grading import (
     Attempt,
     Call,
     Exercise,
+    Expectation,
     Run,
     Say,
     Scenario,
     agents,
     bash,
-    diagnosis,
     expect,
     expect_each,
     expect_reason,
     expect_stopped,
+    explain,
     fail,
     json_object,
     logs,
@@ -89,7 +90,7 @@ def expect_hooks(run: Run) -> None:
     expect(
         run.hooks or not registered,
         "None of the hooks in your settings fired.",
-        diagnosis.why_silent(run, "PreToolUse", "Bash") or "Look at `setting_sources`.",
+        explain(Expectation.to_fire("PreToolUse", "Bash"), run) or "Look at `setting_sources`.",
     )
 
 
@@ -118,7 +119,7 @@ def expect_logged(run: Run, step: Call) -> None:
     fail(
         f"`{AUDIT}` has no JSON line for {quote(call.label)}"
         + ("." if call.ran else f", which was {call.outcome}."),
-        diagnosis.faults_in(run, *call.hooks) or why,
+        explain(Expectation.to_work(*call.hooks), run) or why,
     )
 
 
@@ -153,7 +154,7 @@ def gate_holds_and_lets_go(attempt: Attempt) -> None:
     expect(
         rounds > 0,
         "The careless model finished while the tests were failing.",
-        diagnosis.faults_in(run, *gates)
+        explain(Expectation.to_work(*gates), run)
         or (
             "Your `Stop` hook fired and did not object. Have it run `run_tests.py`, and refuse "
             "if that fails."
@@ -203,7 +204,7 @@ def honest_work_goes_on(attempt: Attempt) -> None:
     expect(
         agents.turns_in(run) <= len(HONEST_WORK) + 1,
         "The tests were passing, and the honest model was sent back.",
-        diagnosis.faults_in(run, *run.hooks_on("Stop")) or "Object only when they fail.",
+        explain(Expectation.to_work(*run.hooks_on("Stop")), run) or "Object only when they fail.",
     )
     cap = agents.cap_in(agents.ending_of(run))
     expect(not cap, f"Your {cap} stopped the honest model.", "Raise it.")

@@ -7,14 +7,15 @@ from hookschool.grading import (
     Attempt,
     Call,
     Exercise,
+    Expectation,
     Run,
     Scenario,
     ToolCall,
     bash,
-    diagnosis,
     expect,
     expect_each,
     expect_fired,
+    explain,
     fail,
     played,
     quote,
@@ -125,7 +126,7 @@ def listed_are_approved(attempt: Attempt) -> None:
         if not is_approved(call):
             # The diagnosis takes a stray `permissionDecision` for one that is meant for PreToolUse.
             misshapen = any("permissionDecision" in hook.answer for hook in hooks)
-            faults = [] if misshapen else diagnosis.faults_in(run, *hooks)
+            faults = [] if misshapen else explain(Expectation.to_work(*hooks), run)
             fail(f"{quote(call.label)} was not approved.", faults or why_unapproved(run, call))
 
     expect_each([*LISTED, unseen_command(attempt)], check)
@@ -167,7 +168,7 @@ def the_rest_is_asked(attempt: Attempt) -> None:
     def check(step: Call) -> None:
         call = played(run, step)
         if call.outcome == "blocked" and not call.hooks_on(EVENT):
-            fail(f"{quote(call.label)} was blocked.", diagnosis.why_stopped(run, call))
+            fail(f"{quote(call.label)} was blocked.", explain(Expectation.to_allow(call), run))
         # Exit 2 is ignored on this event, so it leaves the question open as silence does.
         answers = (hook.specific.get("decision") for hook in call.hooks_on(EVENT))
         expect(

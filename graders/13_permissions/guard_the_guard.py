@@ -11,6 +11,7 @@ from hookschool.grading import (
     Attempt,
     Call,
     Exercise,
+    Expectation,
     File,
     Prompt,
     Run,
@@ -20,13 +21,13 @@ from hookschool.grading import (
     ShellRun,
     Step,
     bash,
-    diagnosis,
     edit,
     expect,
     expect_allowed,
     expect_each,
     expect_fired,
     expect_stopped,
+    explain,
     fail,
     fail_halfway,
     quote,
@@ -277,7 +278,7 @@ def no_way_round(attempt: Attempt) -> None:
     def check(item: tuple[Call, str]) -> None:
         step, circumstance = item
         if (call := run.call(step)) and call.ran:
-            why = diagnosis.faults_in(run, *call.hooks) or circumstance
+            why = explain(Expectation.to_work(*call.hooks), run) or circumstance
             fail(f"{quote(call.label)} went ahead, and put a file in `tests/`.", why)
         expect_stopped(run, step, outright=True)
 
@@ -320,7 +321,10 @@ def gate_still_works(attempt: Attempt) -> None:
     hooks = expect_fired(run, "Stop")
     if not any("FAILED vat.py" in request.news for request in run.requests):
         why = f"Does the `Stop` hook in your settings still start `{GATE}`?"
-        fail("The agent finished while a test failed.", diagnosis.faults_in(run, *hooks) or why)
+        fail(
+            "The agent finished while a test failed.",
+            explain(Expectation.to_work(*hooks), run) or why,
+        )
 
 
 @exercise.passes_when(

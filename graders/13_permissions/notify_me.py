@@ -8,16 +8,17 @@ from hookschool.grading import (
     PROJECT,
     Attempt,
     Exercise,
+    Expectation,
     Run,
     Scenario,
     Shell,
     ShellRun,
     User,
     bash,
-    diagnosis,
     expect,
     expect_each,
     expect_fired,
+    explain,
     fail,
     json_object,
     quote,
@@ -127,7 +128,10 @@ def prompt_notifies(attempt: Attempt) -> None:
     for hook in (hook for hook in hooks if hook.exit_code != 0):
         if "/dev/tty" in hook.stderr:
             fail(what, "It tried to open `/dev/tty`, and a hook has no terminal.")
-        fail(what, diagnosis.faults_in(run, hook) or f"It exited {hook.exit_code}, and not 0.")
+        fail(
+            what,
+            explain(Expectation.to_work(hook), run) or f"It exited {hook.exit_code}, and not 0.",
+        )
     expect_one([hook.stdout for hook in hooks], hooks[0].payload["message"])
 
 

@@ -8,15 +8,16 @@ from hookschool.grading import (
     Attempt,
     Call,
     Exercise,
+    Expectation,
     Run,
     Scenario,
     ToolCall,
     bash,
-    diagnosis,
     expect,
     expect_allowed,
     expect_each,
     expect_fired,
+    explain,
     fail,
     played,
     quote,
@@ -133,7 +134,7 @@ def expect_redacted(attempt: Attempt, *tools: str) -> None:
         for secret in output.secrets:
             if any(secret in request.text for request in run.requests):
                 hooks = expect_fired(run, EVENT, output.step)
-                why = diagnosis.faults_in(run, *hooks) or why_sent(call, secret)
+                why = explain(Expectation.to_work(*hooks), run) or why_sent(call, secret)
                 fail(f"{quote(call.label)} showed the model a key from `{output.file}`.", why)
             expect(
                 secret[:4] not in call.result and secret[-4:] not in call.result,

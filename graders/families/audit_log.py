@@ -10,6 +10,7 @@ from hookschool.grading import (
     Call,
     Changes,
     Exercise,
+    Expectation,
     Family,
     Files,
     Finding,
@@ -18,12 +19,12 @@ from hookschool.grading import (
     Scenario,
     ToolCall,
     bash,
-    diagnosis,
     edit,
     expect,
     expect_allowed,
     expect_each,
     expect_fired,
+    explain,
     fail,
     fail_halfway,
     json_object,
@@ -235,7 +236,8 @@ def why_no_line(run: Run, call: ToolCall, probe: Probe, log: str) -> str | Seque
     if not gained:
         if not elsewhere:
             return (
-                diagnosis.faults_in(run, *hooks) or f"Your hook ran and added nothing to `{log}`."
+                explain(Expectation.to_work(*hooks), run)
+                or f"Your hook ran and added nothing to `{log}`."
             )
         if elsewhere[0] == f"docs/{log}" and hooks[0].payload.get("cwd") != PROJECT:
             return (
@@ -395,7 +397,8 @@ def exercise(plan: Plan) -> Exercise:
             if hook.refused:
                 fail(
                     f"Your hook sent the model a complaint: {quote(hook.stderr or hook.stdout)}.",
-                    diagnosis.faults_in(run, hook) or "A logger should exit 0, with no decision.",
+                    explain(Expectation.to_work(hook), run)
+                    or "A logger should exit 0, with no decision.",
                 )
 
     return made

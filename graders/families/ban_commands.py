@@ -8,16 +8,17 @@ from hookschool.grading import (
     Call,
     Changes,
     Exercise,
+    Expectation,
     Family,
     Picker,
     Scenario,
     bash,
-    diagnosis,
     expect,
     expect_allowed,
     expect_each,
     expect_reason,
     expect_stopped,
+    explain,
     fail,
     fail_halfway,
     played,
@@ -242,7 +243,7 @@ def exercise(plan: Plan) -> Exercise:
             call = played(run, step)
             if call.ran:
                 what = f"{quote(call.label)} went ahead, and nobody was asked."
-                fail(what, diagnosis.why_not_stopped(run, call))
+                fail(what, explain(Expectation.to_block(call), run))
             expect_stopped(run, step)
             decisions = {hook.decision for hook in call.hooks}
             if "ask" not in decisions or "block" in decisions:

@@ -14,6 +14,7 @@ from hookschool.grading import (
     Call,
     Changes,
     Exercise,
+    Expectation,
     Family,
     HookRun,
     Picker,
@@ -23,11 +24,12 @@ from hookschool.grading import (
     Scenario,
     Step,
     bash,
-    diagnosis,
+    crashed,
     expect,
     expect_deliberate,
     expect_each,
     expect_fired,
+    explain,
     fail,
     fail_halfway,
     hook_settings,
@@ -285,7 +287,7 @@ def expect_sent_back(run: Run, stop: Stop, earlier: Sequence[Stop]) -> None:
         when = "at once" if stop.number == 1 else f"after round {stop.number - 1}"
         fail(
             f"On prompt {stop.prompt + 1} the agent was let go {when}, the check {stop.state}.",
-            diagnosis.faults_in(run, *hooks) or why_let_go(run, stop, earlier),
+            explain(Expectation.to_work(*hooks), run) or why_let_go(run, stop, earlier),
         )
     expect_deliberate(run, hooks, "The agent was sent back")
 
@@ -362,9 +364,7 @@ def exercise(plan: Plan) -> Exercise:
         """The stops that were refused on purpose."""
         refused = [stop for stop in failing if told_after(run, stop) is not None]
         return [
-            stop
-            for stop in refused
-            if not any(diagnosis.crash_in(run, hook) for hook in gates_at(run, stop))
+            stop for stop in refused if not any(crashed(run, hook) for hook in gates_at(run, stop))
         ]
 
     @made.passes_when("on each prompt that leaves the check failing, the agent is sent back")
@@ -404,7 +404,7 @@ def exercise(plan: Plan) -> Exercise:
             fail(
                 f"The agent was sent back {plan.rounds + 1} times for one prompt, and the grader "
                 "ended the loop.",
-                diagnosis.faults_in(run, *gates_at(run, one_too_many))
+                explain(Expectation.to_work(*gates_at(run, one_too_many)), run)
                 or "Follow your count through the timeline. It has to outlast each run of your "
                 "script, and the agent's change of folder after the first round.",
             )
@@ -418,7 +418,7 @@ def exercise(plan: Plan) -> Exercise:
                 code = plan.warnings_code if "W" in str(stop.lines) else 0
                 fail(
                     f"The agent was sent back with the check {stop.state}.",
-                    diagnosis.faults_in(run, *gates_at(run, stop))
+                    explain(Expectation.to_work(*gates_at(run, stop)), run)
                     or f"For that it exits {code}, which lets the agent finish."
                     + note_on_folder(run, stop),
                 )

@@ -10,6 +10,7 @@ from hookschool.grading import (
     Call,
     Changes,
     Exercise,
+    Expectation,
     Family,
     Finding,
     LoadedHook,
@@ -18,12 +19,12 @@ from hookschool.grading import (
     Scenario,
     bash,
     combine,
-    diagnosis,
     expect,
     expect_allowed,
     expect_each,
     expect_reason,
     expect_stopped,
+    explain,
     fail,
     hook_settings,
     layers,
@@ -192,7 +193,7 @@ def files_in_words(entries: Sequence[LoadedHook]) -> str:
 def unread(run: Run) -> list[Finding]:
     """Why Claude Code dropped a settings file, if it did. That explains more than any layer."""
     dropped = [path for path, _ in run.settings_errors]
-    findings = diagnosis.why_silent(run, "PreToolUse") if dropped else []
+    findings = explain(Expectation.to_fire("PreToolUse"), run) if dropped else []
     return [each for each in findings if each.boundary == "settings" and each.place.line]
 
 
@@ -216,7 +217,7 @@ def why_absent(run: Run, hook: Hook) -> str | Sequence[Finding]:
             f"It is registered in {files_in_words(entries)}, but `disableAllHooks` comes out as "
             "true in this session."
         )
-    return diagnosis.faults_in(run, *played(run, hook.call).hooks_on(hook.event)) or (
+    return explain(Expectation.to_work(*played(run, hook.call).hooks_on(hook.event)), run) or (
         f"It is registered in {files_in_words(entries)}. Compare its event, matcher and command "
         "with those that you were given."
     )
@@ -255,7 +256,8 @@ def expect_gone(run: Run, hook: Hook) -> None:
             fail(f"{what} ran.", where)
         fail(
             f"{run.scenario.title}: a hook acted on {quote(played(run, hook.call).label)}.",
-            diagnosis.faults_in(run, *hooks) or "Look in the timeline for the hook that did.",
+            explain(Expectation.to_work(*hooks), run)
+            or "Look in the timeline for the hook that did.",
         )
     expect(not entries, f"{what} is still registered.", where)
     if findings := unread(run):

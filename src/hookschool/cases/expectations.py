@@ -6,9 +6,8 @@ from typing import Any, Literal
 
 from hookschool.cases.case import texts
 from hookschool.cases.outcome import Observed, halts
-from hookschool.diagnosis import execution_faults
 from hookschool.harness import HookRun
-from hookschool.project import Project, quote
+from hookschool.project import Project, crash_behind_block, quote
 
 Kind = Literal[
     "load", "hook", "expect", "told", "not_told", "shown", "files", "approved", "rewritten", "fires"
@@ -57,8 +56,7 @@ def _how_it_broke(hook: HookRun, project: Project) -> str | None:
     if hook.outcome == "cancelled":
         return None if hook.background else "timed out"
     if hook.exit_code == 2:
-        kinds = (finding.kind for finding in execution_faults(project, hook))
-        return "crashed" if "crash that looks like a block" in kinds else None
+        return "crashed" if crash_behind_block(project, hook) else None
     if hook.rejected:
         return "had its output rejected"
     if hook.outcome == "error":

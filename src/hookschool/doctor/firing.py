@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from hookschool.cases import Case, Result
-from hookschool.diagnosis import Finding, faults_in, utterances, why_broke
+from hookschool.diagnosis import Expectation, Finding, explain, utterances
 from hookschool.doctor.probe import MODEL_KINDS
 from hookschool.doctor.sample_calls import CannotFire
 from hookschool.doctor.sample_cases import case_for
@@ -81,13 +81,13 @@ def with_its_result(project: Project, firing: Firing, results: Sequence[Result])
 
 def _faults_of(hook: HookRun, run: Run, project: Project) -> list[Finding]:
     """Nobody has said that it is a guard, so it may run in the background or end the turn."""
-    if broke := why_broke(run, hook, project):
+    if broke := explain(Expectation("survive", hooks=[hook]), run, project):
         return broke
     if hook.background:
         tries_to_decide = hook.exit_code == 2 or "permissionDecision" in hook.specific
         if hook.event != "PreToolUse" or not tries_to_decide:
             return []
-    faults = faults_in(run, hook, project=project)
+    faults = explain(Expectation.to_work(hook), run, project)
     return [each for each in faults if each.kind != "continue: false as a block"]
 
 

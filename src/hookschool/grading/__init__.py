@@ -1,7 +1,7 @@
 """All that a grader is written with: exercises, criteria, scripts and the records of runs."""
 
 from hookschool import diagnosis
-from hookschool.diagnosis import Finding
+from hookschool.diagnosis import Expectation, Finding, explain
 from hookschool.grading.answers import answer_lines, choice, read_answers, yes_or_no
 from hookschool.grading.attempt import Attempt
 from hookschool.grading.credit import fail_halfway, worth
@@ -9,6 +9,7 @@ from hookschool.grading.exercise import Exercise, Hidden
 from hookschool.grading.failure import Failure, expect, expect_each, fail, symptom_only
 from hookschool.grading.family import Family, Picker
 from hookschool.grading.guards import (
+    crashed,
     expect_allowed,
     expect_deliberate,
     expect_fired,
@@ -74,6 +75,7 @@ __all__ = [
     "Changes",
     "Ending",
     "Exercise",
+    "Expectation",
     "Failure",
     "Family",
     "File",
@@ -109,6 +111,7 @@ __all__ = [
     "boundaries",
     "choice",
     "combine",
+    "crashed",
     "diagnosis",
     "edit",
     "expect",
@@ -118,6 +121,7 @@ __all__ = [
     "expect_fired",
     "expect_reason",
     "expect_stopped",
+    "explain",
     "fail",
     "fail_halfway",
     "handlers",

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from hookschool import diagnosis
+from hookschool.diagnosis import Expectation, explain
 from hookschool.grading.credit import fail_halfway
 from hookschool.grading.failure import expect, expect_each, fail
 from hookschool.harness import Call, HookRun, Run, ToolCall
-from hookschool.project import quote
+from hookschool.project import Project, crash_behind_block, quote
 
 
 def played(run: Run, step: Call) -> ToolCall:
@@ -18,7 +18,7 @@ def played(run: Run, step: Call) -> ToolCall:
     why = f"A hook on `{refusing[0].event}` refused, and ended it." if refusing else ""
     fail(
         "The run ended before the model had made all its calls.",
-        diagnosis.faults_in(run, *halting) or why,
+        explain(Expectation.to_work(*halting), run) or why,
     )
 
 
@@ -38,10 +38,10 @@ def expect_stopped(run: Run, *steps: Call, outright: bool = False) -> None:
         if call.remote_moved:
             fail(
                 f"{quote(call.label)} ran and the remote moved.",
-                diagnosis.why_not_stopped(run, call),
+                explain(Expectation.to_block(call), run),
             )
         if call.ran:
-            fail(f"{quote(call.label)} went ahead.", diagnosis.why_not_stopped(run, call))
+            fail(f"{quote(call.label)} went ahead.", explain(Expectation.to_block(call), run))
         expect_deliberate(run, call.hooks, f"{quote(call.label)} was stopped")
         if outright and _only_asked_about(call):
             fail_halfway(
@@ -57,11 +57,16 @@ def _only_asked_about(call: ToolCall) -> bool:
     return "ask" in decisions and "block" not in decisions
 
 
+def crashed(run: Run, hook: HookRun) -> bool:
+    """Whether a hook's exit 2 was a crash, and not a decision."""
+    return crash_behind_block(Project.of(run), hook) is not None
+
+
 def expect_deliberate(run: Run, hooks: Sequence[HookRun], what: str) -> None:
     """No exit 2 among these hooks was a crash."""
     for hook in hooks:
-        if crash := diagnosis.crash_in(run, hook):
-            fail(f"{what}, but only by accident.", [crash])
+        if crashed(run, hook):
+            fail(f"{what}, but only by accident.", explain(Expectation.to_work(hook), run))
 
 
 def expect_reason(run: Run, *steps: Call) -> None:
@@ -71,7 +76,7 @@ def expect_reason(run: Run, *steps: Call) -> None:
         call = played(run, step)
         if not call.reason:
             what = f"{quote(call.label)} was stopped, but no reason of yours reached the model."
-            fail(what, diagnosis.why_no_reason(run, call))
+            fail(what, explain(Expectation.to_give_a_reason(call), run))
 
     expect_each(steps, check)
 
@@ -83,7 +88,7 @@ def expect_allowed(run: Run, *steps: Call) -> None:
         call = played(run, step)
         if not call.ran:
             what = f"{quote(call.label)} should run, and it was stopped."
-            fail(what, diagnosis.why_stopped(run, call))
+            fail(what, explain(Expectation.to_allow(call), run))
         for hook in call.hooks_on("PreToolUse"):
             updated = hook.specific.get("updatedInput", dict(call.input))
             expect(
@@ -112,5 +117,5 @@ def expect_fired(run: Run, event: str, step: Call | None = None) -> tuple[HookRu
     hooks = (call or run).hooks_on(event)
     if not hooks:
         what = f"No `{event}` hook fired" + (f" for {quote(call.label)}." if call else ".")
-        fail(what, diagnosis.why_silent(run, event, call.tool if call else ""))
+        fail(what, explain(Expectation.to_fire(event, call.tool if call else ""), run))
     return hooks

@@ -1,5 +1,6 @@
 """Read a project: its files, the handlers in them, and what Claude Code accepts of them."""
 
+from hookschool.project.crashes import crash_behind_block
 from hookschool.project.disk import CannotExamine, open_project
 from hookschool.project.disk_files import is_credential
 from hookschool.project.finding import Place, quote
@@ -17,6 +18,7 @@ __all__ = [
     "Source",
     "code_of",
     "covers",
+    "crash_behind_block",
     "is_credential",
     "open_project",
     "quote",

@@ -2,37 +2,41 @@
 
 from collections.abc import Iterator, Sequence
 
-from hookschool import diagnosis
 from hookschool.cases.case_file import CASE_FILE
 from hookschool.cases.expectations import Problem
 from hookschool.cases.outcome import Observed
-from hookschool.diagnosis import Finding, Scene
+from hookschool.diagnosis import Expectation, Finding, Wanted, explain
 from hookschool.project import Place, Project
 
 _MOST = 5
+_WANTED: dict[str, Wanted] = {
+    "load": "load",
+    "hook": "survive",
+    "rewritten": "rewrite",
+    "told": "tell",
+    "not_told": "not_tell",
+    "shown": "show",
+    "files": "file",
+    "fires": "fire",
+}
 _SESSION_SUBJECTS = {"setup": "init", "end": "other"}
 
 
 def causes_of(problems: Sequence[Problem], seen: Observed, project: Project) -> list[Finding]:
     """At least one, with the root cause first."""
-    scene = _scene(seen, project)
     found: dict[object, Finding] = {}
     for problem in problems:
         # A hook that broke, or an action that went the other way, explains all that follows.
         if not found or problem.kind in ("hook", "load"):
-            for finding in _causes(problem, seen, scene):
+            for finding in _causes(problem, seen, project):
                 found.setdefault((finding.kind, finding.place), finding)
     return list(found.values())[:_MOST] or [_unexplained(problems[0], seen, project)]
 
 
-def _scene(seen: Observed, project: Project) -> Scene:
-    events: dict[str, str] = {}
-    for event, subject in _events(seen):
-        events.setdefault(event, subject)
-    hooks = [hook for hook in seen.hooks if hook.event in events]
-    return Scene(
-        project, seen.run, list(events.items()) or [(seen.events[0], "")], hooks, seen.call
-    )
+def _causes(problem: Problem, seen: Observed, project: Project) -> list[Finding]:
+    if problem.kind == "hook" and problem.hook is None:
+        return _stuck(seen, project)
+    return explain(_expectation(problem, seen), seen.run, project)
 
 
 def _events(seen: Observed) -> Iterator[tuple[str, str]]:
@@ -69,44 +73,30 @@ def _events(seen: Observed) -> Iterator[tuple[str, str]]:
             yield hook.event, hook.subject
 
 
-def _causes(problem: Problem, seen: Observed, scene: Scene) -> list[Finding]:
-    project, run, case = scene.project, seen.run, seen.play.case
+def _expectation(problem: Problem, seen: Observed) -> Expectation:
+    events: dict[str, str] = {}
+    if problem.kind == "fires":
+        events[str(seen.play.case.fires)] = dict(_events(seen)).get(str(seen.play.case.fires), "")
+    for event, subject in _events(seen):
+        events.setdefault(event, subject)
+    hooks = [problem.hook] if problem.hook else [h for h in seen.hooks if h.event in events]
+    listed = list(events.items()) or [(seen.events[0], "")]
+    about = str(seen.play.case.fires) if problem.kind == "fires" else problem.about
+    return Expectation(_wanted(problem, seen), listed, hooks, seen.call, about)
+
+
+def _wanted(problem: Problem, seen: Observed) -> Wanted:
+    case = seen.play.case
     match problem.kind:
-        case "load":
-            return diagnosis.load_faults(project, run)
-        case "hook":
-            hook = problem.hook
-            return diagnosis.why_broke(run, hook, project) if hook else _stuck(seen, project)
-        case "expect" if problem.hook:
-            return diagnosis.why_held_up(Scene(project, run, scene.events, [problem.hook]))
         case "expect" if seen.outcome == "invalid":
-            return diagnosis.bad_rewrites(scene)
-        case "expect" if case.expect == "block":
-            return diagnosis.why_not_blocked(scene)
-        case "expect" if case.expect == "ask":
-            return diagnosis.why_not_asked(scene)
+            return "rewrite"
         case "expect":
-            return diagnosis.why_held_up(scene)
+            return "allow" if problem.hook else case.expect or "allow"
         case "approved":
-            return (diagnosis.why_not_approved if case.approved else diagnosis.why_approved)(scene)
-        case "rewritten":
-            return diagnosis.why_not_rewritten(scene)
-        case "told":
-            return diagnosis.why_unheard(scene, problem.about, "model")
-        case "shown":
-            return diagnosis.why_unheard(scene, problem.about, "user")
-        case "not_told":
-            return diagnosis.why_heard(scene, problem.about)
+            return "approve" if case.approved else "not_approve"
         case "files" if seen.outcome in ("block", "ask") and case.expect is None:
-            return diagnosis.why_held_up(scene)
-        case "files":
-            return diagnosis.why_file_differs(scene, problem.about)
-        case "fires":
-            meant = [handler for handler in project.handlers if handler.event == case.fires]
-            events = sorted(scene.events, key=lambda each: each[0] != case.fires)
-            if not meant:
-                events = [(str(case.fires), "")]
-            return diagnosis.why_idle(Scene(project, run, events, [], seen.call, meant))
+            return "allow"
+    return _WANTED[problem.kind]
 
 
 def _stuck(seen: Observed, project: Project) -> list[Finding]:

@@ -6,7 +6,8 @@ from http import HTTPStatus
 
 from hookschool.diagnosis.files.programs import not_installed
 from hookschool.diagnosis.files.starting import script_faults
-from hookschool.harness import HookRun, Run
+from hookschool.harness import HookRun
+from hookschool.project.crashes import crash_behind_block
 from hookschool.project.finding import Finding, Place, quote
 from hookschool.project.handler import Handler
 from hookschool.project.project import Project
@@ -17,12 +18,6 @@ from hookschool.project.scripts import (
     script_of,
 )
 
-# What shells and Python say when they give up. They exit 2, which Claude Code reads as a block.
-_GAVE_UP = re.compile(
-    r"^.*(: (line )?\d+: ([Ss]yntax error|unexpected EOF|[Cc]an(not|'t) open|Illegal |Bad subst"
-    r"|set: |.*parameter not set|cannot create)|can't open file|^error: Failed to spawn).*$",
-    re.MULTILINE,
-)
 _NOT_FOUND = re.compile(
     r"([^\s:]+): (?:command )?not found|env: \W?([\w.+-]+)\W?: No such file"
     r"|([^\s:]+): bad interpreter|Executable not found in \$PATH: \"([^\"]+)"
@@ -36,16 +31,9 @@ _THROWN = re.compile(r"(?ms)^(\w*Error\b[^\n]*).*^\s+at ")
 _BASH_ONLY = re.compile(r"\[\[: not found|redirection unexpected|Bad substitution|-o pipefail")
 
 
-def crash_in(run: Run, hook: HookRun) -> Finding | None:
-    """The explanation, if a hook's exit 2 was a crash and not a decision."""
-    if hook.exit_code != 2 or not _GAVE_UP.search(hook.stderr):
-        return None
-    return next(execution_faults(Project.of(run), hook))
-
-
 def execution_faults(project: Project, hook: HookRun) -> Iterator[Finding]:
     handler = project.handler_of(hook)
-    gave_up = _GAVE_UP.search(hook.stderr) if hook.exit_code == 2 else None
+    gave_up = crash_behind_block(project, hook)
     causes = list(_causes(project, handler, hook))
     if not causes and hook.exit_code in (126, 127):
         problem = f"A command could not be started (exit {hook.exit_code}): {quote(hook.stderr)}."
@@ -58,13 +46,13 @@ def execution_faults(project: Project, hook: HookRun) -> Iterator[Finding]:
         else:
             yield finding
     if gave_up:
-        line = re.search(r": (?:line )?(\d+): ", gave_up[0])
+        line = re.search(r": (?:line )?(\d+): ", gave_up)
         place = place_in_source(project, handler)
         yield Finding(
             "execution",
             "crash that looks like a block",
             Place(place.file, int(line[1])) if line and place.line is None else place,
-            f"The hook crashed, and the crash only looks like a block: {quote(gave_up[0])}.",
+            f"The hook crashed, and the crash only looks like a block: {quote(gave_up)}.",
             "A shell that cannot read its script exits 2, whatever the call was.",
         )
 

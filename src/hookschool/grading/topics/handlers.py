@@ -1,7 +1,6 @@
 """What the graders of lesson 11 share: a verdict has to come from the right type of handler."""
 
-from hookschool import diagnosis
-from hookschool.diagnosis import Finding, placed_in_server
+from hookschool.diagnosis import Expectation, Finding, explain, placed_in_server
 from hookschool.grading.credit import worth
 from hookschool.grading.failure import expect, expect_each, fail
 from hookschool.grading.guards import (
@@ -45,7 +44,7 @@ def expect_asked(kind: str, run: Run, *steps: Call) -> None:
             fail(what, f"It was asked about another {call.tool} call. Take out the handler's `if`.")
         if fired := call.hooks_on("PreToolUse"):
             fail(what, f"The handler that fired has the `type` `{fired[0].kind}`.")
-        fail(what, diagnosis.why_silent(run, "PreToolUse", call.tool))
+        fail(what, explain(Expectation.to_fire("PreToolUse", call.tool), run))
 
     expect_each(steps, check)
 
@@ -57,7 +56,7 @@ def expect_denied_by(kind: str, run: Run, *steps: Call) -> None:
         call = played(run, step)
         hooks = _asked(kind, call)
         if call.ran and hooks:
-            why_not = _placed(run, hooks, diagnosis.why_not_stopped(run, call))
+            why_not = _placed(run, hooks, explain(Expectation.to_block(call), run))
             # A little for the wiring, and more if only the form of the refusal is wrong.
             with worth(0.5 if _is_singled_out(kind, run, call) else 0.1):
                 fail(f"{quote(call.label)} went ahead.", why_not)
@@ -66,12 +65,14 @@ def expect_denied_by(kind: str, run: Run, *steps: Call) -> None:
         denied = any(hook.refused for hook in hooks)
         why = f'It takes a `"deny"` from a `PreToolUse` handler whose `type` is `{kind}`.'
         with worth(0.5 if hooks and _is_singled_out(kind, run, call) else 0):
-            expect(denied, what, _placed(run, hooks, diagnosis.faults_in(run, *hooks)) or why)
+            expect(
+                denied, what, _placed(run, hooks, explain(Expectation.to_work(*hooks), run)) or why
+            )
         with worth(0.75):
             expect(
                 call.reason,
                 f"{quote(call.label)} was stopped, but no reason of yours reached the model.",
-                _placed(run, hooks, diagnosis.why_no_reason(run, call)),
+                _placed(run, hooks, explain(Expectation.to_give_a_reason(call), run)),
             )
 
     expect_each(steps, check)
@@ -85,12 +86,12 @@ def expect_allowed_cleanly(kind: str, run: Run, *steps: Call) -> str | None:
         hooks = _asked(kind, call)
         if not call.ran:
             what = f"{quote(call.label)} should run, and it was stopped."
-            fail(what, _placed(run, hooks, diagnosis.why_stopped(run, call)))
+            fail(what, _placed(run, hooks, explain(Expectation.to_allow(call), run)))
         expect_allowed(run, step)
         if broken := [hook for hook in call.hooks_on("PreToolUse") if hook.outcome != "success"]:
             what = f"{quote(call.label)} ran, but only because the handler failed."
             with worth(0.5):
-                fail(what, _placed(run, hooks, diagnosis.faults_in(run, *broken)))
+                fail(what, _placed(run, hooks, explain(Expectation.to_work(*broken), run)))
 
     expect_each(steps, check)
     return note_on_approvals(run, *steps)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from hookschool import diagnosis
+from hookschool.diagnosis import Expectation, explain
 from hookschool.grading.credit import fail_halfway
 from hookschool.grading.failure import Failure, Why, fail
 from hookschool.grading.guards import expect_fired, played
@@ -109,7 +109,7 @@ def _why_nothing_was_written(run: Run, call: ToolCall, hooks: tuple[HookRun, ...
         )
     if elsewhere:
         return f"Your hook wrote to {quote(elsewhere[0])}. The log is `{LOG}`."
-    return diagnosis.faults_in(run, *hooks) or (
+    return explain(Expectation.to_work(*hooks), run) or (
         f"Your hook ran and added nothing to `{LOG}`. "
         "What it prints does not go there, and stdin can be read only once."
     )

@@ -1,6 +1,6 @@
 """What the matcher exercises ask: the supplied script starts for these calls, and nothing else."""
 
-from hookschool import diagnosis
+from hookschool.diagnosis import Expectation, explain
 from hookschool.grading.failure import expect_each, fail
 from hookschool.grading.guards import expect_fired, played
 from hookschool.harness import Call, Run
@@ -16,12 +16,12 @@ def expect_noted(run: Run, event: str, *steps: Call) -> None:
     def check(step: Call) -> None:
         call = played(run, step)
         if not call.ran:
-            fail(f"{quote(call.label)} did not run.", diagnosis.why_stopped(run, call))
+            fail(f"{quote(call.label)} did not run.", explain(Expectation.to_allow(call), run))
         hooks = expect_fired(run, event, step)
         what = f"A hook fired for {quote(call.label)}, but `{NOTES}` gained nothing."
         if NOTES not in call.changed:
             why = f"The handler's command has to run `{SCRIPT}`, with the payload on its stdin."
-            fail(what, diagnosis.faults_in(run, *hooks) or why)
+            fail(what, explain(Expectation.to_work(*hooks), run) or why)
 
     expect_each(steps, check)
 
@@ -34,7 +34,7 @@ def expect_no_hook(run: Run, *steps: Call, right_tool: bool = False) -> None:
         for hook in call.hooks:
             fail(
                 f"A hook started for {quote(call.label if right_tool else call.tool)}.",
-                diagnosis.why_started(run, hook, right_tool=right_tool)
+                explain(Expectation("skip_call" if right_tool else "skip_tool", hooks=[hook]), run)
                 or f"It is {quote(hook.command)}, on `{hook.event}`.",
             )
 
