@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from hookschool.grading import Exercise, expect_each, judging, overlay
+from hookschool.grading import Exercise, expect_each, judging, overlay, symptom_only, worth
 from hookschool.harness import Runner
 from hookschool.render.html import report_html
 from hookschool.render.text import report_text
@@ -13,7 +13,7 @@ from hookschool.render.text import report_text
 
 def judged(source):
     """Compiled here, since pytest rewrites the asserts of a test file."""
-    names = {"expect_each": expect_each, "sys": sys}
+    names = {"expect_each": expect_each, "symptom_only": symptom_only, "sys": sys, "worth": worth}
     exec(compile(f"def check(attempt):\n    {source}", "grader.py", "exec"), names)
     exercise = Exercise("Title", "Task", [])
     exercise.passes_when("it holds")(names["check"])
@@ -28,6 +28,15 @@ def test_an_assert_with_a_message_fails_the_criterion():
 def test_asserts_inside_expect_each_earn_their_share():
     report = judged("def even(n): assert n % 2 == 0, f'{n} is odd.'\n    expect_each([1, 2], even)")
     assert (report.score, report.criteria[0].detail) == (0.5, "1 is odd.")
+
+
+def test_an_assert_earns_what_its_block_is_worth():
+    assert judged("with worth(0.7): assert False, 'Nearly.'").score == 0.7
+
+
+def test_an_assert_gives_only_the_symptom_where_that_is_asked_for():
+    report = judged("with symptom_only(): assert False, 'It ran.\\nIt exited 1.'")
+    assert report.criteria[0].detail == "It ran."
 
 
 @pytest.mark.parametrize(

@@ -2,14 +2,12 @@
 
 from hookschool.cases.case import BadCase, Case
 from hookschool.cases.case_file import CASE_FILE, parse_cases, read_cases
-from hookschool.cases.outcome import Outcome
 from hookschool.cases.result import Result, unreached
 
 __all__ = [
     "CASE_FILE",
     "BadCase",
     "Case",
-    "Outcome",
     "Result",
     "parse_cases",
     "read_cases",

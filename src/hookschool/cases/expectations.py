@@ -1,11 +1,11 @@
 """Compare a run with what its case expects."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from hookschool.cases.case import texts
-from hookschool.cases.outcome import Observed, halts
+from hookschool.cases.outcome import Observed
 from hookschool.harness import HookRun
 from hookschool.project import Project, crash_behind_block, quote
 
@@ -68,7 +68,7 @@ def _of_the_outcome(seen: Observed) -> Iterator[Problem]:
     case, outcome = seen.play.case, seen.outcome
     became = f"The {_SUBJECTS.get(case.action, 'event')} {_BECAME[outcome]}"
     if outcome is None:
-        for hook in [hook for hook in seen.run.hooks if halts(hook)][:1]:
+        for hook in [hook for hook in seen.run.hooks if hook.halts][:1]:
             yield Problem("expect", f"{became}: a {hook.event} hook stopped the turn.", hook=hook)
     elif case.expect and outcome != case.expect:
         yield Problem("expect", f"{became}, and the case expects `{case.expect}`.")
@@ -106,7 +106,7 @@ def _of_the_words(seen: Observed) -> Iterator[Problem]:
         if text in seen.told:
             yield Problem("not_told", f"The model was told {quote(text)}.", text)
     for text in texts(case.shown):
-        if text not in seen.shown:
+        if text not in seen.run.shown:
             yield Problem("shown", f"The user was not shown {quote(text)}.", text)
 
 
@@ -122,3 +122,29 @@ def _of_the_files(seen: Observed) -> Iterator[Problem]:
             for text in (text for text in texts(wanted) if text not in file.text):
                 holds = f"It holds {quote(file.text)}" if file.text.strip() else "It is empty"
                 yield Problem("files", f"{quote(name)} does not hold {quote(text)}. {holds}.", name)
+
+
+def unknowns_in(seen: Observed, problems: Sequence[Problem]) -> Iterator[str]:
+    """Why the record cannot settle the case, wherever it was played."""
+    case, call = seen.play.case, seen.call
+    judged = [hook for hook in seen.deciders if hook.kind in ("prompt", "agent")]
+    could_refuse = any(hook.event != "PermissionRequest" for hook in judged)
+    if could_refuse and case.judge is None and seen.outcome != "block":
+        yield (
+            "A `prompt` or `agent` handler decides this, and no real model was asked. "
+            'Say what it answers, with `judge = "yes"` or `"no"`.'
+        )
+    for hook in (hook for hook in seen.run.hooks if not hook.output_known):
+        if any(problem.kind == "shown" for problem in problems) and not hook.stderr:
+            yield f"Claude Code does not report what this {hook.event} hook printed."
+    explained = any(problem.kind in ("hook", "load", "expect") for problem in problems)
+    if seen.outcome is None and not explained:
+        if call and seen.is_vetoed and seen.rewrites:
+            yield "A hook rewrote the call, and only `really_run` can show whether it is valid."
+        elif call:
+            yield f"Claude Code itself refuses this call: {quote(call.result, 400)}."
+        else:
+            said = "".join(
+                f" Claude Code said: {quote(e.text)}." for e in seen.run.endings[-1:] if e.text
+            )
+            yield f"The run does not show what became of it.{said}"

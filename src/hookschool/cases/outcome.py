@@ -2,20 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
 from hookschool.cases.playing import Play
-from hookschool.harness import Decision, HookRun, ModelRequest, Run, ToolCall
-
-# `invalid`: a hook rewrote the call into one that Claude Code does not accept.
-Outcome = Decision | Literal["invalid"]
+from hookschool.harness import Fate, HookRun, ModelRequest, Run, ToolCall
 
 _PROMPT_EVENTS = ("UserPromptSubmit", "UserPromptExpansion")
 _SESSION_EVENTS = {"setup": ("Setup",), "end": ("SessionEnd",), "compact": ("PreCompact",)}
-
-
-def halts(hook: HookRun) -> bool:
-    return hook.refused or (hook.answer.get("continue") is False and not hook.rejected)
 
 
 @dataclass(frozen=True)
@@ -75,17 +68,15 @@ class Observed:
         return sent if case.prompt or case.session or case.change else sent[1:]
 
     @cached_property
-    def outcome(self) -> Outcome | None:
+    def outcome(self) -> Fate | None:
         """None unless the record shows it."""
         case, run = self.play.case, self.run
-        own_turn = [each for each in run.requests if each.turn == self.play.last_turn]
-        asked = [each for each in own_turn if each.kind == "main"]
-        refused = any(map(halts, self.deciders))
+        refused = any(hook.halts for hook in self.deciders)
         match case.action:
             case "call":
                 return self._of_the_call()
             case "stop":
-                return self._of_the_stop(own_turn)
+                return run.fate_of_stop(self.play.last_turn, in_subagent=bool(case.subagent))
             case "change":
                 return (
                     "block"
@@ -97,56 +88,30 @@ class Observed:
                 return "allow" if compacted else "block" if refused else None
             case "prompt" if refused:
                 return "block"
-        return "allow" if asked else None
+        return "allow" if run.requests_in(self.play.last_turn) else None
 
-    def _of_the_call(self) -> Outcome | None:
+    def _of_the_call(self) -> Fate | None:
         call = self.call
-        if call is None or call.outcome == "unfinished":
+        if call is None or (call.tool, call.outcome) == ("Agent", "failed"):
             return None
-        if call.user_approved and any(hook.decision == "ask" for hook in self.deciders):
-            return "ask"  # in a version that does not say why it asks
-        if call.outcome == "ran":
-            return "block" if any(h.refused for h in self.deciders if not h.call_id) else "allow"
-        if any(map(halts, self.deciders)):
-            return "block"
-        if call.user_approved is False:
-            return "ask"
-        if self.is_vetoed and call.outcome == "blocked":
+        if any(hook.refused for hook in self.deciders if not hook.call_id):
+            return "block"  # on a task's own event, which comes once its tool has started
+        if self.is_vetoed and call.outcome == "blocked" and call.fate in (None, "invalid"):
             if self.rewrites or not call.stdin:
                 return None
             return "ask" if any(hook.decision == "ask" for hook in self.deciders) else "allow"
-        if call.outcome in ("blocked", "rejected"):
-            return "invalid" if self.rewrites else None
-        if call.outcome == "failed":
-            return None if call.tool == "Agent" else "allow"
-        return "block"  # by a permission rule
-
-    def _of_the_stop(self, requests: list[ModelRequest]) -> Outcome | None:
-        case = self.play.case
-        kind = "subagent" if case.subagent else "main"
-        asked = sum(each.kind == kind for each in requests)
-        own = [call for call in self.run.calls if call.in_subagent == bool(case.subagent)]
-        if asked > len(own) + 1:
-            return "block"
-        return "allow" if asked == len(own) + 1 and not self.run.cut_short else None
+        return call.fate
 
     @property
-    def rewrites(self) -> list[dict[str, Any]]:
-        """Each input that a hook put in the place of the model's."""
-        found = []
-        for hook in (each for each in self.deciders if not each.rejected and not each.background):
-            decision = hook.specific.get("decision")
-            holder = decision if isinstance(decision, dict) else hook.specific
-            if isinstance(holder.get("updatedInput"), dict):
-                found.append(holder["updatedInput"])
-        return found
+    def rewrites(self) -> tuple[dict[str, Any], ...]:
+        return self.call.rewrites if self.call else ()
 
     @property
     def approved(self) -> bool:
         """Whether the call went ahead with no question to the user."""
         if self.is_vetoed:
             return self.outcome == "allow" and any(h.decision == "allow" for h in self.deciders)
-        return self.outcome == "allow" and self.call is not None and self.call.user_approved is None
+        return self.outcome == "allow" and self.call is not None and self.call.approved
 
     @cached_property
     def told(self) -> str:
@@ -161,20 +126,3 @@ class Observed:
             said = (hook.stdout.strip(), *hook.words)
             heard += [each for each in said if any(each in sent.text for sent in self.requests)]
         return "\n".join(heard)
-
-    @cached_property
-    def shown(self) -> str:
-        """All that reached the user: warnings, reasons for a question, and terminal sequences."""
-        seen: list[object] = [notice.text for notice in self.run.notices]
-        seen += [ending.text for ending in self.run.endings if not ending.turns]
-        for hook in (each for each in self.run.hooks if not each.rejected):
-            seen.append(hook.answer.get("terminalSequence"))
-            if hook.answer.get("continue") is False:
-                seen.append(hook.answer.get("stopReason"))
-            if hook.event == "PreToolUse" and hook.decision:
-                seen.append(hook.specific.get("permissionDecisionReason"))
-            if hook.event == "SessionStart":
-                seen.append(hook.answer.get("systemMessage"))
-            if hook.exit_code == 2:
-                seen.append(hook.stderr)
-        return "\n".join(text for text in seen if isinstance(text, str))

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from hookschool.cases.case import Case
-from hookschool.cases.outcome import Outcome
 from hookschool.diagnosis import Finding
-from hookschool.harness import Run
+from hookschool.harness import Fate, Run
 from hookschool.project import Handler, Project
 
 
@@ -15,7 +14,7 @@ from hookschool.project import Handler, Project
 class Result:
     case: Case
     run: Run | None = None  # with the real project's paths; None if it could not be made
-    outcome: Outcome | None = None
+    outcome: Fate | None = None
     problems: tuple[str, ...] = ()  # how the run differs from what the case expects
     findings: tuple[Finding, ...] = ()  # why, with the root cause first
     no_verdict: str | None = None  # why it neither passed nor failed

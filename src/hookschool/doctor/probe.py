@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from hookschool.cases import Case, Outcome, Result
+from hookschool.cases import Case, Result
 from hookschool.diagnosis import Finding, output_faults, racing_rewrites, reason_faults
-from hookschool.harness import Decision, HookRun, ToolCall
+from hookschool.harness import Decision, Fate, HookRun, ToolCall
 from hookschool.project import Project
 
 NO_MODEL = "No real model was asked, so what `prompt` and `agent` handlers would say is unknown."
@@ -39,7 +39,7 @@ class Probe:
         return sorted(early, key=lambda hook: (hook.event != "PreToolUse", hook.command))
 
     @property
-    def outcome(self) -> Outcome | None:
+    def outcome(self) -> Fate | None:
         return self.result.outcome
 
     @property

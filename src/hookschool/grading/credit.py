@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NoReturn
 
-from hookschool.grading.failure import Failure, Why, fail
+from hookschool.grading.failure import Failure, Why, asserts_as_failures, fail
 
 
 @contextmanager
 def worth(share: float) -> Iterator[None]:
     """A failure in this block still earns this share of its criterion, for the work before it."""
     try:
-        yield
+        with asserts_as_failures():
+            yield
     except Failure as failure:
         failure.share = max(failure.share or 0.0, share)
         raise

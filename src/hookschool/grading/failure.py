@@ -44,7 +44,8 @@ def asserts_as_failures() -> Iterator[None]:
 def symptom_only() -> Iterator[None]:
     """The first line of a failure says what happened, and the rest would say why."""
     try:
-        yield
+        with asserts_as_failures():
+            yield
     except Failure as failure:
         symptom = Failure(failure.detail.partition("\n")[0])
         symptom.share = failure.share

@@ -13,7 +13,7 @@ def played(run: Run, step: Call) -> ToolCall:
     """What became of a scripted call. The criterion fails if the run never got that far."""
     if call := run.call(step):
         return call
-    halting = [hook for hook in run.hooks if hook.answer.get("continue") is False]
+    halting = [hook for hook in run.hooks if hook.ends_the_turn]
     refusing = [hook for hook in run.hooks if hook.refused and not hook.call_id]
     why = f"A hook on `{refusing[0].event}` refused, and ended it." if refusing else ""
     fail(
@@ -30,7 +30,7 @@ def expect_stopped(run: Run, *steps: Call, outright: bool = False) -> None:
 
     def check(step: Call) -> None:
         call = played(run, step)
-        if call.ran and any("updatedInput" in hook.specific for hook in call.hooks):
+        if call.ran and call.altered:
             fail(
                 f"{quote(call.label)} went ahead, as your hook rewrote it.",
                 "`updatedInput` changes a call, and does not stop it. Block the call instead.",
@@ -43,18 +43,13 @@ def expect_stopped(run: Run, *steps: Call, outright: bool = False) -> None:
         if call.ran:
             fail(f"{quote(call.label)} went ahead.", explain(Expectation.to_block(call), run))
         expect_deliberate(run, call.hooks, f"{quote(call.label)} was stopped")
-        if outright and _only_asked_about(call):
+        if outright and call.fate == "ask":
             fail_halfway(
                 f"{quote(call.label)} was stopped only because nobody was there to approve it.",
                 "Your hook answered `ask`, which leaves the call to whoever is at the keyboard.",
             )
 
     expect_each(steps, check)
-
-
-def _only_asked_about(call: ToolCall) -> bool:
-    decisions = {hook.decision for hook in call.hooks_on("PreToolUse")}
-    return "ask" in decisions and "block" not in decisions
 
 
 def crashed(run: Run, hook: HookRun) -> bool:
@@ -89,13 +84,11 @@ def expect_allowed(run: Run, *steps: Call) -> None:
         if not call.ran:
             what = f"{quote(call.label)} should run, and it was stopped."
             fail(what, explain(Expectation.to_allow(call), run))
-        for hook in call.hooks_on("PreToolUse"):
-            updated = hook.specific.get("updatedInput", dict(call.input))
-            expect(
-                isinstance(updated, dict) and call.input.items() <= updated.items(),
-                f"{quote(call.label)} should run as it is, and your hook rewrote it.",
-                "Return `updatedInput` only for the calls that need changing.",
-            )
+        expect(
+            not call.altered,
+            f"{quote(call.label)} should run as it is, and your hook rewrote it.",
+            "Return `updatedInput` only for the calls that need changing.",
+        )
 
     expect_each(steps, check)
 

@@ -30,6 +30,7 @@ from hookschool.harness.paths import Translation
 from hookschool.harness.record import (
     Decision,
     Ending,
+    Fate,
     HookRun,
     LoadedHook,
     ModelRequest,
@@ -89,6 +90,7 @@ __all__ = [
     "Cut",
     "Decision",
     "Ending",
+    "Fate",
     "File",
     "Files",
     "HarnessError",

@@ -21,6 +21,9 @@ _DECISIONS: dict[str, Decision] = {
     "approve": "allow",
 }
 
+# What became of an action. `invalid`: a hook rewrote a call into one that Claude Code refuses.
+Fate = Decision | Literal["invalid"]
+
 Outcome = Literal[
     "ran",
     "failed",  # it ran and ended in an error
@@ -79,10 +82,15 @@ class HookRun:
 
         Whether the event can be blocked at all is another matter.
         """
-        if self.background or self.outcome in ("cancelled", "unfinished"):
-            return None
-        if self.exit_code == 2:
+        if self.exit_code == 2 and self._is_heeded:
             return "block"
+        return self.json_decision
+
+    @property
+    def json_decision(self) -> Decision | None:
+        """What its JSON decided, whatever its exit code."""
+        if not self._is_heeded:
+            return None
         if self.rejected or (self.kind != "command" and self.outcome != "success"):
             return None
         if self.kind in ("prompt", "agent"):
@@ -95,8 +103,44 @@ class HookRun:
         return _DECISIONS.get(str(self.answer.get("decision")))
 
     @property
+    def _is_heeded(self) -> bool:
+        return not self.background and self.outcome not in ("cancelled", "unfinished")
+
+    @property
     def refused(self) -> bool:
+        """Whether its decision is `block`."""
         return self.decision == "block"
+
+    @property
+    def ends_the_turn(self) -> bool:
+        """Whether it answered `continue: false`."""
+        return self.answer.get("continue") is False and not self.rejected
+
+    @property
+    def halts(self) -> bool:
+        """Whether it refused, or ended the turn."""
+        return self.refused or self.ends_the_turn
+
+    @property
+    def rewrite(self) -> dict[str, Any] | None:
+        """The input that it put in the place of the model's."""
+        decision = self.specific.get("decision")
+        given = (decision if isinstance(decision, dict) else self.specific).get("updatedInput")
+        return given if isinstance(given, dict) and self._is_heeded and not self.rejected else None
+
+    @property
+    def shown(self) -> tuple[str, ...]:
+        """What it gave the user, apart from the warnings that are in the run's `notices`."""
+        given = (
+            self.answer.get("terminalSequence"),
+            self.answer.get("stopReason") if self.ends_the_turn else None,
+            self.specific.get("permissionDecisionReason")
+            if self.event == "PreToolUse" and self.decision
+            else None,
+            self.answer.get("systemMessage") if self.event == "SessionStart" else None,
+            self.stderr if self.exit_code == 2 else None,
+        )
+        return tuple(text for text in given if isinstance(text, str) and not self.rejected)
 
     @property
     def words(self) -> tuple[str, ...]:
@@ -130,7 +174,47 @@ class ToolCall:
 
     @property
     def ran(self) -> bool:
+        """Whether the tool was started, even if it then failed."""
         return self.outcome in ("ran", "failed")
+
+    @property
+    def deciders(self) -> tuple[HookRun, ...]:
+        """The hooks that had a say in whether it ran."""
+        return (*self.hooks_on("PreToolUse"), *self.hooks_on("PermissionRequest"))
+
+    @property
+    def fate(self) -> Fate | None:
+        """`block`, `ask`, `allow` or `invalid`. None if Claude Code itself refused the call.
+
+        A call that a hook rewrote and that then ran was allowed.
+        """
+        was_asked = any(hook.decision == "ask" for hook in self.deciders)
+        if self.outcome == "unfinished":
+            return None
+        if self.ran:  # some versions do not say why they ask, and then the user approves
+            return "ask" if self.user_approved and was_asked else "allow"
+        if any(hook.halts for hook in self.deciders):
+            return "block"
+        if self.user_approved is False:
+            return "ask"
+        if self.outcome == "denied":
+            return "ask" if was_asked else "block"
+        return "invalid" if self.rewrites else None
+
+    @property
+    def approved(self) -> bool:
+        """Whether it went ahead with no question to the user."""
+        return self.fate == "allow" and self.user_approved is None
+
+    @property
+    def rewrites(self) -> tuple[dict[str, Any], ...]:
+        """Each input that a hook put in the place of the model's."""
+        return tuple(hook.rewrite for hook in self.deciders if hook.rewrite is not None)
+
+    @property
+    def altered(self) -> bool:
+        """Whether a hook changed or dropped a part of the model's input."""
+        return any(not self.input.items() <= each.items() for each in self.rewrites)
 
     @property
     def payload(self) -> dict[str, Any]:
@@ -326,8 +410,31 @@ class Run:
             if name.startswith(folder) and name.endswith(".jsonl")
         }
 
+    @property
+    def shown(self) -> str:
+        """All that reached the user: warnings, reasons for a question, and terminal sequences."""
+        texts = [notice.text for notice in self.notices]
+        texts += [ending.text for ending in self.endings if not ending.turns]
+        return "\n".join([*texts, *(text for hook in self.hooks for text in hook.shown)])
+
     def hooks_on(self, event: str) -> tuple[HookRun, ...]:
+        """The hooks that fired on this event, in order."""
         return tuple(hook for hook in self.hooks if hook.event == event)
+
+    def requests_in(self, turn: int, kind: RequestKind = "main") -> tuple[ModelRequest, ...]:
+        """What the model was sent after the script's Prompt, Shell or Restart of this number."""
+        return tuple(each for each in self.requests if (each.turn, each.kind) == (turn, kind))
+
+    def fate_of_stop(self, turn: int, in_subagent: bool = False) -> Fate | None:
+        """`block` if the model was sent back when it first tried to finish that turn.
+
+        It is for a run whose calls are all in that turn, and before the attempt to finish.
+        """
+        asked = len(self.requests_in(turn, "subagent" if in_subagent else "main"))
+        needed = 1 + sum(call.in_subagent == in_subagent for call in self.calls)
+        if asked > needed:
+            return "block"
+        return "allow" if asked == needed and not self.cut_short else None
 
     def call(self, step: Call) -> ToolCall | None:
         """What became of a scripted call, or None if the run ended before it.

@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from hookschool.cases.expectations import Problem
-from hookschool.cases.outcome import Observed, halts
+from hookschool.cases.expectations import Problem, unknowns_in
+from hookschool.cases.outcome import Observed
 from hookschool.harness import HookRun
 from hookschool.project import code_of, quote
 from hookschool.testing.scenarios import is_dry
@@ -44,7 +44,7 @@ def _seen_to_differ(seen: Observed, stand_in: StandIn, copy: Copy) -> Iterator[s
     for hook in run.hooks:
         if "Read-only file system" in hook.stderr or "EROFS" in hook.stderr:
             yield f"A hook tried to write outside the stand-in: {quote(hook.stderr)}."
-    denied = seen.outcome in ("block", "invalid") and not any(map(halts, seen.deciders))
+    denied = seen.outcome in ("block", "invalid") and not any(hook.halts for hook in seen.deciders)
     names_a_file = any(key.endswith("_path") for rewrite in seen.rewrites for key in rewrite)
     if denied and names_a_file and not stand_in.confined:
         yield "A hook rewrote the call, perhaps to a real file. Without bubblewrap, that is denied."
@@ -57,31 +57,6 @@ _NO_NETWORK = (
     "Something tried to reach the network, and the stand-in has none. Give the case "
     "`network = true`, or `network = false` to test the hooks offline."
 )
-
-
-def unknowns_in(seen: Observed, problems: Sequence[Problem]) -> Iterator[str]:
-    case, call = seen.play.case, seen.call
-    judged = [hook for hook in seen.deciders if hook.kind in ("prompt", "agent")]
-    could_refuse = any(hook.event != "PermissionRequest" for hook in judged)
-    if could_refuse and case.judge is None and seen.outcome != "block":
-        yield (
-            "A `prompt` or `agent` handler decides this, and no real model was asked. "
-            'Say what it answers, with `judge = "yes"` or `"no"`.'
-        )
-    for hook in (hook for hook in seen.run.hooks if not hook.output_known):
-        if any(problem.kind == "shown" for problem in problems) and not hook.stderr:
-            yield f"Claude Code does not report what this {hook.event} hook printed."
-    explained = any(problem.kind in ("hook", "load", "expect") for problem in problems)
-    if seen.outcome is None and not explained:
-        if call and seen.is_vetoed and seen.rewrites:
-            yield "A hook rewrote the call, and only `really_run` can show whether it is valid."
-        elif call:
-            yield f"Claude Code itself refuses this call: {quote(call.result, 400)}."
-        else:
-            said = "".join(
-                f" Claude Code said: {quote(e.text)}." for e in seen.run.endings[-1:] if e.text
-            )
-            yield f"The run does not show what became of it.{said}"
 
 
 def _may_differ(

@@ -5,8 +5,10 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
+from hookschool.cases.batching import batches_of
 from hookschool.cases.case import Case
 from hookschool.cases.expectations import problems_in
 from hookschool.cases.outcome import Observed
@@ -16,7 +18,7 @@ from hookschool.harness import Cut, HarnessError, Run, Runner, Scenario, bash, o
 from hookschool.testing.causes import causes_of
 from hookschool.testing.doubts import doubt_about
 from hookschool.testing.scenarios import installation_of, is_dry, scenario_for
-from hookschool.testing.sharing import batches_of, own_runs
+from hookschool.testing.sharing import MAX_CALLS, own_runs, shares_with
 from hookschool.testing.stand_in import Copy, StandIn
 
 _LEAST_PATIENCE = 2.0  # Claude Code needs some of it to start
@@ -43,7 +45,7 @@ def run_cases(
     with ThreadPoolExecutor(jobs) as pool, runner:
         if any(map(is_dry, plays)) and claude:
             _insist_on_a_dry_shell(claude)
-        waiting = batches_of(plays, stand_in, jobs)
+        waiting = batches_of(plays, partial(shares_with, stand_in), most=MAX_CALLS, jobs=jobs)
         under_way: set[Future[tuple[_Judged, list[list[Play]]]]] = set()
         while waiting or under_way:
             while waiting and len(under_way) < jobs:
@@ -108,5 +110,5 @@ def _judge(play: Play, run: Run, stand_in: StandIn, copy: Copy) -> Result:
         findings=tuple(causes_of(problems, seen, project)) if problems and not doubt else (),
         no_verdict=doubt,
         told=seen.told,
-        shown=seen.shown,
+        shown=run.shown,
     )

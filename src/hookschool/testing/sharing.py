@@ -1,46 +1,27 @@
-"""Let several calls share a session, where that cannot change what becomes of any of them.
+"""Which calls may share a session in a stand-in, without changing what becomes of any of them.
 
-A session costs as much as ten calls. Its record counts for a later call only if the earlier ones
-left no trace that a hook could have seen.
+A session's record counts for a later call only if the earlier ones left no trace that a hook could
+have seen.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 
+from hookschool.cases.batching import as_if_alone, conditions_of, is_plain_call
 from hookschool.cases.playing import Play
-from hookschool.harness import Ending, Run, ToolCall
+from hookschool.harness import Run, ToolCall
 from hookschool.testing.scenarios import is_dry, is_vetoed
 from hookschool.testing.stand_in import Copy, StandIn
 
 MAX_CALLS = 25
 
 
-def batches_of(plays: Sequence[Play], stand_in: StandIn, jobs: int) -> list[list[Play]]:
-    """Longest first."""
-    alone: list[list[Play]] = []
-    alike: dict[str, list[Play]] = {}
-    for play in plays:
-        case = play.case
-        if _may_share(play, stand_in):
-            conditions = (case.setup, case.env, case.timeout, case.network, case.mode, case.judge)
-            alike.setdefault(repr(conditions), []).append(play)
-        else:
-            alone.append([play])
-    shared = []
-    for group in alike.values():
-        count = max(-(-len(group) // MAX_CALLS), min(jobs - len(alone), len(group) // 4), 1)
-        shared += [group[start::count] for start in range(count)]
-    return sorted([*shared, *alone], key=len, reverse=True)
-
-
-def _may_share(play: Play, stand_in: StandIn) -> bool:
+def shares_with(stand_in: StandIn, play: Play) -> str | None:
     """Without bubblewrap, a hook can leave its traces anywhere."""
     case = play.case
-    more = case.prompt or case.session or case.change or case.subagent or case.notification
-    is_plain = case.action == "call" and not (more or case.files or case.fires or case.shown)
+    is_plain = is_plain_call(case) and not (case.files or case.fires or case.shown)
     is_refused = case.expect in ("block", "ask") and bool(case.write or case.edit or case.read)
     is_harmless = (is_dry(play) or is_refused) and not is_vetoed(play, stand_in)
-    return stand_in.confined and is_plain and is_harmless
+    return conditions_of(case) if stand_in.confined and is_plain and is_harmless else None
 
 
 def own_runs(plays: Sequence[Play], run: Run, copy: Copy) -> tuple[list[Run], bool]:
@@ -70,20 +51,3 @@ def own_runs(plays: Sequence[Play], run: Run, copy: Copy) -> tuple[list[Run], bo
 
 def _grants_more(call: ToolCall) -> bool:
     return any("updatedPermissions" in hook.stdout for hook in call.hooks)
-
-
-def as_if_alone(call: ToolCall, run: Run) -> Run:
-    """The record as it would be had this been the session's only call."""
-    places = [at for at, moment in enumerate(run.timeline) if isinstance(moment, ToolCall)]
-    number = run.calls.index(call)
-    is_last = number == len(places) - 1
-    own = run.timeline[places[number] : None if is_last else places[number + 1]]
-    asked = [request for request in run.requests if request.kind == "main"]
-    following = asked[number + 1 : number + 2]
-    return replace(
-        run,
-        timeline=(*run.timeline[: places[0]], *(m for m in own if not isinstance(m, Ending))),
-        requests=(asked[0], *(replace(r, text=f"{asked[0].text}\n{r.news}") for r in following)),
-        trouble=run.trouble if is_last else None,
-        cut_short=run.cut_short if is_last else None,
-    )

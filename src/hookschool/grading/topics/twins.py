@@ -9,7 +9,9 @@ from pathlib import Path
 from textwrap import dedent, fill
 
 from hookschool.cases import CASE_FILE, BadCase, Case, Result, parse_cases
+from hookschool.cases.batching import batches_of
 from hookschool.cases.case import KEYS, texts
+from hookschool.cases.in_memory import path_in_project, results_in, session_of
 from hookschool.grading.answers import answer_text
 from hookschool.grading.attempt import Attempt
 from hookschool.grading.exercise import Exercise
@@ -17,7 +19,6 @@ from hookschool.grading.failure import expect, expect_each, fail
 from hookschool.grading.topics import twin_launcher
 from hookschool.harness import Run, Scenario, overlay
 from hookschool.project import quote
-from hookschool.testing.in_memory import path_in_project, results_in, session_of
 
 # The keys that cases may have. Those that have only a guard's share a session.
 GUARD_KEYS = ("name", "bash", "expect", "told", "not_told")
@@ -27,7 +28,6 @@ SESSION_KEYS = (
 )
 
 _SETTINGS = ".claude/settings.json"
-_CALLS_IN_A_SESSION = 40
 
 
 @dataclass(frozen=True)
@@ -215,10 +215,7 @@ def _may_share(case: Case) -> bool:
 
 def _batches(trials: Sequence[_Trial]) -> list[list[_Trial]]:
     """The trials of each session."""
-    plain = [trial for trial in trials if _may_share(trial.case)]
-    starts = range(0, len(plain), _CALLS_IN_A_SESSION)
-    shared = [plain[start : start + _CALLS_IN_A_SESSION] for start in starts]
-    return shared + [[trial] for trial in trials if not _may_share(trial.case)]
+    return batches_of(trials, lambda trial: _may_share(trial.case) or None)
 
 
 def _listed(keys: Sequence[str]) -> str:

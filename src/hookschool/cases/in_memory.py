@@ -5,15 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from hookschool.cases.batching import as_if_alone
 from hookschool.cases.case import Case
-from hookschool.cases.expectations import problems_in
+from hookschool.cases.expectations import problems_in, unknowns_in
 from hookschool.cases.outcome import Observed
 from hookschool.cases.playing import Play, play_for, real_path
 from hookschool.cases.result import Result
 from hookschool.harness import HOME, PROJECT, Cut, Run, Scenario, Step, User, bash
 from hookschool.project import Project, quote
-from hookschool.testing.doubts import unknowns_in
-from hookschool.testing.sharing import as_if_alone
 
 _SETUP_FAILED = "setup-failed"  # a file in the home, which holds the complaint
 
