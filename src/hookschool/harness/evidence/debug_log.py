@@ -16,13 +16,14 @@ from hookschool.harness.worker.observer import MARK
 _ENTRY = re.compile(r"(?m)^(\d{4}-\S+Z) \[\w+\] (.*)$")
 _COMMAND = re.compile(
     r"Hooks: (?P<name>\S+?(?::.*?)?) \[(?P<command>.*)\] (?:\(plugin [^)]*\) )?"
-    r"(?:finished with status \d+|failed to start|timed out"
-    r"|(?P<moved>moved to the background))",
+    r"(?:finished with status (?P<status>\d+)|failed to start|timed out"
+    r"|(?P<moved>moved to the background)(?: \((?P<ms>\d+)ms\))?)",
     re.DOTALL,
 )
 _OUTPUT = re.compile(r"Hook (\S+?(?::.*?)?) \(\w+\) (?:success|error|cancelled):")
 _BACKGROUNDED = re.compile(r"Hooks: .*(?:backgrounding|as) process (async_hook_\d+)$")
 _BACKGROUND_END = re.compile(r"Hooks: (?:Found sync response from )?(async_hook_\d+)\b")
+_NOTHING_SAID = "produced no response payload"
 _HTTP = re.compile(r"Hooks: HTTP hook POST to (\S+)")
 _MCP = re.compile(r"Hooks: mcp_tool (?:calling (\S+) with|hook skipped . MCP server '(.*)')")
 _UNSTREAMED = re.compile(
@@ -45,6 +46,7 @@ class Finished:
 
     at: float
     command: str
+    status: int | None = None  # None if it timed out or never started
 
 
 @dataclass(frozen=True)
@@ -56,21 +58,23 @@ class Answered:
     ignored: tuple[str, ...] = ()  # the keys of its JSON that mean nothing on this event
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Backgrounded:
     at: float
     command: str
+    began: float
 
 
 @dataclass(frozen=True)
 class BackgroundEnded:
-    """Logged around the answer of a background command that succeeded."""
+    """A background command has succeeded. If it said nothing, this is logged as it answers."""
 
     at: float
-    command: str
+    process: Backgrounded
+    silent: bool
 
 
-Step = Finished | Answered | Backgrounded
+Step = Finished | Answered | Backgrounded | BackgroundEnded
 
 
 @dataclass(frozen=True)
@@ -97,7 +101,6 @@ class Unstreamed:
 @dataclass
 class DebugLog:
     steps: dict[str, list[Step]] = field(default_factory=dict)  # by name, as in `PreToolUse:Bash`
-    background_ends: list[BackgroundEnded] = field(default_factory=list)
     remote_calls: list[RemoteCall] = field(default_factory=list)
     unstreamed: list[Unstreamed] = field(default_factory=list)
     silent_servers: set[str] = field(default_factory=set)  # greeted, and yet to answer
@@ -117,10 +120,7 @@ def read_debug_log(text: str) -> DebugLog:
     entries = list(_entries(text))
     log = DebugLog(about_hooks=list(_about_hooks([entry for _, entry in entries])))
     for name, step in _steps(entries):
-        if isinstance(step, BackgroundEnded):
-            log.background_ends.append(step)
-        else:
-            log.steps.setdefault(name, []).append(step)
+        log.steps.setdefault(name, []).append(step)
     for at, entry in entries:
         if found := _HTTP.match(entry):
             log.remote_calls.append(RemoteCall(at, "http", found[1]))
@@ -155,15 +155,19 @@ def _add_error(hooks: list[Unstreamed], failed: Unstreamed) -> None:
         hooks[own[-1]] = replace(hooks[own[-1]], error=failed.error)
 
 
-def _steps(entries: list[tuple[float, str]]) -> Iterator[tuple[str, Step | BackgroundEnded]]:
-    in_background: dict[str, tuple[str, str]] = {}
+def _steps(entries: list[tuple[float, str]]) -> Iterator[tuple[str, Step]]:
+    in_background: dict[str, tuple[str, Backgrounded]] = {}
     process, rejected, never_started = "", False, False
     ignored: tuple[str, ...] = ()
     for at, entry in entries:
         if found := _COMMAND.match(entry):
+            name, command, status = found.group("name", "command", "status")
             if found["moved"]:
-                in_background[process] = (found["name"], found["command"])
-            yield found["name"], (Backgrounded if found["moved"] else Finished)(at, found[2])
+                moved = Backgrounded(at, command, began=at - int(found["ms"] or 0) / 1000)
+                in_background[process] = (name, moved)
+                yield name, moved
+            else:
+                yield name, Finished(at, command, int(status) if status else None)
             rejected, ignored = False, ()
         elif found := _OUTPUT.match(entry):
             if not never_started:
@@ -178,8 +182,8 @@ def _steps(entries: list[tuple[float, str]]) -> Iterator[tuple[str, Step | Backg
         elif found := _BACKGROUNDED.match(entry):
             process = found[1]
         elif (found := _BACKGROUND_END.match(entry)) and found[1] in in_background:
-            name, command = in_background.pop(found[1])
-            yield name, BackgroundEnded(at, command)
+            name, moved = in_background.pop(found[1])
+            yield name, BackgroundEnded(at, moved, silent=_NOTHING_SAID in entry)
         elif entry.startswith(_REJECTED):
             rejected = True
 

@@ -1,17 +1,18 @@
 """Join each answer in the stream to the handler that gave it.
 
 The debug log tells of the same answers in the same order, so the two are read side by side.
+Order decides, and never the length of a gap: on a busy machine, any write may come late.
 """
 
 from collections import defaultdict, deque
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from itertools import islice
-from types import UnionType
 
 from hookschool.harness.evidence.debug_log import (
     Answered,
     Backgrounded,
+    BackgroundEnded,
     DebugLog,
     Finished,
     RemoteCall,
@@ -20,9 +21,6 @@ from hookschool.harness.evidence.debug_log import (
 from hookschool.harness.evidence.raw import Message
 from hookschool.harness.record import HandlerKind, HookRun, json_object
 from hookschool.harness.worker.observer import MARK
-
-# Entries that Claude Code writes one straight after the other are this close, in seconds.
-_AT_ONCE = 0.0025
 
 
 def time_of(message: Message) -> float:
@@ -51,7 +49,7 @@ class Firing:
     open_call: str | None
     stdin: str = ""
     handlers: list[Handler] = field(default_factory=list)
-    backgrounded: list[str] = field(default_factory=list)
+    backgrounded: list[Backgrounded] = field(default_factory=list)
 
     @property
     def event(self) -> str:
@@ -90,15 +88,42 @@ class Firing:
         return replace(run, exit_code=None, status=code if run.kind == "http" else None)
 
 
+def _spoke(answer: Message) -> bool:
+    """Whether the log has an entry with this answer's output."""
+    return answer["outcome"] != "success" or bool(answer["stdout"] or answer["stderr"])
+
+
+def _firing_of(process: Backgrounded, firings: Sequence[Firing]) -> Firing:
+    """The one that was announced while the process was starting, or nearest to that."""
+    return min(firings, key=lambda firing: max(process.began - firing.at, firing.at - process.at))
+
+
+def _may_be_from(process: Backgrounded, firing: Firing) -> bool:
+    """Whether a firing still lacks the answer of one of its background commands, such as this."""
+    heard = sum(handler.background for handler in firing.handlers)
+    return process in firing.backgrounded and heard < len(firing.backgrounded)
+
+
+def _may_have_ended(entry: Finished, firing: Firing, answer: Message) -> bool:
+    """A silent answer leaves no entry unless it was awaited, so the next may be another's."""
+    if _spoke(answer):
+        return True
+    backgrounded = sum(process.at <= time_of(answer) for process in firing.backgrounded)
+    named = sum(handler.kind == "command" for handler in firing.handlers)
+    awaited = named + backgrounded < len(firing.handlers)
+    return awaited and entry.status == answer.get("exit_code") and MARK not in entry.command
+
+
 class Identifier:
     """Takes the stream's firings and answers in order, and names their handlers."""
 
     def __init__(self, log: DebugLog) -> None:
-        self._steps = defaultdict[str, deque[Step]](deque)
-        self._steps.update({name: deque(steps) for name, steps in log.steps.items()})
+        self._log = log
         self._remote_calls = list(log.remote_calls)
-        self._background_ends = log.background_ends
         self._firings: list[Firing] = []
+        self._heard: list[tuple[Firing, Handler, Message] | float] = []  # a float ends a session
+        self._unclaimed = defaultdict[str, deque[Step]](deque)
+        self._ends: dict[Backgrounded, BackgroundEnded] = {}
 
     def fired(self, firing: Firing) -> None:
         self._firings.append(firing)
@@ -107,26 +132,22 @@ class Identifier:
         handler.answer = answer
         if answer["stderr"].startswith(MARK):
             firing.stdin = answer["stderr"].removeprefix(MARK)
-        at = time_of(answer)
-        self._note_backgrounded(firing.name, at)
-        spoke = answer["outcome"] != "success" or any(answer[k] for k in ("stdout", "stderr"))
-        # A silent answer from the background must not take the entry of one that is about to speak.
-        if spoke or not (firing.backgrounded and self._next_one_speaks(firing.name)):
-            step = self._next(firing.name, at, Finished)
-            if isinstance(step, Finished):
-                handler.kind, handler.command = "command", step.command
-        if spoke and isinstance(step := self._next(firing.name, at, Answered), Answered):
-            handler.rejected, handler.ignored = step.rejected, step.ignored
+        self._heard.append((firing, handler, answer))
 
     def session_ended(self, at: float) -> None:
         """A program may stop reading before its Claude Code stops logging."""
-        for name in self._steps:
-            while self._next(name, at, Finished | Answered):
-                pass
+        self._heard.append(at)
 
     def finish(self) -> list[Firing]:
-        """Name the handlers that only their place can tell. Returns firings with some left over."""
-        self.session_ended(float("inf"))
+        """Name every handler that can be named. Returns the firings with some left over."""
+        self._sort_the_log()
+        for heard in self._heard:
+            if isinstance(heard, tuple):
+                self._claim_entries(*heard)
+                continue
+            for steps in self._unclaimed.values():
+                while steps and steps[0].at <= heard:
+                    steps.popleft()
         for firing in self._firings:
             self._name_remote_handlers(firing)
             self._name_background_handlers(firing)
@@ -136,24 +157,32 @@ class Identifier:
             if any(each.answer and each.kind is None for each in firing.handlers)
         ]
 
-    def _note_backgrounded(self, name: str, before: float) -> None:
-        steps = self._steps[name]
-        while steps and steps[0].at <= before and isinstance(steps[0], Backgrounded):
-            for firing in [each for each in self._firings if each.name == name][-1:]:
-                firing.backgrounded.append(steps[0].command)
+    def _sort_the_log(self) -> None:
+        for name, steps in self._log.steps.items():
+            firings = [firing for firing in self._firings if firing.name == name]
+            for step in steps if firings else ():
+                if isinstance(step, Backgrounded):
+                    _firing_of(step, firings).backgrounded.append(step)
+                    continue
+                if isinstance(step, BackgroundEnded):
+                    self._ends[step.process] = step
+                self._unclaimed[name].append(step)
+
+    def _claim_entries(self, firing: Firing, handler: Handler, answer: Message) -> None:
+        steps, at = self._unclaimed[firing.name], time_of(answer)
+        while steps and isinstance(end := steps[0], BackgroundEnded):
             steps.popleft()
-
-    def _next(self, name: str, before: float, kind: type | UnionType) -> Step | None:
-        self._note_backgrounded(name, before)
-        steps = self._steps[name]
-        due = steps and steps[0].at <= before and isinstance(steps[0], kind)
-        return steps.popleft() if due else None
-
-    def _next_one_speaks(self, name: str) -> bool:
-        match list(islice(self._steps[name], 2)):
-            case [Finished() as finished, Answered() as answered]:
-                return answered.at - finished.at < _AT_ONCE
-        return False
+            if end.silent and not _spoke(answer) and _may_be_from(end.process, firing):
+                handler.background = True
+                return
+        finished = steps[0] if steps and steps[0].at <= at else None
+        if isinstance(finished, Finished) and _may_have_ended(finished, firing, answer):
+            handler.kind, handler.command = "command", finished.command
+            steps.popleft()
+        output = steps[0] if steps and steps[0].at <= at else None
+        if isinstance(output, Answered) and _spoke(answer):
+            handler.rejected, handler.ignored = output.rejected, output.ignored
+            steps.popleft()
 
     def _name_remote_handlers(self, firing: Firing) -> None:
         """Claude Code starts commands first, then HTTP handlers, then MCP tools."""
@@ -175,14 +204,15 @@ class Identifier:
         unnamed = [each for each in firing.handlers if each.kind is None]
         unnamed.sort(key=lambda each: time_of(each.answer) if each.answer else float("inf"))
         own = unnamed[: len(left)]
-        for handler in own:
+        ends = [end for process, end in self._ends.items() if process in left]
+        for handler in sorted(own, key=lambda each: not each.background):  # the silent ones first
+            silent = handler.background
             handler.kind, handler.background = "command", True
-            if handler.answer and handler.answer["outcome"] == "success":
-                since = time_of(handler.answer) - _AT_ONCE
-                ends = (end for end in self._background_ends if end.at >= since)
-                if end := next((end for end in ends if end.command in left), None):
-                    handler.command = end.command
-                    left.remove(end.command)
+            if ends and handler.answer and handler.answer["outcome"] == "success":
+                end = next((each for each in ends if each.silent and silent), ends[0])
+                handler.command = end.process.command
+                ends.remove(end)
+                left.remove(end.process)
         if len(left) == 1:
             for handler in own:
-                handler.command = handler.command or left[0]
+                handler.command = handler.command or left[0].command
