@@ -18,7 +18,7 @@ from hookschool.harness import (
     run,
     subagent,
 )
-from hookschool.harness.events import EVENTS
+from hookschool.knowledge.events import EVENTS
 from hookschool.notebook.events import PAYLOADS
 
 KEEP = 'cat >> "$HOME/payloads.jsonl"'

@@ -6,7 +6,7 @@ import runpy
 import pytest
 
 from hookschool.harness import Call, Say, bash, hook_settings, run, subagent
-from hookschool.harness.events import EVENTS
+from hookschool.knowledge.events import EVENTS
 from hookschool.notebook.events import all_events, captured_payloads
 from hookschool.project.matching import covers
 from support import REPO, SETTINGS, grader_names, guard, play

@@ -3,7 +3,6 @@
 from hookschool.harness.binary import claude_binary, claude_version
 from hookschool.harness.environment import SYSTEM_PATH
 from hookschool.harness.errors import HarnessError
-from hookschool.harness.events import EVENTS, TOOL_EVENTS
 from hookschool.harness.files import (
     CLUTTER,
     MAX_FILE_BYTES,
@@ -69,6 +68,7 @@ from hookschool.harness.site import Mount, Site
 from hookschool.harness.system.jail import can_overlay, jail_problem
 from hookschool.harness.system.jail_view import is_shown
 from hookschool.harness.system.queue import locked
+from hookschool.knowledge.events import EVENTS, TOOL_EVENTS
 
 __all__ = [
     "CLUTTER",

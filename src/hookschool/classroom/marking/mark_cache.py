@@ -13,7 +13,7 @@ from hookschool.course import Course, Entry
 from hookschool.harness import Files, claude_version, walk, write_whole
 from hookschool.workspace.progress import fingerprint
 
-_SHARED_CODE = ("harness", "project", "diagnosis", "grading", "course", "render")
+_SHARED_CODE = ("knowledge", "harness", "project", "diagnosis", "grading", "course", "render")
 _MARKING_CODE = ("classroom/marking/*.py", "classroom/results.py")
 
 

@@ -4,11 +4,11 @@ import json
 import re
 from dataclasses import dataclass
 
-from hookschool.harness.events import TOOL_EVENTS
 from hookschool.harness.evidence.firings import Firing, Handler, Identifier, time_of
 from hookschool.harness.evidence.raw import Message
 from hookschool.harness.model.requests import text_of
 from hookschool.harness.record import Ending, Notice, Outcome, Prompted, Said
+from hookschool.knowledge.events import TOOL_EVENTS
 
 # Until a turn's result lists its denials, only these words tell one from a call that is invalid.
 _DENIED_FILE = re.compile(r"<tool_use_error>File is .* by your permission settings")

@@ -32,7 +32,7 @@ def _wanted() -> Iterator[Path]:
     # Never a whole prefix: `python -m venv .` makes one of the instructor's own folder.
     for prefix in (sys.prefix, sys.base_prefix):
         yield from (Path(prefix, name) for name in ("lib", "lib64", "pyvenv.cfg"))
-    yield from (_PACKAGE / name for name in ("__init__.py", "errors.py", "harness"))
+    yield from (_PACKAGE / name for name in ("__init__.py", "errors.py", "harness", "knowledge"))
 
 
 def _unwanted() -> Iterator[Path]:

@@ -10,8 +10,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from hookschool.harness.events import EVENTS
 from hookschool.harness.files import Files
+from hookschool.knowledge.events import EVENTS
 
 MARK = "hookschool-payload "
 

@@ -1,0 +1,1 @@
+"""What is known of Claude Code and of files. It imports only the standard library."""
