@@ -29,11 +29,14 @@ from hookschool.grading import (
 )
 
 SETTINGS = ".claude/settings.json"
+# The family's own copies, so that a recipe can change while students have these.
+PROJECTS = BUILT_IN / "lessons/families/mend_it"
 
 
 @dataclass(frozen=True)
 class Job:
     recipe: str
+    choices: Sequence[object]  # what the seed picked
     script: str  # its path
     events: Sequence[str]  # that it is registered for, the one that matters most first
     title: str
@@ -58,7 +61,7 @@ def _constants_in(script: str) -> dict[str, slice]:
 
 def set_up(recipe: str, script: str, **constants: object) -> dict[str, str]:
     """A recipe's files, with other values for some of the constants at the top of its script."""
-    folder = BUILT_IN / "recipes" / recipe
+    folder = PROJECTS / recipe
     files = {name: (folder / name).read_text(encoding="utf-8") for name in (SETTINGS, script)}
     lines = files[script].split("\n")
     for name, place in _constants_in(files[script]).items():
@@ -104,6 +107,7 @@ def git_guard(pick: Picker) -> Job:
     harmless = [*(bash(f"git {each[3]}") for each in dangers), bash(f"git {spare[2]}")]
     return Job(
         recipe="no-force-push",
+        choices=[each[1] for each in (*dangers, spare)],
         script=script,
         events=["PreToolUse"],
         title="Mend the git guard",
@@ -142,6 +146,7 @@ def path_guard(pick: Picker) -> Job:
     steps = [step for step, _ in stopped]
     return Job(
         recipe="protected-paths",
+        choices=[secret, *kept, spare],
         script=script,
         events=["PreToolUse"],
         title="Mend the file guard",
@@ -183,6 +188,7 @@ def session_context(pick: Picker) -> Job:
     steps = " ".join(map(str, range(HISTORY)))
     return Job(
         recipe="session-context",
+        choices=[notes, commits],
         script=script,
         events=["SessionStart"],
         title="Mend the briefing",
@@ -236,6 +242,7 @@ def audit_log(pick: Picker) -> Job:
 
     return Job(
         recipe="audit-log",
+        choices=[log, longest],
         script=script,
         events=["PreToolUse", "PostToolUse", "PostToolUseFailure"],
         title="Mend the audit log",
@@ -276,6 +283,7 @@ def finish_gate(pick: Picker) -> Job:
     excuses = [Say(f"Done, at attempt {n}.") for n in range(1, rounds + 3)]
     return Job(
         recipe="test-gate",
+        choices=[name, rounds],
         script=script,
         events=["Stop", "UserPromptSubmit"],
         title="Mend the finishing gate",

@@ -1,7 +1,7 @@
 """Log two tools on two events, with chosen fields and with a kind of secret masked."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, cycle, islice
 
 from hookschool.grading import (
@@ -410,4 +410,5 @@ family = Family(
     starter=starter,
     exercise=exercise,
     lessons=["01_what_a_hook_is", "02_logging"],
+    requirements=lambda plan: replace(plan, reader="", secret=""),
 )

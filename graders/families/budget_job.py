@@ -295,4 +295,5 @@ family = Family(
     starter=starter,
     exercise=exercise,
     lessons=["05_sdk_budgets"],
+    requirements=lambda plan: replace(plan, job=plan.job._replace(story="", prompt="")),
 )

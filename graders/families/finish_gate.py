@@ -3,7 +3,7 @@
 import re
 import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from posixpath import dirname
 from typing import NamedTuple
 
@@ -438,4 +438,5 @@ family = Family(
     starter=starter,
     exercise=exercise,
     lessons=["08_lifecycle"],
+    requirements=lambda plan: replace(plan, check=plan.check._replace(story="")),
 )

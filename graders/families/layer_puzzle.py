@@ -148,6 +148,11 @@ def draw(pick: Picker) -> Plan:
     return Plan(pick.shuffled(hooks), variable, wanted, given, *pick.one(SWITCHES))
 
 
+def requirements(plan: Plan) -> object:
+    hooks = [(hook.marker, hook.sessions, hook.starts_in) for hook in plan.hooks]
+    return hooks, replace(plan, hooks=())
+
+
 def starter(plan: Plan) -> Changes:
     def settings_in(file: str) -> dict[str, Any]:
         parts: list[dict[str, Any]] = [{"env": plan.env_in(file, plan.given[file])}]
@@ -352,4 +357,5 @@ family = Family(
     starter=starter,
     exercise=exercise,
     lessons=["04_precedence"],
+    requirements=requirements,
 )

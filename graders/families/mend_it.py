@@ -30,7 +30,11 @@ QUESTIONS: dict[Boundary, str] = {
 @dataclass(frozen=True)
 class Plan:
     job: Job
-    faults: Sequence[Fault]  # in the order that they come to light
+    fault_names: Sequence[str]  # in the order that they come to light
+
+    @property
+    def faults(self) -> list[Fault]:
+        return [(WIRING | PLAIN | SUBTLE)[name] for name in self.fault_names]
 
     @property
     def broken(self) -> Project:
@@ -41,8 +45,8 @@ class Plan:
         return files
 
 
-def fitting(faults: Mapping[str, Fault], job: Job) -> list[Fault]:
-    return [fault for fault in faults.values() if job.recipe in fault.recipes or not fault.recipes]
+def fitting(faults: Mapping[str, Fault], job: Job) -> list[str]:
+    return [name for name, x in faults.items() if job.recipe in x.recipes or not x.recipes]
 
 
 def draw(pick: Picker) -> Plan:
@@ -115,4 +119,5 @@ family = Family(
     starter=starter,
     exercise=exercise,
     lessons=["01_what_a_hook_is", "09_debugging"],
+    requirements=lambda plan: (plan.job.recipe, plan.job.choices, plan.fault_names),
 )

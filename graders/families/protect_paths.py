@@ -1,7 +1,7 @@
 """Guard one folder and one kind of file. One is read-only, one is private, and each has a gap."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from hookschool.grading import (
     Attempt,
@@ -263,4 +263,5 @@ family = Family(
     starter=starter,
     exercise=exercise,
     lessons=["03_blocking", "06_matchers"],
+    requirements=lambda plan: replace(plan, folder_story="", pattern_story=""),
 )

@@ -1,6 +1,7 @@
 """Seeds give the same variants everywhere, and many of them. test_exercises.py proves a few."""
 
 import re
+import sys
 
 import pytest
 
@@ -9,18 +10,18 @@ from hookschool.course import CourseError, load_course
 from hookschool.course.editions import digest
 from hookschool.grading import Picker
 from hookschool.harness import Runner, overlay, write_tree
-from support import COURSE, edit_file
+from support import COURSE, edit_file, output_of
 
-# Of the first 200 variants. A change here means that homework which is already out can no longer
-# be graded, so CHANGELOG.md has to say so. `mend_it` changes whenever a recipe does.
+# Of the plans of the first 200 seeds. These must never change: students hold those variants, and
+# what 0.2.0 stored has no fingerprint of a plan that would show the change. Add a family instead.
 RELEASED = {
-    "protect_paths": "9b3609a4dc85ef7f",
-    "audit_log": "0b0aefda69754cc7",
-    "layer_puzzle": "2e582e55afd9967c",
-    "budget_job": "3a1420f79052a6c9",
-    "finish_gate": "9c432b9ad685e173",
-    "ban_commands": "ed86f72afeedfdb1",
-    "mend_it": "79c498a38212fa5f",
+    "protect_paths": "90e1e9a7d477a22a",
+    "audit_log": "93752dfbb335ef0a",
+    "layer_puzzle": "08c150447a641b8b",
+    "budget_job": "1dc399b61895787a",
+    "finish_gate": "8b4829c2d79b11ed",
+    "ban_commands": "091c5f2153ec9bec",
+    "mend_it": "b1993dab1eadb3b1",
 }
 FAMILY = "graders/families/no_reads_of.py"
 SOLUTION = "solutions/families/no_reads_of.py"
@@ -76,17 +77,33 @@ def test_mend_it_shows_the_symptom_and_keeps_the_cause_for_the_solution():
     assert "Single quotes" in guard.solution["WHY.md"].text
 
 
-def test_a_fingerprint_follows_the_task_and_the_starter_and_nothing_else(own_course):
+def test_a_fingerprint_follows_what_the_answer_must_do_and_nothing_else(own_course):
     def changes(path, old, new):
         before = load_course(own_course).families[0].variant(1).fingerprint
         edit_file(own_course / path, old, new)
         return load_course(own_course).families[0].variant("1", "other").fingerprint != before
 
-    assert changes(FAMILY, "and say why", "and say nothing")
-    assert changes(FAMILY, 'matcher="Read"', 'matcher="*"')
-    assert not changes(FAMILY, "Block Read on", "Block   Read on")
+    assert changes(FAMILY, "*secret, public =", "public, *secret =")
+    assert not changes(FAMILY, "and say why", "and give a reason")
+    assert not changes(FAMILY, "import json", "import json  # for the payload")
+    assert not changes(FAMILY, "    public: str\n", "    public: str\n    added: int = 0\n")
     assert not changes(FAMILY, "takes a tuple", "is handy")
     assert not changes(SOLUTION, "is secret", "is private")
+
+
+def test_any_plan_has_the_same_fingerprint_in_every_process():
+    code = """
+import enum, pathlib, re
+from hookschool.course.fingerprints import plan_fingerprint
+class Own:
+    def __init__(self, words): self.words = words
+for words in ("a b c d e", "a b c d f"):
+    plan = [Own({*words.split()}), {(1, 2): re.compile("x")}, len, lambda: 1, pathlib.Path("a")]
+    print(plan_fingerprint([*plan, enum.Enum("Kind", "ONE").ONE]))
+"""
+    said = {output_of(sys.executable, "-c", code, env={"PYTHONHASHSEED": n}) for n in "12"}
+    ((first, second),) = map(str.split, said)
+    assert first != second
 
 
 def test_a_course_borrows_families_and_loads_without_importing_any(own_course):

@@ -86,7 +86,7 @@ def test_a_familys_name_stands_for_its_newest_variant(workspace):
 
 def test_a_variant_that_a_release_has_changed_is_not_checked(workspace):
     variant = add_variant(workspace, FAMILY)
-    edit_file(note_path(workspace.root, variant.id), variant.fingerprint, "an-earlier-one")
+    edit_file(note_path(workspace.root, variant.id), variant.fingerprint, "plan-of-an-earlier-draw")
     with pytest.raises(CourseError, match="has changed since protect_paths_1 was made"):
         command(workspace, "check", variant.id)
     assert workspace.files(variant) == variant.starter

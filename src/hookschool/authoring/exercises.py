@@ -8,6 +8,7 @@ from hookschool.authoring.answers import answers_root, files_of, folders_in, rea
 from hookschool.authoring.notebooks import is_set
 from hookschool.authoring.proof import Proof, Tools, Unproved
 from hookschool.course import Course, Entry, FamilyEntry
+from hookschool.course.entry import HIDDEN
 from hookschool.course.table import Table
 from hookschool.grading import Report
 from hookschool.harness import Files, overlay
@@ -15,7 +16,7 @@ from hookschool.render.text import report_text
 
 
 def exercise_proofs(course: Course, entry: Entry) -> list[Proof]:
-    """What is borrowed from the built-in course has been proved there."""
+    """What is borrowed was proved in the built-in course, unless hidden criteria were added."""
     proofs = []
     if course.owns(course.lesson_of(entry).path):
         proofs.append(Proof(entry.id, "is set in its notebook", lambda _: is_set(course, entry)))
@@ -23,20 +24,35 @@ def exercise_proofs(course: Course, entry: Entry) -> list[Proof]:
         answers = folders_in(answers_root(course) / entry.id)
         proofs += [
             Proof(entry.id, "comes complete", lambda _: _is_complete(entry, answers)),
-            Proof(entry.id, "the starter fails and earns nothing", partial(_starter, entry)),
-            Proof(entry.id, "the solution passes", partial(_solution, entry)),
+            *_starter_and_solution(entry),
             *(
                 Proof(f"{entry.id}/{each.name}", "gets its verdict", partial(_answer, entry, each))
                 for each in answers
             ),
         ]
+    elif _has_own_hidden(course, entry):
+        proofs += _starter_and_solution(entry)
     return proofs
+
+
+def _has_own_hidden(course: Course, entry: Entry) -> bool:
+    return bool(entry.hidden_path and entry.hidden_path.is_relative_to(course.root / "graders"))
+
+
+def _starter_and_solution(entry: Entry) -> list[Proof]:
+    subject = f"{entry.id} (seed {entry.seed})" if entry.seed else entry.id
+    return [
+        Proof(subject, "the starter fails and earns nothing", partial(_starter, entry)),
+        Proof(subject, "the solution passes", partial(_solution, entry)),
+    ]
 
 
 def family_proofs(course: Course, family: FamilyEntry, seeds: int = 1) -> list[Proof]:
     """On the seeds from 1 up. An answer is tried on the one seed that its case names."""
     if family.root != course.root:
-        return []
+        variants = (family.variant(seed) for seed in range(1, seeds + 1))
+        with_hidden = (each for each in variants if _has_own_hidden(course, each))
+        return [proof for each in with_hidden for proof in _starter_and_solution(each)]
     answers = folders_in(answers_root(course) / family.id)
     proofs = [
         Proof(family.id, "comes complete", lambda _: _is_complete(family.variant(1), answers))
@@ -45,8 +61,7 @@ def family_proofs(course: Course, family: FamilyEntry, seeds: int = 1) -> list[P
         entry, subject = family.variant(seed), f"{family.id} (seed {seed})"
         stranger = partial(_stranger, entry, family.variant(seed + 1))
         proofs += [
-            Proof(subject, "the starter fails and earns nothing", partial(_starter, entry)),
-            Proof(subject, "the solution passes", partial(_solution, entry)),
+            *_starter_and_solution(entry),
             Proof(subject, "the next seed's solution fails", stranger),
         ]
     return proofs + [
@@ -63,10 +78,13 @@ def _strays(course: Course) -> None:
     graded: list[Entry | FamilyEntry] = [*course.entries, *course.families]
     listed = {answers_root(course) / each.id for each in graded}
     listed |= {path for e in graded for path in (e.grader_path, e.solution_path)}
+    entries = [*course.entries, *(family.variant(1) for family in course.families)]
+    listed |= {entry.hidden_path for entry in entries if entry.hidden_path}
     listed |= {lesson.path for lesson in course.lessons}
     found = [
         *(manifest.parent for manifest in course.root.glob("lessons/*/lesson.toml")),
         *course.root.glob("graders/*/[!.]*.py"),
+        *course.root.glob(f"graders/*/{HIDDEN}/[!._]*.py"),
         *course.root.glob("solutions/families/[!.]*.py"),
         *(each for lesson in course.root.glob("solutions/*/") for each in folders_in(lesson)),
         *folders_in(answers_root(course)),

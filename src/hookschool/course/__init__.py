@@ -2,7 +2,8 @@
 
 from hookschool.course.assignment import Assignment, Homework
 from hookschool.course.assignment_file import load_assignment
-from hookschool.course.contents import BUILT_IN, START_PAGE, Course, Lesson, Part, UnknownName
+from hookschool.course.built_in_folder import BUILT_IN
+from hookschool.course.contents import START_PAGE, Course, Lesson, Part, UnknownName
 from hookschool.course.entry import Entry
 from hookschool.course.errors import CourseError
 from hookschool.course.families import FamilyEntry, Variant

@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from hookschool.course.contents import Course, Lesson, Part
 from hookschool.course.entry import Entry
-from hookschool.course.families import FamilyEntry, Variant
+from hookschool.course.families import FamilyEntry
 
 HOMEWORK = "homework"  # the folder in a workspace, and its notebook
 MAX_ID_LENGTH = 100
@@ -105,10 +105,11 @@ class MadeFor:
         """Why this exercise is not the one that the student was given. Empty if it is."""
         if entry.id not in self.fingerprints:
             return "The handout that this was made from did not have the exercise."
-        if isinstance(entry, Variant) and self.fingerprints[entry.id] != entry.fingerprint:
+        if not entry.is_the_one_given(str(self.fingerprints[entry.id])):
             return (
                 f"The variant for `{self.student}` now comes out differently from the one that "
-                "was given: the family, or hookschool itself, has changed since the handout."
+                "was given: the family has changed since the handout. It takes the course as it "
+                "was then."
             )
         return ""
 

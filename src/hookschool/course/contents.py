@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 
+from hookschool.course.built_in_folder import BUILT_IN
 from hookschool.course.entry import Entry
 from hookschool.course.errors import fault_at, suggestion
 from hookschool.course.families import PRACTICE, FamilyEntry, Variant
@@ -18,10 +19,6 @@ START_PAGE = "start.ipynb"
 LESSON_MANIFEST = "lesson.toml"
 PRACTICE_PAGE = f"{PRACTICE}/{PRACTICE}.ipynb"
 _GENERIC_START_PAGE = Path(__file__).with_name(START_PAGE)
-
-_PACKAGE = Path(__file__).resolve().parents[1]
-# A wheel carries the course inside the package. In a checkout, the checkout is the course.
-BUILT_IN = _PACKAGE / "built_in" if (_PACKAGE / "built_in").is_dir() else _PACKAGE.parents[1]
 
 
 class UnknownName(ExplainedError):

@@ -1,18 +1,18 @@
 """An exercise's files and grader, wherever they come from."""
 
-import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from hookschool import grading
-from hookschool.course.editions import digest, is_untouched, starter_edition
+from hookschool.course.editions import is_untouched
 from hookschool.course.grader_file import load_exercise, load_hidden
 from hookschool.course.run_bits import course_files
 from hookschool.grading import judging
 from hookschool.harness import Files, Runner, overlay
 
 HIDDEN = "hidden"  # a folder beside graders, of which no handout holds anything
+_HIDDEN_SUFFIXES = (".py",)
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,7 @@ class Entry:
     grader_path: Path
     not_executable: frozenset[str] = frozenset()  # scripts whose missing run bit is the exercise
     seed: str = ""  # of a family's variant
+    borrower: Path | None = field(default=None, compare=False)  # the root of that course
 
     @property
     def folder(self) -> str:
@@ -49,16 +50,26 @@ class Entry:
     def solved(self) -> Files:
         return overlay(self.starter, self.solution)
 
-    @cached_property
+    @property
     def fingerprint(self) -> str:
-        """Of what a learner is given: the task's words and the starter."""
-        given = [self.exercise.task.split(), starter_edition(self.starter)]
-        return digest(json.dumps(given, sort_keys=True).encode())
+        """What tells one variant from another. Empty for an exercise that is the same for all."""
+        return ""
+
+    def is_the_one_given(self, fingerprint: str) -> bool:
+        """Whether it still asks for what it did when this fingerprint was recorded."""
+        return True
+
+    @cached_property
+    def hidden_path(self) -> Path | None:
+        """Beside the grader. A course that borrows it may have its own, in any lesson's folder."""
+        name = f"{HIDDEN}/{self.grader_path.stem}.*"
+        own = sorted(self.borrower.glob(f"graders/*/{name}")) if self.borrower else []
+        found = [*own, *sorted(self.grader_path.parent.glob(name))]
+        return next((path for path in found if path.suffix in _HIDDEN_SUFFIXES), None)
 
     @cached_property
     def hidden(self) -> grading.Hidden | None:
-        path = self.grader_path.parent / HIDDEN / self.grader_path.name
-        return load_hidden(path, self.grader_path) if path.is_file() else None
+        return load_hidden(self.hidden_path, self.grader_path) if self.hidden_path else None
 
     @property
     def hidden_arguments(self) -> tuple[object, ...]:

@@ -31,8 +31,8 @@ def load_family(path: Path) -> grading.Family[Any]:
 
 def load_hidden(path: Path, grader: Path) -> grading.Hidden:
     """It may import its grader by name, as well as the course's helpers."""
-    with faults_in(grader):
-        hidden = getattr(_Importer(grader, also=[grader]).load(path), "hidden", None)
+    with faults_in(path, path.parents[2]):
+        hidden = getattr(_Importer(path.parents[2], grader).load(path), "hidden", None)
     if not isinstance(hidden, grading.Hidden) or not hidden.criteria:
         message = (
             "The file defines no hidden criterion. Write `hidden = Hidden(worth=0.25)`, "
@@ -52,18 +52,18 @@ def load_solver(path: Path) -> Callable[[Any], Changes]:
 
 def load_module(path: Path) -> ModuleType:
     with faults_in(path):
-        return _Importer(path).load(path)
+        return _Importer(path.parents[1]).load(path)
 
 
 @contextmanager
-def faults_in(path: Path) -> Iterator[None]:
+def faults_in(path: Path, graders: Path | None = None) -> Iterator[None]:
     """Turn a crash of a course's own code into a message with its file and line."""
     try:
         yield
     except CourseError:
         raise
     except (Exception, SystemExit) as error:
-        raise _crash(path, error) from error
+        raise _crash(path, graders or path.parents[1], error) from error
 
 
 def checked(exercise: object, path: Path, starter: Collection[str]) -> grading.Exercise:
@@ -90,9 +90,10 @@ class _Importer:
     Sources are read afresh, so a running kernel sees an edit, and `python -O` drops no assert.
     """
 
-    def __init__(self, grader: Path, also: Collection[Path] = ()) -> None:
-        helpers = grader.parents[1].glob("*.py")  # in graders/
-        self._helpers = {path.stem: path for path in (*also, *helpers)}
+    def __init__(self, graders: Path, grader: Path | None = None) -> None:
+        """A `grader` can be imported too, and brings the helpers of the course that wrote it."""
+        self._helpers = {path.stem: path for path in graders.glob("*.py")}
+        self._grader = grader
         self._loaded: dict[Path, ModuleType] = {}
 
     def load(self, path: Path) -> ModuleType:
@@ -109,11 +110,12 @@ class _Importer:
     def _import(self, name: str, *args: Any, **options: Any) -> ModuleType:
         if name in self._helpers:
             return self.load(self._helpers[name])
+        if self._grader and name == self._grader.stem:
+            return load_module(self._grader)
         return __import__(name, *args, **options)
 
 
-def _crash(grader: Path, error: BaseException) -> CourseError:
-    folder = grader.parents[1]
+def _crash(grader: Path, folder: Path, error: BaseException) -> CourseError:
     places = [(frame.filename, frame.lineno) for frame in extract_tb(error.__traceback__)]
     if isinstance(error, SyntaxError):
         places.append((error.filename or "", error.lineno))

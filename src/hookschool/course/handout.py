@@ -7,7 +7,7 @@ from typing import Any
 
 from hookschool import __version__
 from hookschool.course.assignment import NOBODY, Assignment, Task
-from hookschool.course.contents import BUILT_IN
+from hookschool.course.built_in_folder import BUILT_IN
 from hookschool.course.entry import Entry
 from hookschool.course.errors import CourseError
 from hookschool.course.families import FamilyEntry
@@ -65,7 +65,7 @@ def load_handout(folder: Path, shown_as: object = None) -> Assignment:
         title, penalty = about["title"], float(about["late_penalty"])
         made = Assignment(about["id"], title, about["course_id"], folder, folder, tasks, penalty)
         for each in (each for each in about["tasks"] if each["is_family"]):
-            if made.entry(each["id"], NOBODY).fingerprint != each["fingerprint"]:
+            if not made.entry(each["id"], NOBODY).is_the_one_given(each["fingerprint"]):
                 raise _other_release(each["id"], about["made_by"])
     except (ValueError, LookupError, TypeError, RecursionError) as error:
         raise damaged(name, f"its {MANIFEST} cannot be read") from error

@@ -4,7 +4,8 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from hookschool.course.contents import BUILT_IN, LESSON_MANIFEST, Course, Lesson, Part
+from hookschool.course.built_in_folder import BUILT_IN
+from hookschool.course.contents import LESSON_MANIFEST, Course, Lesson, Part
 from hookschool.course.entry import Entry
 from hookschool.course.errors import CourseError, suggestion
 from hookschool.course.families import FAMILIES, FamilyEntry
@@ -90,7 +91,7 @@ class _Reader:
             known = [*lendable, *(each.stem for each in own.grader_path.parent.glob("*.py"))]
             advice = suggestion(name, known, "Write it, or name a built-in family.")
             raise fault(f"There is no file graders/{FAMILIES}/{name}.py. {advice}")
-        return lendable[name]
+        return replace(lendable[name], borrower=self._root)
 
     def _lesson(self, part: Table, name: str) -> Lesson:
         def fault(message: str) -> CourseError:
@@ -113,7 +114,8 @@ class _Reader:
             for question in lendable[name].questions:
                 if not self._take(f"question {question.id}"):
                     raise fault(f"`{name}` brings a second question `{question.id}`. Rename yours.")
-            return lendable[name]
+            borrowed = (replace(entry, borrower=self._root) for entry in lendable[name].entries)
+            return replace(lendable[name], entries=tuple(borrowed))
         if not (path / LESSON_MANIFEST).is_file():
             keys = "title, summary, minutes and exercises"
             raise fault(f"lessons/{name} has no {LESSON_MANIFEST}. Write one, with {keys}.")
@@ -170,7 +172,7 @@ class _Reader:
             known = [*lendable, *(each.name for each in entry.starter_path.parent.glob("*/"))]
             advice = suggestion(name, known, "Make it, or name a built-in exercise.")
             raise fault(f"There is no folder lessons/{lesson}/{name}. {advice}")
-        return replace(lendable[name], lesson_id=lesson)
+        return replace(lendable[name], lesson_id=lesson, borrower=self._root)
 
     def _take(self, name: str) -> bool:
         """Whether the name was free. Some file systems ignore letter case."""

@@ -51,9 +51,12 @@ class Family(Generic[_Plan]):
     exercise: Callable[[_Plan], Exercise]
     # The lessons that it gives practice in. A learner's mistakes there speak for it.
     lessons: Sequence[str] = ()
+    # The part of a plan that decides what the answer must do. A variant is known by this alone,
+    # so all else may be reworded while students have it.
+    requirements: Callable[[_Plan], object] = lambda plan: plan
 
     def __post_init__(self) -> None:
-        if not all(map(callable, (self.draw, self.starter, self.exercise))):
-            raise TypeError("`draw`, `starter` and `exercise` have to be functions")
+        if not all(map(callable, (self.draw, self.starter, self.exercise, self.requirements))):
+            raise TypeError("`draw`, `starter`, `exercise` and `requirements` have to be functions")
         if not isinstance(self.lessons, list | tuple):
             raise TypeError("`lessons` has to be a list of lessons' names")

@@ -30,7 +30,7 @@ def add_variant(workspace: Workspace, family: FamilyEntry) -> Variant:
 
 
 def _fresh_seed(course: Course, family: FamilyEntry) -> str:
-    seen = {variant.given for variant in course.practice}
+    seen = {variant.fingerprint for variant in course.practice if variant.source == family}
     for _ in range(_TRIES):
         seed = os.urandom(8).hex()
         if family.variant(seed).fingerprint not in seen:

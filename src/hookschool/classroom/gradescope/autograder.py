@@ -20,7 +20,7 @@ ASSIGNMENT = "assignment.toml"
 _SCRIPTS = Path(__file__).with_name("scripts")
 _FOR_LEARNERS_ONLY = re.compile(r"ipywidgets|jupyter|nb|watchfiles|.*extra ==")
 # Never solutions or test answers.
-_NEEDED_TO_GRADE = ("course.toml", "lessons", "graders", "recipes")
+_NEEDED_TO_GRADE = ("course.toml", "lessons", "graders")
 
 
 def build_autograder(path: Path, course: Course, entries: Sequence[Entry]) -> None:

@@ -55,7 +55,8 @@ class MarkCache:
     def _version_of(self, entry: Entry) -> str:
         """A grader may use any helper or data in its course's `graders/`."""
         others = {each.grader_path for each in self._course.entries} - {entry.grader_path}
-        return _digest(path for path in walk(entry.grader_path.parents[1]) if path not in others)
+        folders = {entry.grader_path.parents[1], self._course.root / "graders"}  # for hidden ones
+        return _digest(path for each in folders for path in walk(each) if path not in others)
 
 
 def _digest(paths: Iterable[Path]) -> str:

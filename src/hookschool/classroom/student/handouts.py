@@ -21,7 +21,7 @@ def write_handout(assignment: Assignment, path: Path) -> Files:
     with tempfile.TemporaryDirectory() as folder:
         write_tree(Path(folder), files)
         try:
-            _ = load_handout(Path(folder)).homework().made_for  # which loads every grader
+            _ = [entry.exercise for entry in load_handout(Path(folder)).homework().entries]
         except CourseError as error:
             raise CourseError(
                 f"The handout would not open: {error}\nBeside a grader, it holds only the helpers "
