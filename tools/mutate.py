@@ -14,14 +14,16 @@ import argparse
 import json
 import sys
 from collections import Counter
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from hookschool.cli.common import progress_bar, say
 from hookschool.course import Course, CourseError, Entry, UnknownName, load_course
-from hookschool.course.table import Table
+from hookschool.course.errors import fault_at
 from hookschool.grading import Status
 from hookschool.harness import Runner, write_whole
+from hookschool.manifests import Tables, Text, read_toml
 from mutants import Mutant, all_mutants, choose
 
 Fate = Literal["killed", "explained", "SURVIVED", "error"]
@@ -35,12 +37,24 @@ def fate_of(status: Status, explained: bool) -> Fate:
     return "explained" if explained else "SURVIVED"
 
 
+@dataclass(frozen=True)
+class _FileKeys:
+    mutant: Tables
+
+
+@dataclass(frozen=True)
+class _MutantKeys:
+    change: Text
+    why: Text
+
+
 def explained_changes(course: Course, entry: Entry) -> set[str]:
     path = course.root / "tests" / "answers" / entry.id / "mutants.toml"
     if not path.exists():
         return set()
-    listed = Table.read(path).checked({"mutant": "tables"}, {}).tables("mutant")
-    return {each.checked({"change": "text", "why": "text"}, {}).values["change"] for each in listed}
+    file = read_toml(path, fault_at)
+    file.checked(_FileKeys)
+    return {each.checked(_MutantKeys).change for each in file.tables("mutant")}
 
 
 def _memory(course: Course, entry: Entry) -> Path:

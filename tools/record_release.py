@@ -7,6 +7,7 @@ The digests let a later release tell this one's untouched material from a learne
 
 import json
 import sys
+from dataclasses import asdict
 from pathlib import Path
 
 from hookschool.course import Course, load_course
@@ -17,7 +18,7 @@ from hookschool.workspace.notebooks import edition_of, learners_notebook, notebo
 
 def record_release(course: Course) -> Path:
     lessons = course.root / "lessons"
-    released = read_released(lessons)
+    released = asdict(read_released(lessons))
     current: dict[str, dict[str, object]] = {
         "starters": {entry.id: starter_edition(entry.starter) for entry in course.entries},
         "notebooks": {n: edition_of(learners_notebook(course, n)) for n in notebook_names(course)},

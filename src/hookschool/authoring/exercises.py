@@ -4,14 +4,14 @@ import shutil
 from functools import partial
 from pathlib import Path
 
-from hookschool.authoring.answers import answers_root, files_of, folders_in, read_case
+from hookschool.authoring.answers import AnswerKeys, answers_root, files_of, folders_in, read_case
 from hookschool.authoring.notebooks import is_set
 from hookschool.authoring.proof import Proof, Tools, Unproved
 from hookschool.course import Course, Entry, FamilyEntry
 from hookschool.course.entry import HIDDEN
-from hookschool.course.table import Table
 from hookschool.grading import Report
 from hookschool.harness import Files, overlay
+from hookschool.manifests import Table
 from hookschool.render.text import report_text
 
 
@@ -142,25 +142,25 @@ def _stranger(entry: Entry, other: Entry, tools: Tools) -> None:
 
 
 def _seeded_answer(family: FamilyEntry, folder: Path, tools: Tools) -> None:
-    _answer(family.variant(read_case(folder).values.get("seed", 1)), folder, tools)
+    _answer(family.variant(read_case(folder).checked(AnswerKeys).seed), folder, tools)
 
 
 def _answer(entry: Entry, folder: Path, tools: Tools) -> None:
     case = read_case(folder)
-    for program in case.values.get("needs", []):
+    keys = case.checked(AnswerKeys)
+    for program in keys.needs:
         if not shutil.which(program):
             raise Unproved(f"{program} is not installed.", "skipped")
     report = _graded(entry, files_of(entry, case), tools)
-    if "fails" in case.values:
+    if keys.fails is not None:
         said = _explanation(case, report)
     else:
         _expect(report.status == "passed", "It should pass, as its case has no `fails`.", report)
         said = report_text(report)
-    for words in case.values.get("says", []):
+    for words in keys.says:
         _expect(words in said, f"The feedback does not say {words!r}.", report)
-    least, most = case.values.get("least", 0), case.values.get("most", 1)
-    what = f"It scores {report.score:.3f}, and should score from {least} to {most}."
-    _expect(least <= round(report.score, 9) <= most, what, report)
+    what = f"It scores {report.score:.3f}, and should score from {keys.least:g} to {keys.most:g}."
+    _expect(keys.least <= round(report.score, 9) <= keys.most, what, report)
 
 
 def _explanation(case: Table, report: Report) -> str:

@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from hookschool.course.contents import Course, Lesson, Part
 from hookschool.course.entry import Entry
 from hookschool.course.families import FamilyEntry
+from hookschool.manifests import Damaged
 
 HOMEWORK = "homework"  # the folder in a workspace, and its notebook
 MAX_ID_LENGTH = 100
@@ -93,19 +94,18 @@ class MadeFor:
     student: str
     fingerprints: Mapping[str, str]  # of each exercise, as the student was given it
 
-    @classmethod
-    def parse(cls, stored: Any) -> Self:
-        """Raises ValueError, LookupError or TypeError if it is damaged."""
-        assignment, student = (plain_id(stored[key]) for key in ("assignment", "student"))
+    def with_plain_ids(self) -> Self:
+        """For one that was read from a file. Raises Damaged."""
+        assignment, student = plain_id(self.assignment), plain_id(self.student)
         if not (is_an_id(assignment) and is_an_id(student)):
-            raise ValueError("an id is empty, too long or not printable")
-        return cls(assignment, student, dict(stored["fingerprints"]))
+            raise Damaged("an id is empty, too long or not printable")
+        return replace(self, assignment=assignment, student=student)
 
     def difference(self, entry: Entry) -> str:
         """Why this exercise is not the one that the student was given. Empty if it is."""
         if entry.id not in self.fingerprints:
             return "The handout that this was made from did not have the exercise."
-        if not entry.is_the_one_given(str(self.fingerprints[entry.id])):
+        if not entry.is_the_one_given(self.fingerprints[entry.id]):
             return (
                 f"The variant for `{self.student}` now comes out differently from the one that "
                 "was given: the family has changed since the handout. It takes the course as it "

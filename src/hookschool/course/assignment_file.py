@@ -1,7 +1,10 @@
 """Read the instructor's file that sets an assignment, and refuse a broken one."""
 
-from dataclasses import replace
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
 from pathlib import Path
+from typing import Annotated, Any
 
 from hookschool.course.assignment import (
     MAX_ID_LENGTH,
@@ -13,19 +16,25 @@ from hookschool.course.assignment import (
 )
 from hookschool.course.contents import Course
 from hookschool.course.entry import Entry
-from hookschool.course.errors import CourseError, suggestion
+from hookschool.course.errors import CourseError, fault_at
 from hookschool.course.families import FamilyEntry
 from hookschool.course.loading import MANIFEST, load_course
-from hookschool.course.table import Kind, Table
+from hookschool.manifests import Count, Share, Table, Text, kind, read_toml, suggestion
 
 FORMAT_VERSION = 1
 _MOST_POINTS = 10_000
-_OPTIONAL: dict[str, Kind] = {
-    "course": "text",
-    "format": "count",
-    "id": "text",
-    "late_penalty": "share",
-}
+_POINTS_LINES = "`[exercises]`, and lines such as `no_push = 1` below"
+_Points = Annotated[Mapping[str, Any], kind(f"a table. Write {_POINTS_LINES}")]
+
+
+@dataclass(frozen=True)
+class _Keys:
+    title: Text
+    course: Text | None = None
+    format: Count = FORMAT_VERSION
+    id: Text | None = None
+    late_penalty: Share = 0.0
+    exercises: _Points = field(default_factory=dict)
 
 
 def load_assignment(path: Path, course: Course | None = None) -> Assignment:
@@ -34,32 +43,30 @@ def load_assignment(path: Path, course: Course | None = None) -> Assignment:
         raise CourseError(f"{path} is not an assignment's file. Name the .toml, not the handout.")
     if not path.is_file():
         raise CourseError(f"There is no file {path}.")
-    table = Table.read(path.resolve())
-    about = dict(table.values)
-    if isinstance(about.get("format"), int) and about["format"] > FORMAT_VERSION:
+    table = read_toml(path.resolve(), fault_at)
+    if isinstance(version := table.values.get("format"), int) and version > FORMAT_VERSION:
         raise table.fault("The file is for a newer hookschool. Upgrade it.", "format")
-    points = about.pop("exercises", None)
-    replace(table, values=about).checked({"title": "text"}, _OPTIONAL)
-    if not isinstance(points, dict) or not points:
-        message = "It sets no exercise. Write `[exercises]`, and lines such as `no_push = 1` below."
-        raise table.fault(message, "exercises")
-    key = "id" if "id" in about else "title"
-    if not is_an_id(id := plain_id(about[key])):
+    keys = table.checked(_Keys)
+    if not keys.exercises:
+        raise table.fault(f"It sets no exercise. Write {_POINTS_LINES}.", "exercises")
+    key = "title" if keys.id is None else "id"
+    if not is_an_id(id := plain_id(table.values[key])):
         raise table.fault(f"`{key}` needs 1 to {MAX_ID_LENGTH} characters, and no backtick.", key)
 
-    course = course or _course_of(table)
-    tasks = {name: _task(table, course, name, value) for name, value in points.items()}
+    course = course or _course_in(table, keys.course)
+    listed = table.table("exercises")
+    tasks = {name: _task(listed, course, name, value) for name, value in keys.exercises.items()}
     if not any(task.points for task in tasks.values()):
         raise table.fault("No exercise is worth any points.", "exercises")
-    title, penalty = " ".join(about["title"].split()), about.get("late_penalty", 0.0)
-    return Assignment(id, title, course.id, course.root, table.path, tasks, penalty)
+    title = " ".join(keys.title.split())
+    return Assignment(id, title, course.id, course.root, table.path, tasks, keys.late_penalty)
 
 
-def _course_of(table: Table) -> Course:
-    if "course" not in table.values:
+def _course_in(table: Table, place: str | None) -> Course:
+    if place is None:
         return load_course()
-    folder = (table.path.parent / Path(table.values["course"]).expanduser()).resolve()
-    if not (folder / MANIFEST).is_file():
+    folder = Path(os.path.realpath(table.path.parent / os.path.expanduser(place)))
+    if not os.path.isfile(folder / MANIFEST):
         message = f"{folder} has no {MANIFEST}. `course` is a path from this file's folder."
         raise table.fault(message, "course")
     return load_course(folder)
@@ -68,7 +75,7 @@ def _course_of(table: Table) -> Course:
 def _task(table: Table, course: Course, name: str, points: object) -> Task:
     graded: list[Entry | FamilyEntry] = [*course.entries, *course.families]
     sources = {each.id: each for each in graded}
-    if name in {"title", *_OPTIONAL} - sources.keys():
+    if name in {each.name for each in fields(_Keys)} - sources.keys():
         raise table.fault(f"`{name}` has to come above `[exercises]`.", name)
     if name not in sources:
         advice = _how_to_borrow(name) or suggestion(name, sources, f"It has {', '.join(sources)}.")

@@ -9,11 +9,12 @@ from pathlib import Path
 
 from hookschool.course.built_in_folder import BUILT_IN
 from hookschool.course.entry import Entry
-from hookschool.course.errors import fault_at, suggestion
+from hookschool.course.errors import fault_at
 from hookschool.course.families import PRACTICE, FamilyEntry, Variant
 from hookschool.course.questions import QUESTIONS, Question
 from hookschool.errors import ExplainedError
 from hookschool.harness import walk
+from hookschool.manifests import suggestion
 
 START_PAGE = "start.ipynb"
 LESSON_MANIFEST = "lesson.toml"

@@ -1,13 +1,14 @@
 """Digests that recognise a course's own material, as it is now and as it was released."""
 
 import hashlib
-import json
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from hookschool.course.errors import CourseError
 from hookschool.harness import File, Files
+from hookschool.manifests import Damaged, Newer, read_stored
 
 if TYPE_CHECKING:
     from hookschool.course.entry import Entry
@@ -19,6 +20,13 @@ FORMAT_VERSION = 1
 StarterEdition = dict[str, str]
 # One version of a notebook: the digest of each cell.
 NotebookEdition = list[str]
+
+
+@dataclass(frozen=True)
+class Released:
+    format: int
+    starters: dict[str, list[StarterEdition]]
+    notebooks: dict[str, list[NotebookEdition]]
 
 
 def digest(data: bytes) -> str:
@@ -42,20 +50,22 @@ def is_untouched(entry: "Entry", files: Files) -> bool:
 
 def released_starters(entry: "Entry") -> list[StarterEdition]:
     """Oldest first."""
-    return list(read_released(entry.starter_path.parents[1])["starters"].get(entry.id, []))
+    return list(read_released(entry.starter_path.parents[1]).starters.get(entry.id, []))
 
 
 def released_notebooks(lessons: Path, name: str) -> list[NotebookEdition]:
     """Oldest first."""
-    return list(read_released(lessons)["notebooks"].get(name, []))
+    return list(read_released(lessons).notebooks.get(name, []))
 
 
 @cache
-def read_released(lessons: Path) -> dict[str, Any]:
+def read_released(lessons: Path) -> Released:
     path = lessons / RELEASED
-    if not path.is_file():
-        return {"format": FORMAT_VERSION, "starters": {}, "notebooks": {}}
-    released: dict[str, Any] = json.loads(path.read_bytes())
-    if released["format"] > FORMAT_VERSION:
-        raise CourseError(f"A newer hookschool wrote {path}. Upgrade to use this course.")
-    return released
+    try:
+        return read_stored(path.read_bytes(), Released, FORMAT_VERSION)
+    except FileNotFoundError:
+        return Released(FORMAT_VERSION, {}, {})
+    except Newer:
+        raise CourseError(f"A newer hookschool wrote {path}. Upgrade to use this course.") from None
+    except Damaged as error:
+        raise CourseError(f"{path} is damaged: {error}") from error

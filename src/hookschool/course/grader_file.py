@@ -12,9 +12,10 @@ from types import ModuleType
 from typing import Any
 
 from hookschool import grading
-from hookschool.course.errors import CourseError, fault_at, suggestion
+from hookschool.course.errors import CourseError, fault_at
 from hookschool.grading.crashes import summary_of, traceback_of
 from hookschool.harness import Changes
+from hookschool.manifests import suggestion
 
 
 def load_exercise(path: Path, starter: Collection[str]) -> grading.Exercise:

@@ -1,16 +1,16 @@
 """Read a course from its folder, and refuse a broken manifest. Graders are read when needed."""
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from hookschool.course.built_in_folder import BUILT_IN
 from hookschool.course.contents import LESSON_MANIFEST, Course, Lesson, Part
 from hookschool.course.entry import Entry
-from hookschool.course.errors import CourseError, suggestion
+from hookschool.course.errors import CourseError, fault_at
 from hookschool.course.families import FAMILIES, FamilyEntry
 from hookschool.course.questions import QUESTIONS, Question, read_question
-from hookschool.course.table import Table
+from hookschool.manifests import Count, Table, Tables, Text, Texts, read_toml, suggestion
 
 MANIFEST = "course.toml"
 FORMAT_VERSION = 1
@@ -22,6 +22,32 @@ _LESSON_NAME = r"[0-9]{1,4}_[A-Za-z0-9_-]{1,64}"
 _LESSON_RULE = "Use a number, `_`, then letters, digits, `_` and `-`, as in `01_guards`."
 
 
+@dataclass(frozen=True)
+class _CourseKeys:
+    id: Text
+    title: Text
+    format: Count
+    part: Tables
+    families: Texts = ()
+
+
+@dataclass(frozen=True)
+class _PartKeys:
+    title: Text
+    lessons: Texts
+
+
+@dataclass(frozen=True)
+class _LessonKeys:
+    title: Text
+    summary: Text
+    minutes: Count
+    exercises: Texts
+    not_executable: Texts = ()
+    optional: Texts = ()
+    optional_minutes: Count = 0
+
+
 def load_course(folder: Path | None = None) -> Course:
     """By default, the built-in one."""
     root = (folder or BUILT_IN).resolve()
@@ -29,32 +55,28 @@ def load_course(folder: Path | None = None) -> Course:
         raise CourseError(
             f"{root} is not a course: it has no {MANIFEST}. `hookschool course new DIR` makes one."
         )
-    about = Table.read(root / MANIFEST)
+    about = read_toml(root / MANIFEST, fault_at)
     version = about.values.get("format")
     if isinstance(version, int) and version > FORMAT_VERSION:  # before its keys, which may be new
         advice = f"This hookschool reads format {FORMAT_VERSION}. Upgrade it."
         raise about.fault(f"The course has format {version}. {advice}", "format")
-    about.checked(
-        {"id": "text", "title": "text", "format": "count", "part": "tables"}, {"families": "texts"}
-    )
-    name = about.values["id"]
-    if not re.fullmatch(_NAME, name):
-        raise about.fault(f"`{name}` cannot be a course's id. {_NAME_RULE}", "id")
+    keys = about.checked(_CourseKeys)
+    if not re.fullmatch(_NAME, keys.id):
+        raise about.fault(f"`{keys.id}` cannot be a course's id. {_NAME_RULE}", "id")
     reader = _Reader(root)
     parts = tuple(map(reader.part, about.tables("part")))
-    families = tuple(reader.family(about, each) for each in about.values.get("families", []))
-    course = Course(name, about.values["title"], root, parts, families)
+    families = tuple(reader.family(about, each) for each in keys.families)
+    course = Course(keys.id, keys.title, root, parts, families)
     if not course.entries:
         raise about.fault("The course has no exercise. List one in a lesson's `exercises`.", "part")
     return course
 
 
-def _with_optional(lesson: Lesson, table: Table) -> Lesson:
-    names, minutes = table.values.get("optional", []), table.values.get("optional_minutes", 0)
-    listed = table.values["exercises"]
+def _with_optional(lesson: Lesson, table: Table, keys: _LessonKeys) -> Lesson:
+    names, minutes = keys.optional, keys.optional_minutes
     for name in names:
-        if name not in listed:
-            advice = suggestion(name, listed, "List it there too.")
+        if name not in keys.exercises:
+            advice = suggestion(name, keys.exercises, "List it there too.")
             raise table.fault(f"`{name}` is not in `exercises`. {advice}", "optional", name)
     if minutes and not names:
         raise table.fault("No exercise is optional. List some in `optional`.", "optional_minutes")
@@ -71,12 +93,11 @@ class _Reader:
         self._lender: Course | None = None
 
     def part(self, table: Table) -> Part:
-        table.checked({"title": "text", "lessons": "texts"}, {})
-        lessons = tuple(self._lesson(table, name) for name in table.values["lessons"])
-        return Part(table.values["title"], lessons)
+        keys = table.checked(_PartKeys)
+        return Part(keys.title, tuple(self._lesson(table, name) for name in keys.lessons))
 
     def family(self, about: Table, name: str) -> FamilyEntry:
-        def fault(message: str) -> CourseError:
+        def fault(message: str) -> Exception:
             return about.fault(message, "families", name)
 
         if not re.fullmatch(_NAME, name):
@@ -94,7 +115,7 @@ class _Reader:
         return replace(lendable[name], borrower=self._root)
 
     def _lesson(self, part: Table, name: str) -> Lesson:
-        def fault(message: str) -> CourseError:
+        def fault(message: str) -> Exception:
             return part.fault(message, "lessons", name)
 
         if not re.fullmatch(_LESSON_NAME, name):
@@ -117,25 +138,23 @@ class _Reader:
             borrowed = (replace(entry, borrower=self._root) for entry in lendable[name].entries)
             return replace(lendable[name], entries=tuple(borrowed))
         if not (path / LESSON_MANIFEST).is_file():
-            keys = "title, summary, minutes and exercises"
-            raise fault(f"lessons/{name} has no {LESSON_MANIFEST}. Write one, with {keys}.")
-        table = Table.read(path / LESSON_MANIFEST).checked(
-            {"title": "text", "summary": "text", "minutes": "count", "exercises": "texts"},
-            {"not_executable": "texts", "optional": "texts", "optional_minutes": "count"},
-        )
-        about = table.values
-        for script in about.get("not_executable", []):
-            if script.partition("/")[0] not in about["exercises"] or not (path / script).is_file():
+            needed = "title, summary, minutes and exercises"
+            raise fault(f"lessons/{name} has no {LESSON_MANIFEST}. Write one, with {needed}.")
+        table = read_toml(path / LESSON_MANIFEST, fault_at)
+        keys = table.checked(_LessonKeys)
+        for script in keys.not_executable:
+            if script.partition("/")[0] not in keys.exercises or not (path / script).is_file():
                 message = f"No starter has `{script}`. Write its path from the lesson's folder."
                 raise table.fault(message, "not_executable", script)
-        entries = tuple(self._entry(table, name, exercise) for exercise in about["exercises"])
-        lesson = Lesson(name, about["title"], about["summary"], about["minutes"], entries, path)
-        return replace(_with_optional(lesson, table), questions=self._questions(path / QUESTIONS))
+        entries = tuple(self._entry(table, name, exercise) for exercise in keys.exercises)
+        lesson = Lesson(name, keys.title, keys.summary, keys.minutes, entries, path)
+        lesson = _with_optional(lesson, table, keys)
+        return replace(lesson, questions=self._questions(path / QUESTIONS))
 
     def _questions(self, path: Path) -> tuple[Question, ...]:
         if not path.is_file():
             return ()
-        file = Table.read(path)
+        file = read_toml(path, fault_at)
         for id in file.values:
             if not re.fullmatch(_NAME, id):
                 raise file.fault(f"`{id}` cannot be a question's id. {_NAME_RULE}", id)
@@ -144,7 +163,7 @@ class _Reader:
         return tuple(read_question(file, id) for id in file.values)
 
     def _entry(self, table: Table, lesson: str, name: str) -> Entry:
-        def fault(message: str) -> CourseError:
+        def fault(message: str) -> Exception:
             return table.fault(message, "exercises", name)
 
         if not re.fullmatch(_NAME, name):

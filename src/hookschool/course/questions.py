@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from hookschool.course.table import Table
+from hookschool.manifests import Flag, Table, Tables, Text
 
 QUESTIONS = "questions.toml"
 
@@ -21,19 +21,29 @@ class Question:
     answer: int  # counts from 1, as a learner's choice does
 
 
+@dataclass(frozen=True)
+class _QuestionKeys:
+    question: Text
+    options: Tables
+
+
+@dataclass(frozen=True)
+class _OptionKeys:
+    text: Text
+    why: Text
+    right: Flag = False
+
+
 def read_question(file: Table, id: str) -> Question:
     if not isinstance(file.values[id], dict):
         raise file.fault(f"`{id}` belongs under a question's heading, such as [lost_reason].", id)
-    table = file.table(id).checked({"question": "text", "options": "tables"}, {})
-    options = [
-        option.checked({"text": "text", "why": "text"}, {"right": "flag"}).values
-        for option in table.tables("options")
-    ]
-    if len({option["text"] for option in options}) < max(len(options), 2):
+    table = file.table(id)
+    text = table.checked(_QuestionKeys).question
+    options = [option.checked(_OptionKeys) for option in table.tables("options")]
+    if len({option.text for option in options}) < max(len(options), 2):
         raise table.fault(f"`{id}` needs two or more options, each with its own text.", "options")
-    right = [number for number, option in enumerate(options, 1) if option.get("right")]
+    right = [number for number, option in enumerate(options, 1) if option.right]
     if len(right) != 1:
         message = f"`{id}` needs `right = true` on one option, and has it on {len(right)}."
         raise table.fault(message, "options")
-    explained = tuple(Option(option["text"], option["why"]) for option in options)
-    return Question(id, table.values["question"], explained, right[0])
+    return Question(id, text, tuple(Option(each.text, each.why) for each in options), right[0])

@@ -1,7 +1,7 @@
 """The file that makes a folder a workspace, and says which course it belongs to."""
 
 import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from hookschool import __version__
@@ -9,10 +9,24 @@ from hookschool.course import BUILT_IN, Course, Homework, load_assignment, load_
 from hookschool.course.assignment import MadeFor
 from hookschool.course.handout import load_handout
 from hookschool.harness import write_whole
+from hookschool.manifests import Damaged, Newer, read_stored
 from hookschool.workspace.errors import WorkspaceError
 
 FORMAT_VERSION = 2
 MARKER = ".hookschool/workspace.json"
+
+
+@dataclass(frozen=True)
+class _Stored:
+    format: int
+    course: str = ""
+    course_folder: str | None = None
+    made_for: MadeFor | None = None
+    assignment_path: str | None = None
+
+    def __post_init__(self) -> None:
+        if (self.format > 1 and not self.course) or (self.made_for and not self.assignment_path):
+            raise Damaged("it does not say where its course or assignment is")
 
 
 @dataclass(frozen=True)
@@ -28,18 +42,14 @@ def _read(root: Path) -> _Marker | None:
     if not path.is_file() or not (data := path.read_bytes()):
         return None
     try:
-        fields = json.loads(data)
-        if fields["format"] > FORMAT_VERSION:
-            raise WorkspaceError(f"A newer hookschool made {root}. Upgrade to open it.")
-        if fields["format"] == 1:
-            return _Marker("hookschool", None)
-        folder = fields["course_folder"]
-        marker = _Marker(fields["course"], None if folder is None else root / folder)
-        if "made_for" not in fields:
-            return marker
-        made_for, path = MadeFor.parse(fields["made_for"]), root / fields["assignment_path"]
-        return replace(marker, made_for=made_for, assignment_path=path)
-    except (ValueError, LookupError, TypeError) as error:
+        stored = read_stored(data, _Stored, FORMAT_VERSION)
+        places = (stored.course_folder, stored.assignment_path)
+        folder, assignment = (root / place if place else None for place in places)
+        made_for = stored.made_for.with_plain_ids() if stored.made_for else None
+        return _Marker(stored.course or "hookschool", folder, made_for, assignment)
+    except Newer:
+        raise WorkspaceError(f"A newer hookschool made {root}. Upgrade to open it.") from None
+    except Damaged as error:
         raise WorkspaceError(
             f"{path} is damaged. Delete it and run `hookschool init` on the workspace, "
             "with --course, or --assignment and --student, if it had them."

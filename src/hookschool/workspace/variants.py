@@ -2,14 +2,24 @@
 
 import json
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from hookschool.course import Course, Variant
 from hookschool.harness import write_whole
+from hookschool.manifests import Damaged, Newer, read_stored
 
 FORMAT_VERSION = 1
 _NOTES = ".hookschool/practice"
+
+
+@dataclass(frozen=True)
+class _Note:
+    format: int
+    place: int
+    family: str
+    seed: str
+    fingerprint: str
 
 
 def note_path(root: Path, name: str) -> Path:
@@ -17,14 +27,8 @@ def note_path(root: Path, name: str) -> Path:
 
 
 def note_variant(root: Path, variant: Variant, place: int) -> None:
-    fields = {
-        "format": FORMAT_VERSION,
-        "place": place,
-        "family": variant.source.id,
-        "seed": variant.seed,
-        "fingerprint": variant.fingerprint,
-    }
-    write_whole(note_path(root, variant.id), json.dumps(fields).encode() + b"\n")
+    note = _Note(FORMAT_VERSION, place, variant.source.id, variant.seed, variant.fingerprint)
+    write_whole(note_path(root, variant.id), json.dumps(asdict(note)).encode() + b"\n")
 
 
 def with_practice(root: Path, course: Course) -> Course:
@@ -32,10 +36,10 @@ def with_practice(root: Path, course: Course) -> Course:
     families = {family.id: family for family in course.families}
     found = []
     for path in sorted((root / _NOTES).glob("*.json")):
-        with suppress(ValueError, LookupError, TypeError):
-            note = json.loads(path.read_bytes())
-            if note["format"] == FORMAT_VERSION:
-                variant = families[note["family"]].variant(note["seed"], path.stem)
-                found.append((int(note["place"]), replace(variant, given=str(note["fingerprint"]))))
+        with suppress(Damaged, Newer):
+            note = read_stored(path.read_bytes(), _Note, FORMAT_VERSION)
+            if note.family in families:
+                variant = families[note.family].variant(note.seed, path.stem)
+                found.append((note.place, replace(variant, given=note.fingerprint)))
     found.sort(key=lambda pair: pair[0])
     return replace(course, practice=tuple(variant for _, variant in found))

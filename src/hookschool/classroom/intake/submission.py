@@ -1,31 +1,42 @@
 """Find one student's answers, in a submission or in a workspace however it was zipped."""
 
-import json
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import PurePosixPath
-from typing import Any
 
 from hookschool import workspace
 from hookschool.classroom.intake.members import MAX_ENTRIES, Member, Unreadable, inside, unpack
 from hookschool.course import Course, Entry, Homework
 from hookschool.course.assignment import MadeFor
 from hookschool.harness import MAX_FILE_BYTES, File, Files, Listed, TreeRefused
+from hookschool.manifests import Damaged, Newer, read_stored
 from hookschool.workspace.answer_files import answer_in
 from hookschool.workspace.folder import MARKER
 
 MANIFEST = "hookschool-submission.json"
 FORMAT_VERSION = 2  # which adds `made_for`
 MAX_NAME_LENGTH = 100
-# The course of a manifest that names none: there was no other when it was written.
-_FIRST_COURSE = "hookschool"
 MAX_ANSWERS_BYTES = 100 * 2**20
 _MAX_REASON_LENGTH = 300
 # In a zipped checkout, these hold exercise folders that are not the student's work.
 _NOT_THEIRS = re.compile(r"(^|/)(\.hookschool|solutions|tests/answers|site-packages)/")
+
+
+@dataclass(frozen=True)
+class _Manifest:
+    name: str = ""
+    created: str = ""
+    course_id: str = "hookschool"  # there was no other when a manifest did not name it
+    course_version: str = ""
+    executable: Sequence[str] | None = None
+    refused: Mapping[str, str] = field(default_factory=dict)
+    made_for: MadeFor | None = None
+
+
+_NO_MANIFEST = _Manifest(course_id="")
 
 
 @dataclass(frozen=True)
@@ -67,19 +78,19 @@ def read_submission(
     if made_for and isinstance(course, Homework):
         course = course.assignment.homework(made_for.student)
     found = _by_exercise(inside(members, root), course)
-    if not (found or manifest or made_for):
+    if manifest is _NO_MANIFEST and not (found or made_for):
         zips = [member for member in members if member.name.lower().endswith(".zip")]
         if may_unwrap and len(zips) == 1:
             return read_submission(unpack(zips[0]), course, may_unwrap=False)
         raise Unreadable("It holds no exercise folder. `hookschool submit` makes the right zip.")
 
-    listed = manifest.get("executable")
+    listed = manifest.executable
     # A workspace has dozens of scripts. If not one has its run bit, the packing dropped them.
-    bits_lost = not isinstance(listed, list) and not any(member.mode & 0o100 for member in members)
+    bits_lost = listed is None and not any(member.mode & 0o100 for member in members)
 
     def load(member: Member) -> File:
         data = member.read()
-        if isinstance(listed, list):
+        if listed is not None:
             return File(data, member.name in listed)
         return File(data, data.startswith(b"#!") if bits_lost else bool(member.mode & 0o100))
 
@@ -100,11 +111,11 @@ def read_submission(
     return Submission(
         course,
         answers,
-        name=" ".join(str(manifest.get("name") or "").split())[:MAX_NAME_LENGTH],
-        created=str(manifest.get("created") or ""),
+        name=" ".join(manifest.name.split())[:MAX_NAME_LENGTH],
+        created=manifest.created,
         note="It kept no run bits, so every `#!` script was given one." if bits_lost else "",
-        course_id=str(manifest.get("course_id", _FIRST_COURSE)) if manifest else "",
-        course_version=str(manifest.get("course_version") or ""),
+        course_id=manifest.course_id,
+        course_version=manifest.course_version,
         refused=refused,
         made_for=made_for,
     )
@@ -125,16 +136,13 @@ def _refuse_clashes(files: Files) -> None:
             raise TreeRefused(f"`{name[:120]}` is inside something that is also a file.")
 
 
-def _not_packed(manifest: Mapping[str, Any], course: Course) -> dict[str, str]:
+def _not_packed(manifest: _Manifest, course: Course) -> dict[str, str]:
     """The exercises that `submit` found past a limit."""
-    said = manifest.get("refused")
-    if not isinstance(said, dict):
-        return {}
-    ids = (entry.id for entry in course.entries if said.get(entry.id))
-    return {name: str(said[name])[:_MAX_REASON_LENGTH] for name in ids}
+    ids = (entry.id for entry in course.entries if manifest.refused.get(entry.id))
+    return {name: manifest.refused[name][:_MAX_REASON_LENGTH] for name in ids}
 
 
-def _root_of(members: Sequence[Member]) -> tuple[str, dict[str, Any], MadeFor | None]:
+def _root_of(members: Sequence[Member]) -> tuple[str, _Manifest, MadeFor | None]:
     """The prefix of the submission or the workspace, the manifest, and whose homework it is."""
     candidates = []
     for marker, newest in ((MANIFEST, FORMAT_VERSION), (MARKER, workspace.FORMAT_VERSION)):
@@ -145,21 +153,21 @@ def _root_of(members: Sequence[Member]) -> tuple[str, dict[str, Any], MadeFor | 
     # What lies inside another is a backup or an earlier export.
     candidates.sort(key=lambda candidate: len(candidate[0]))
     if not candidates:
-        return "", {}, None
+        return "", _NO_MANIFEST, None
     top = candidates[0][0]
     if others := [prefix for prefix, *_ in candidates if not prefix.startswith(top)]:
         listed = f"`{top}`, `{others[0]}`"
         raise Unreadable(f"It holds several workspaces ({listed}), and only one can be graded.")
     prefix, marker, newest, member = candidates[0]
     try:
-        about = json.loads(member.read()) if member.size <= MAX_FILE_BYTES else {}
-        newer = about["format"] > newest
-        made_for = MadeFor.parse(about["made_for"]) if "made_for" in about and not newer else None
-    except (ValueError, LookupError, TypeError, RecursionError) as error:
+        data = member.read() if member.size <= MAX_FILE_BYTES else b""
+        about = read_stored(data, _Manifest, newest)
+        made_for = about.made_for.with_plain_ids() if about.made_for else None
+    except Damaged as error:
         raise Unreadable(f"Its `{marker}` is damaged.") from error
-    if newer:
-        raise Unreadable("A newer hookschool made it. Upgrade hookschool to grade it.")
-    return prefix, about if marker == MANIFEST else {}, made_for
+    except Newer:
+        raise Unreadable("A newer hookschool made it. Upgrade hookschool to grade it.") from None
+    return prefix, about if marker == MANIFEST else _NO_MANIFEST, made_for
 
 
 def _by_exercise(members: Sequence[Member], course: Course) -> dict[Entry, dict[str, Member]]:
