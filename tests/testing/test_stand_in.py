@@ -8,7 +8,7 @@ from hookschool.cases import Case
 from hookschool.harness import HarnessError, can_overlay, hook_settings
 from hookschool.project import open_project
 from hookschool.testing import StandIn
-from hookschool.testing.stand_in import credentials, plan
+from hookschool.testing.stand_in import plan
 from hookschool.testing.stand_in.mentions import paths_in
 from projects import assert_passed, git, home_of, lay_out, results_of, state_of
 from support import SETTINGS, need_jail
@@ -167,35 +167,6 @@ print(json.dumps({{"hookSpecificOutput": answer}}))
     (result,) = results_of(root, Case(write="a.txt", expect="block"), confined=False)
     assert not real.exists()
     assert result.no_verdict
-
-
-@pytest.mark.parametrize(
-    ("name", "kind"),
-    [
-        *((name, "certain") for name in (".env", "a/.env.local", "tls.key", ".ssh/config")),
-        *((name, "likely") for name in ("client_secret.json", "api-token.txt", "secrets/db")),
-        *((name, None) for name in ("secret-patterns.txt", ".env.example", "tokenizer.json")),
-        *((name, None) for name in ("block-secrets.sh", ".claude/hooks/secrets.txt", "secrets.py")),
-    ],
-)
-def test_a_credential_is_known_by_its_name(name, kind):
-    found = credentials.is_certain(f"/{name}"), credentials.is_likely(f"/{name}")
-    assert kind == ("certain" if found[0] else "likely" if found[1] else None)
-
-
-@pytest.mark.parametrize(
-    ("name", "text", "kept"),
-    [
-        ("settings.json", '{"env": {"API_KEY": "can\\"ary", "MAX_TOKENS": "5"}}', '"5"'),
-        ("settings.json", '{"Authorization": "Bearer $TOKEN", "A_SECRET": "canary"}', "$TOKEN"),
-        (".npmrc", "//registry.example.com/:_authToken=canary\nfund=false", "fund=false"),
-        (".git/config", "\textraheader = AUTHORIZATION: canary\n\tbare = false", "bare"),
-    ],
-)
-def test_secret_values_are_taken_out_of_files_that_programs_need(name, text, kept):
-    clean = credentials.scrubbed(name, text.encode()).decode()
-    assert "ary" not in clean
-    assert kept in clean
 
 
 @pytest.mark.parametrize(

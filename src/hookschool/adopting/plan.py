@@ -13,6 +13,7 @@ from typing import NoReturn
 from hookschool.adopting.json_text import append_to_list, line_ending_of
 from hookschool.adopting.recipe import CASES, SETTINGS, CannotAdopt, Recipe
 from hookschool.harness import write_whole
+from hookschool.knowledge.secret_values import holds_values, without_secrets
 
 MAX_BYTES = 512 * 2**10
 _BOM = "\ufeff"
@@ -26,9 +27,14 @@ class Change:
 
     @property
     def diff(self) -> str:
-        old, new = ((text or "").removeprefix(_BOM).splitlines() for text in (self.old, self.new))
+        old, new = (self._shown(text or "").splitlines() for text in (self.old, self.new))
         source = os.devnull if self.old is None else self.name
         return "\n".join(difflib.unified_diff(old, new, source, self.name, lineterm=""))
+
+    def _shown(self, text: str) -> str:
+        if holds_values(self.name):
+            text = without_secrets(self.name, text.encode()).decode()
+        return text.removeprefix(_BOM)
 
 
 @dataclass(frozen=True)

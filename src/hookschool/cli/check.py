@@ -11,7 +11,8 @@ from hookschool import __version__, workspace
 from hookschool.cli.common import WorkspaceOption, progress_bar, say, say_waiting
 from hookschool.course import Entry
 from hookschool.grading import Report
-from hookschool.harness import CLUTTER, TreeRefused, claude_version
+from hookschool.harness import TreeRefused, claude_version
+from hookschool.knowledge.clutter import CLUTTER
 from hookschool.render.text import report_text, timeline_text
 from hookschool.workspace import Workspace
 

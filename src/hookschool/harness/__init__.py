@@ -4,7 +4,6 @@ from hookschool.harness.binary import claude_binary, claude_version
 from hookschool.harness.environment import SYSTEM_PATH
 from hookschool.harness.errors import HarnessError
 from hookschool.harness.files import (
-    CLUTTER,
     MAX_FILE_BYTES,
     MAX_FILES,
     MAX_TREE_BYTES,
@@ -13,7 +12,6 @@ from hookschool.harness.files import (
     Files,
     Listed,
     TreeRefused,
-    is_clutter,
     list_tree,
     load_tree,
     overlay,
@@ -71,7 +69,6 @@ from hookschool.harness.system.queue import locked
 from hookschool.knowledge.events import EVENTS, TOOL_EVENTS
 
 __all__ = [
-    "CLUTTER",
     "EVENTS",
     "EVERYDAY_TOOLS",
     "HOME",
@@ -127,7 +124,6 @@ __all__ = [
     "combine",
     "edit",
     "hook_settings",
-    "is_clutter",
     "is_shown",
     "jail_problem",
     "json_object",

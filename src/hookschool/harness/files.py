@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import stat
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
@@ -12,36 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from hookschool.errors import ExplainedError
+from hookschool.knowledge.clutter import UNFINISHED, is_clutter
 
 MAX_FILES = 500
 MAX_FILE_BYTES = 2 * 2**20
 MAX_TREE_BYTES = 10 * 2**20
-# The ending of a file that `write_whole` has not put in place yet.
-UNFINISHED = ".hookschool-part"
-
-# What editors and tools leave beside an answer.
-CLUTTER = frozenset(
-    {
-        ".DS_Store",
-        ".git",
-        ".idea",
-        ".ipynb_checkpoints",
-        ".mypy_cache",
-        ".pytest_cache",
-        ".ruff_cache",
-        ".venv",
-        "Icon\r",
-        "Thumbs.db",
-        "__MACOSX",
-        "__pycache__",
-        "desktop.ini",
-        "node_modules",
-    }
-)
-# The locks, swap files and backups of Emacs, Vim, Kate and Jupyter, and what a file system adds.
-_CLUTTER_PATTERN = re.compile(
-    r"\.[#~_].*|#.*#|.*~|\..*\.(sw[a-p]|kate-swp)|\.nfs[0-9a-f]+|.*:Zone\.Identifier", re.DOTALL
-)
 
 
 @dataclass(frozen=True)
@@ -86,11 +60,6 @@ def overlay(files: Files, *layers: Changes) -> Files:
             else:
                 merged[path] = File(json.dumps(content, indent=2).encode() + b"\n")
     return merged
-
-
-def is_clutter(name: str) -> bool:
-    """Whether a file or folder of this name is nobody's work, wherever it lies."""
-    return name in CLUTTER or name.endswith(UNFINISHED) or bool(_CLUTTER_PATTERN.fullmatch(name))
 
 
 def walk(folder: Path) -> Iterator[Path]:

@@ -2,12 +2,12 @@
 
 from hookschool.project.crashes import crash_behind_block
 from hookschool.project.disk import CannotExamine, open_project
-from hookschool.project.disk_files import is_credential
 from hookschool.project.finding import Place, quote
 from hookschool.project.handler import Handler, Plugin, Source
 from hookschool.project.matching import covers
 from hookschool.project.project import Project
 from hookschool.project.scripts import code_of, source_of
+from hookschool.project.withholding import read_without_secrets
 
 __all__ = [
     "CannotExamine",
@@ -19,8 +19,8 @@ __all__ = [
     "code_of",
     "covers",
     "crash_behind_block",
-    "is_credential",
     "open_project",
     "quote",
+    "read_without_secrets",
     "source_of",
 ]

@@ -10,33 +10,24 @@ from itertools import islice
 from pathlib import Path
 from typing import Self
 
-from hookschool.harness import CLUTTER, MAX_FILE_BYTES, MAX_FILES, File, walk
+from hookschool.harness import MAX_FILE_BYTES, MAX_FILES, File, walk
+from hookschool.knowledge.clutter import CLUTTER
+from hookschool.knowledge.credentials import is_credential
+from hookschool.knowledge.secret_values import holds_values
+from hookschool.project.withholding import read_without_secrets
 
 HOME_FOLDER = "~/"
 _DEEPEST_PROJECT = 4
-_CREDENTIAL = re.compile(
-    r"(?i)(^|/)(\.(ssh|aws|gnupg|kube|docker)/|secrets?/|\.(env|netrc|npmrc|pypirc|claude\.json)"
-    r"|id_(rsa|ed25519|ecdsa)|[^/]*(credential|secret|token)[^/]*$)|\.(pem|key|p12|pfx|env)$"
-)
 _HOLDS_HOOKS = re.compile(
     r"(settings[\w.]*|/hooks|/plugin)\.json$|(skills|commands|agents)/.*\.md$"
 )
-_CODE = (".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl")
-
-
-def is_credential(name: str) -> bool:
-    """By its name. `block-secrets.sh` is a hook, and `secrets.json` is not."""
-    return bool(_CREDENTIAL.search(name)) and not name.endswith(_CODE) and not _is_bare_hook(name)
-
-
-def _is_bare_hook(name: str) -> bool:
-    return re.search(r"/hooks/[\w-]+$", name) is not None
 
 
 class DiskFiles(Mapping[str, File]):
     """Any file can be asked for by name, but only those where hooks are kept are listed.
 
-    A credential, or a file past the size limit, is never opened: it reads as empty.
+    A credential, or a file past the size limit, is never opened: it reads as empty. Settings
+    read without their secret values.
     """
 
     def __init__(self, root: Path, home: Path, also: Sequence[str]) -> None:
@@ -62,9 +53,14 @@ class DiskFiles(Mapping[str, File]):
         if name not in self._read:
             path, data = self.path_of(name), b""
             with suppress(OSError):
-                data = b"" if self.why_unread(name) else path.read_bytes()
+                data = b"" if self.why_unread(name) else self._contents(path)
             self._read[name] = File(data, os.access(path, os.X_OK))
         return self._read[name]
+
+    def _contents(self, path: Path) -> bytes:
+        if holds_values(str(path)):
+            return read_without_secrets(path, self._root)
+        return path.read_bytes()
 
     def why_unread(self, name: str) -> str | None:
         path = self.path_of(name)

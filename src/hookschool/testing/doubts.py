@@ -10,9 +10,9 @@ from hookschool.harness import HookRun
 from hookschool.project import code_of, quote
 from hookschool.testing.scenarios import is_dry
 from hookschool.testing.stand_in import Copy, StandIn
-from hookschool.testing.stand_in.credentials import is_secret_variable
 from hookschool.testing.stand_in.mentions import paths_in, variables_in
 from hookschool.testing.stand_in.plan import TMP, is_within
+from hookschool.testing.withheld import may_have_needed_withheld, needed_withheld
 
 _OWN_LIMITS = ("processes", "memory", "disk", "claude_exited")
 _ALWAYS_SET = {"HOME", "PATH", "PWD", "OLDPWD", "SHELL", "LANG", "SHLVL", "TMPDIR", "_"}
@@ -48,9 +48,7 @@ def _seen_to_differ(seen: Observed, stand_in: StandIn, copy: Copy) -> Iterator[s
     names_a_file = any(key.endswith("_path") for rewrite in seen.rewrites for key in rewrite)
     if denied and names_a_file and not stand_in.confined:
         yield "A hook rewrote the call, perhaps to a real file. Without bubblewrap, that is denied."
-    withheld = set(filter(is_secret_variable, project.env)) - set(case.env or {})
-    for name in sorted(withheld & _variables_of(seen.deciders, stand_in)):
-        yield f"A hook reads ${name}, which is withheld. Give it a value in the case's `env`."
+    yield from needed_withheld(seen.deciders, case, stand_in)
 
 
 _NO_NETWORK = (
@@ -79,6 +77,9 @@ def _may_differ(
     for name in sorted(_variables_of(run.hooks, stand_in) & os.environ.keys() - given):
         if not name.startswith("CLAUDE"):
             yield f"A hook reads ${name}, which is not passed on. Set it in the case's `env`."
+    any_hook_counts = any(problem.kind in ("files", "told", "shown") for problem in problems)
+    suspects = [*seen.deciders, *(problem.hook for problem in problems if problem.hook)]
+    yield from may_have_needed_withheld(run.hooks if any_hook_counts else suspects, case, stand_in)
     yield from _left_out(seen, stand_in, copy)
 
 

@@ -18,9 +18,9 @@ from hookschool.harness import (
     User,
     json_object,
 )
+from hookschool.knowledge.secret_values import WITHHELD
 from hookschool.project import Project
 from hookschool.testing.stand_in import Copy, StandIn
-from hookschool.testing.stand_in.credentials import scrubbed
 from hookschool.testing.stand_in.plan import TMP, is_within
 
 # These reach nothing but the session and the file that they name.
@@ -141,8 +141,7 @@ def _servers_for(project: Project, play: Play) -> dict[str, Any]:
         wanted.add(called[1])
     if not wanted or ".mcp.json" not in project.files:
         return {}
-    text = scrubbed(".mcp.json", project.files[".mcp.json"].data).decode("utf-8-sig", "replace")
-    listed = (json_object(text) or {}).get("mcpServers")
+    listed = (json_object(project.files[".mcp.json"].text) or {}).get("mcpServers")
     return {k: v for k, v in listed.items() if k in wanted} if isinstance(listed, dict) else {}
 
 
@@ -159,7 +158,9 @@ def _settings_for(case: Case, stand_in: StandIn) -> dict[str, Any]:
     layers = stand_in.project.settings.values()
     keys = {key for top in layers for key, value in top.items() if isinstance(value, str)}
     settings: dict[str, Any] = dict.fromkeys(filter(_STARTS_A_PROGRAM.fullmatch, keys), "")
-    settings |= {"sandbox": {"enabled": False}, "env": dict(case.env or {})}
+    # These hold even where Claude Code can read a real settings file, outside the stand-in.
+    withheld = {name: value for name, value in stand_in.project.env.items() if WITHHELD in value}
+    settings |= {"sandbox": {"enabled": False}, "env": withheld | dict(case.env or {})}
     if not stand_in.confined:  # a hook may rewrite a call so that it names a real file
         real = (stand_in.plan.home, *stand_in.plan.given)
         rules = [f"Edit(/{path}/**)" for path in real if not TMP.is_relative_to(path)]

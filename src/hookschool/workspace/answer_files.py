@@ -6,29 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from hookschool.harness import Files, Listed, TreeRefused, list_tree, load_tree
+from hookschool.knowledge.clutter import PARTS_OF_A_VENV, environment_around, is_by_product
+from hookschool.knowledge.credentials import ANTHROPIC_KEY, is_credential, is_private_key
 
-# What running and editing leave behind, Claude Code's own state in a pretend home included.
-_BY_PRODUCT = re.compile(
-    r"\.(log(\.\d+)?(\.gz)?|jsonl|ndjson|tmp|bak|orig|swp|pyc)$"
-    r"|(^|/)(nohup\.out|core(\.\d+)?|([^/]*[._-])?(log|debug)\.txt)$"
-    r"|^\.claude/(archive|reports)/|^home/\.(cache|npm)/"
-    r"|^home/\.claude/(\.|history\.|(projects|debug|todos|shell-snapshots|session-env|sessions)/)",
-    re.IGNORECASE,
-)
-_ENVIRONMENT = re.compile(r"(^|/)(venv|\.tox|\.nox|\.direnv|\.pixi)(/|$)")
 _MARKS_AN_ENVIRONMENT = re.compile(r"(|.*?/)(pyvenv\.cfg$|conda-meta/)")
-# What `python -m venv .` puts beside the answer.
-_PARTS_OF_ONE = ("pyvenv.cfg", "lib64", "bin/", "include/", "lib/", "share/", "Lib/", "Scripts/")
-_CREDENTIALS = re.compile(
-    r"(^|/)(\.env(?![^/]*\.(example|sample|template)$)([._-][^/]*)?|\.envrc|[^/]*\.env"
-    r"|[._]netrc|\.npmrc|\.pypirc|\.pgpass|\.git-credentials|\.?credentials(\.json)?"
-    r"|\.claude\.json[^/]*|id_(rsa|dsa|ecdsa|ed25519)|[^/]*\.(pem|key|p12|pfx))$"
-    r"|(^|/)\.(ssh|aws|azure|gnupg|kube|docker|config/gh|config/gcloud)/",
-    re.IGNORECASE,
-)
-_PRIVATE_KEY = re.compile(rb"\s*-----BEGIN [A-Z ]*PRIVATE KEY")
-# Far longer than the made-up keys in the exercises.
-_API_KEY = re.compile(rb"sk-ant-[a-z]+\d\d-[\w-]{80,}")
 _UNFIT_NAME = re.compile(r"[\x00-\x1f\\\ud800-\udfff]|[^/]{256}|.{1001}")
 
 
@@ -54,9 +35,9 @@ def answer_in(listing: Mapping[str, Listed], starter: Files) -> Answer:
             kept[name] = listed
         elif folder := _environment_of(name, environments):
             clutter.add(folder)
-        elif _CREDENTIALS.search(name):
+        elif is_credential(name):
             credentials.add(name)
-        elif _BY_PRODUCT.search(name):
+        elif is_by_product(name):
             clutter.add(name)
         elif _UNFIT_NAME.search(name):
             raise TreeRefused(f"The name {name[:120]!a} does not fit in a zip. Rename the file.")
@@ -64,7 +45,7 @@ def answer_in(listing: Mapping[str, Listed], starter: Files) -> Answer:
             kept[name] = listed
     files, masked = {}, []
     for name, file in load_tree(kept).items():
-        if name not in starter and _PRIVATE_KEY.match(file.data):
+        if name not in starter and is_private_key(file.data):
             credentials.add(name)
         elif keys := _own_keys(file.data, starter):
             masked.append(name)
@@ -77,17 +58,14 @@ def answer_in(listing: Mapping[str, Listed], starter: Files) -> Answer:
 def _environments(names: Collection[str]) -> Iterator[str]:
     """The prefixes of the files of each virtual environment, whatever it is called."""
     for folder in {found[1] for found in map(_MARKS_AN_ENVIRONMENT.match, names) if found}:
-        yield from (folder,) if folder else _PARTS_OF_ONE
+        yield from (folder,) if folder else PARTS_OF_A_VENV
 
 
 def _environment_of(name: str, prefixes: tuple[str, ...]) -> str:
-    if found := _ENVIRONMENT.search(name):
-        return name[: found.end()]
-    if name.startswith(prefixes):
-        return next(prefix for prefix in prefixes if name.startswith(prefix))
-    return ""
+    found = (prefix for prefix in prefixes if name.startswith(prefix))
+    return environment_around(name) or next(found, "")
 
 
 def _own_keys(data: bytes, starter: Files) -> list[bytes]:
-    keys = set(_API_KEY.findall(data))
+    keys = set(ANTHROPIC_KEY.findall(data))
     return [key for key in keys if not any(key in file.data for file in starter.values())]

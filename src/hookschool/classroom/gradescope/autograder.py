@@ -10,7 +10,8 @@ from pathlib import Path
 from hookschool.classroom import PACKAGE
 from hookschool.classroom.zips import write_zip
 from hookschool.course import BUILT_IN, Course, Entry, Homework
-from hookschool.harness import File, is_clutter
+from hookschool.harness import File
+from hookschool.knowledge.clutter import is_clutter
 
 # Where an instructor's course lies once the zip is installed.
 OWN_COURSE = PACKAGE / "own_course"

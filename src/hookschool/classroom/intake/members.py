@@ -13,7 +13,8 @@ from functools import partial
 from pathlib import Path
 
 from hookschool.errors import ExplainedError
-from hookschool.harness import is_clutter, walk
+from hookschool.harness import walk
+from hookschool.knowledge.clutter import is_clutter
 
 # Room for a virtual environment that was zipped along. It is listed, and never unpacked.
 MAX_ZIP_BYTES = 200 * 2**20

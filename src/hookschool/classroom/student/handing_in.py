@@ -11,7 +11,8 @@ from hookschool.classroom.student.portability import cautions
 from hookschool.course import Course, Entry, Homework
 from hookschool.grading import Report
 from hookschool.grading.points import in_points, points
-from hookschool.harness import Files, Runner, TreeRefused, is_clutter, jail_problem, walk
+from hookschool.harness import Files, Runner, TreeRefused, jail_problem, walk
+from hookschool.knowledge.clutter import is_clutter
 from hookschool.render.words import headline
 from hookschool.workspace import Workspace, is_unstarted, unsaved_cells
 from hookschool.workspace.answer_files import Answer, read_answer

@@ -9,10 +9,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from hookschool.harness import Mount, Translation
-from hookschool.testing.stand_in import home
-from hookschool.testing.stand_in.credentials import PLACEHOLDER
+from hookschool.knowledge.clutter import CLAUDE_RECORDS
 from hookschool.testing.stand_in.plan import TMP, Plan, is_within
 
+PLACEHOLDER = b"# hookschool keeps this file out of the stand-in, as a credential.\n"
 # Reading a file moves its access time on from here, which shows that it was read.
 _UNREAD = (0, 10**9)
 _CLOCK_GRAIN = 0.02  # seconds by which a file's times may lag
@@ -143,7 +143,7 @@ class Copy:
         It keeps touching the home and its own folder, so there the run's `traces` have to tell.
         """
         plan = self._plan
-        own = {str(plan.user_folder / name) for name in (*home.RECORDS, "plugins/store")}
+        own = {str(plan.user_folder / name) for name in (*CLAUDE_RECORDS, "plugins/store")}
         own |= {str(plan.home / name) for name in (".claude.json", ".cache/claude-cli-nodejs")}
         if any(path not in own and "/.claude.json." not in path for path in traces):
             return False

@@ -5,13 +5,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-# What Claude Code keeps about past sessions, and writes in every new one.
-RECORDS = (
-    *(".credentials.json", ".claude.json", ".last-cleanup", "history.jsonl", "backups", "cache"),
-    *("debug", "downloads", "file-history", "ide", "local", "paste-cache", "plans", "projects"),
-    *("rm-guard", "session-env", "sessions", "shell-snapshots", "statsig", "tasks", "teams"),
-    *("telemetry", "todos"),
-)
+from hookschool.knowledge.clutter import CLAUDE_RECORDS
+
 _CONFIGURATION = (".gitconfig", ".gitignore", ".gitignore_global", ".config/git", ".tool-versions")
 _TOOLCHAINS = (
     *(".asdf", ".bun", ".deno", ".nvm", ".pyenv", ".rbenv", ".rustup", ".volta", ".nix-profile"),
@@ -30,7 +25,7 @@ def _children(folder: Path) -> list[Path]:
 
 def configuration(home: Path, user_folder: Path) -> Iterator[Path]:
     yield from (home / name for name in _CONFIGURATION)
-    yield from (path for path in _children(user_folder) if path.name not in RECORDS)
+    yield from (path for path in _children(user_folder) if path.name not in CLAUDE_RECORDS)
 
 
 def toolchains(home: Path, search_path: str) -> Iterator[Path]:

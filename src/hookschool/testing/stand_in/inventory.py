@@ -7,8 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-# Installed by a tool. They hold no credentials of the user's, but many files with such names.
-INSTALLED = ("node_modules", ".venv", "venv", ".tox", "target", "site-packages")
+from hookschool.knowledge.clutter import INSTALLED
 
 
 class TooBig(Exception):

@@ -8,8 +8,8 @@ from itertools import islice
 from pathlib import Path
 
 from hookschool.harness import walk
+from hookschool.knowledge import credentials
 from hookschool.project import Handler, Project, source_of
-from hookschool.testing.stand_in import credentials
 
 _MAX_NEIGHBOURS = 300
 _MAX_BYTES = 2**19

@@ -8,10 +8,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from hookschool.harness import HarnessError, can_overlay
-from hookschool.project import Project
-from hookschool.testing.stand_in import credentials, home, mentions, repository
+from hookschool.knowledge import credentials
+from hookschool.knowledge.clutter import CLAUDE_RECORDS, INSTALLED
+from hookschool.knowledge.secret_values import holds_values
+from hookschool.project import Project, read_without_secrets
+from hookschool.testing.stand_in import home, mentions, repository
 from hookschool.testing.stand_in.inventory import (
-    INSTALLED,
     Inventory,
     TooBig,
     is_installed,
@@ -114,7 +116,7 @@ class Plan:
         exposed = linked and not self.confined and not is_within(path, _SYSTEM)
         if self.root.is_relative_to(path) or path == self.user_folder:
             return
-        if is_within(path, (self.user_folder / name for name in home.RECORDS)):
+        if is_within(path, (self.user_folder / name for name in CLAUDE_RECORDS)):
             return
         if is_within(path, self.lent) and (self.confined or linked):
             return
@@ -186,18 +188,24 @@ class Plan:
             if not any(f"/{folder}/" in path.removeprefix(str(self.top)) for folder in INSTALLED)
         }
         self.withheld |= self._behind_credentials & names.keys()
+        # Settings may be a link to a file of any name, as with dotfiles.
+        for link in filter(holds_values, self.copied.links):
+            target = os.path.realpath(link)
+            self._withhold_values(Path(link), target if target in names else link)
         for path, name in names.items():
-            if credentials.may_hold_secrets(path):
-                with suppress(OSError):
-                    data = Path(path).read_bytes()
-                    if (clean := credentials.scrubbed(path, data)) != data:
-                        self.altered[path] = clean
+            if holds_values(path):
+                self._withhold_values(Path(path), path)
             elif "/.git/" not in name and credentials.is_certain(name):
                 self.withheld.add(path)
         likely = [
             p for p, name in names.items() if credentials.is_likely(name) and "/.git/" not in name
         ]
         self.withheld |= set(likely) - repository.tracked(self.top, likely) - self.sources
+
+    def _withhold_values(self, path: Path, place: str) -> None:
+        with suppress(OSError):
+            if (clean := read_without_secrets(path, self.root)) != path.read_bytes():
+                self.altered[place] = clean
 
     def _trust(self, project: Project) -> None:
         """As after the first start in a terminal. Untrusted, its agents' hooks would not run."""
