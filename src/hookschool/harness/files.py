@@ -3,11 +3,11 @@
 import json
 import os
 import stat
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from hookschool.errors import ExplainedError
@@ -16,6 +16,8 @@ from hookschool.knowledge.clutter import UNFINISHED, is_clutter
 MAX_FILES = 500
 MAX_FILE_BYTES = 2 * 2**20
 MAX_TREE_BYTES = 10 * 2**20
+MAX_DEPTH = 64  # of a path. Python makes, walks and removes folders by recursion
+_MAX_NAME_BYTES, _MAX_PATH_LENGTH = 255, 1000
 
 
 @dataclass(frozen=True)
@@ -63,10 +65,12 @@ def overlay(files: Files, *layers: Changes) -> Files:
 
 
 def walk(folder: Path) -> Iterator[Path]:
-    """Everything but real folders and clutter. Links are listed and never followed."""
+    """Everything but real folders and clutter. Links, and folders too deep, are listed unopened."""
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(name for name in folders if not is_clutter(name))
         linked = [name for name in folders if os.path.islink(os.path.join(parent, name))]
+        if len(Path(parent).parts) - len(folder.parts) >= MAX_DEPTH:
+            names, folders[:] = [*names, *folders], []
         for name in sorted({*names, *linked}):
             if not is_clutter(name):
                 yield Path(parent, name)
@@ -87,7 +91,23 @@ def _read(path: Path, executable: bool) -> File:
     return File(path.read_bytes(), executable)
 
 
+def refuse_unfit_paths(paths: Collection[str]) -> None:
+    """Those that could not be written into a folder."""
+    for path in paths:
+        shown, names = f"`{path[:120]}`", path.split("/")
+        if len(names) > MAX_DEPTH:
+            raise TreeRefused(f"{shown} is over the limit of {MAX_DEPTH} levels of folders.")
+        if len(path) > _MAX_PATH_LENGTH or max(map(len, map(os.fsencode, names))) > _MAX_NAME_BYTES:
+            raise TreeRefused(
+                f"{shown} is over the limit of {_MAX_NAME_BYTES} bytes a name, or "
+                f"{_MAX_PATH_LENGTH} characters a path."
+            )
+        if any(str(folder) in paths for folder in PurePosixPath(path).parents):
+            raise TreeRefused(f"{shown} is inside something that is also a file.")
+
+
 def load_tree(listing: Mapping[str, Listed]) -> Files:
+    refuse_unfit_paths(listing)
     for name, listed in listing.items():
         if not listed.is_plain:
             raise TreeRefused(f"`{name}` is a link or a special file. Put a plain copy there.")

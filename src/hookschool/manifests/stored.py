@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import msgspec
 
-from hookschool.manifests.limits import excess_in
+from hookschool.manifests.limits import MAX_BYTES, TOO_BIG, excess_in
 
 _Schema = TypeVar("_Schema")
 
@@ -19,6 +19,8 @@ class Newer(Exception):
 
 
 def read_stored(data: bytes, schema: type[_Schema], newest: int) -> _Schema:
+    if len(data) > MAX_BYTES:
+        raise Damaged(TOO_BIG)
     try:
         values = json.loads(data)  # msgspec's own parser takes no BOM
         if excess := excess_in(values):

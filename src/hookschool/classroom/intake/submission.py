@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from pathlib import PurePosixPath
 
 from hookschool import workspace
 from hookschool.classroom.intake.members import MAX_ENTRIES, Member, Unreadable, inside, unpack
@@ -99,7 +98,6 @@ def read_submission(
         listing = {n: Listed(m.size, m.is_plain, partial(load, m)) for n, m in own.items()}
         try:
             files = answer_in(listing, entry.starter).files
-            _refuse_clashes(files)
         except TreeRefused as refusal:
             refused[entry.id] = str(refusal)
             continue
@@ -130,12 +128,6 @@ def _refuse_unsafe(members: Sequence[Member]) -> None:
             raise Unreadable(f"It holds an unsafe path, which leads out of its folder: {shown}.")
 
 
-def _refuse_clashes(files: Files) -> None:
-    for name in files:
-        if any(str(folder) in files for folder in PurePosixPath(name).parents):
-            raise TreeRefused(f"`{name[:120]}` is inside something that is also a file.")
-
-
 def _not_packed(manifest: _Manifest, course: Course) -> dict[str, str]:
     """The exercises that `submit` found past a limit."""
     ids = (entry.id for entry in course.entries if manifest.refused.get(entry.id))
@@ -160,7 +152,7 @@ def _root_of(members: Sequence[Member]) -> tuple[str, _Manifest, MadeFor | None]
         raise Unreadable(f"It holds several workspaces ({listed}), and only one can be graded.")
     prefix, marker, newest, member = candidates[0]
     try:
-        data = member.read() if member.size <= MAX_FILE_BYTES else b""
+        data = member.read() if member.size <= MAX_FILE_BYTES else b""  # which is damaged
         about = read_stored(data, _Manifest, newest)
         made_for = about.made_for.with_plain_ids() if about.made_for else None
     except Damaged as error:

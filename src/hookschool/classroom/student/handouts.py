@@ -10,10 +10,11 @@ from hookschool.classroom.intake.members import Member, Unreadable, in_folder, i
 from hookschool.classroom.zips import write_zip
 from hookschool.course import Assignment, CourseError
 from hookschool.course.handout import MANIFEST, damaged, handout_files, load_handout
-from hookschool.harness import File, Files, write_tree
+from hookschool.harness import File, Files, TreeRefused, refuse_unfit_paths, write_tree
 from hookschool.workspace.progress import fingerprint
 
 MAX_BYTES = 100 * 2**20
+MAX_FILES = 10_000
 
 
 def write_handout(assignment: Assignment, path: Path) -> Files:
@@ -62,9 +63,12 @@ def _read(members: list[Member], path: Path) -> Files:
     members = inside(members, manifests[0].removesuffix(MANIFEST))
     if sum(member.size for member in members) > MAX_BYTES:
         raise CourseError(f"{path} is over the limit of {MAX_BYTES >> 20} MB.")
+    if len(members) > MAX_FILES:
+        raise CourseError(f"{path} is over the limit of {MAX_FILES} files.")
     if unsafe := [member.name for member in members if {"", ".", ".."} & set(member.parts)]:
         raise damaged(path, f"`{unsafe[0][:120]}` leads out of its folder")
     try:
+        refuse_unfit_paths({member.name for member in members})
         return {member.name: File(member.read()) for member in members}
-    except Unreadable as problem:
+    except (TreeRefused, Unreadable) as problem:
         raise damaged(path, str(problem).rstrip(".")) from problem
