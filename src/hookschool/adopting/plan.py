@@ -5,7 +5,6 @@ import json
 import os
 import posixpath
 import re
-import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
@@ -14,6 +13,7 @@ from hookschool.adopting.json_text import append_to_list, line_ending_of
 from hookschool.adopting.recipe import CASES, SETTINGS, CannotAdopt, Recipe
 from hookschool.harness import write_whole
 from hookschool.knowledge.secret_values import holds_values, without_secrets
+from hookschool.manifests import parse_toml
 
 MAX_BYTES = 512 * 2**10
 _BOM = "\ufeff"
@@ -113,7 +113,7 @@ def _with_handlers(text: str, recipe: Recipe) -> str:
     if not merged.strip():
         merged = "{}" + line_ending_of(text)
     try:
-        settings = json.loads(merged, parse_constant=_refuse_constant)
+        settings = json.loads(merged, parse_int=float, parse_constant=_refuse_constant)
     except (ValueError, RecursionError) as error:
         raise CannotAdopt(
             f"{SETTINGS} is not valid JSON ({error}), so Claude Code ignores it. "
@@ -145,16 +145,17 @@ def _with_cases(text: str, recipe: Recipe) -> str:
                 text += ending
             text += case.replace("\n", ending)
     try:
-        tomllib.loads(text.removeprefix(_BOM))
-    except tomllib.TOMLDecodeError:
+        _case_names(text)
+    except CannotAdopt:
         raise CannotAdopt(f"To add to {CASES}, write each of its cases as `[[case]]`.") from None
     return text
 
 
 def _case_names(text: str) -> list[object]:
-    try:
-        cases = tomllib.loads(text.removeprefix(_BOM)).get("case")
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise CannotAdopt(f"{CASES} is not valid TOML ({error}). Mend it first.") from None
+    cases = parse_toml(text.removeprefix(_BOM), Path(CASES), _unreadable).values.get("case")
     listed = cases if isinstance(cases, list) else []
     return [case.get("name") for case in listed if isinstance(case, dict)]
+
+
+def _unreadable(path: Path, line: int, message: str) -> CannotAdopt:
+    return CannotAdopt(f"{path}, line {line}: {message} Mend it first.")

@@ -13,7 +13,7 @@ from hookschool.course.errors import fault_at
 from hookschool.course.families import PRACTICE, FamilyEntry, Variant
 from hookschool.course.questions import QUESTIONS, Question
 from hookschool.errors import ExplainedError
-from hookschool.harness import walk
+from hookschool.harness import refuse_unfit_paths, walk
 from hookschool.manifests import suggestion
 
 START_PAGE = "start.ipynb"
@@ -99,6 +99,7 @@ class Course:
             if lesson.notebook not in found:  # not sooner, since grading needs no notebooks
                 message = f"The lesson has no notebook. Save one as lessons/{lesson.notebook}."
                 raise fault_at(lesson.path / LESSON_MANIFEST, 1, message)
+        refuse_unfit_paths(found)
         return found
 
     def owns(self, path: Path) -> bool:

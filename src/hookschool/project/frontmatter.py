@@ -47,7 +47,7 @@ def _parse(text: str, first_line: int) -> Any:
         if isinstance(node, yaml.MappingNode):
             pairs = [(str(k.value), value_of(v), k.start_mark.line + 1) for k, v in node.value]
             return located(node.start_mark.line + 1, pairs)
-        if node.tag.endswith((":bool", ":int", ":float", ":null")):
+        if node.tag.endswith((":bool", ":int", ":float", ":null")) and len(node.value) < 100:
             return yaml.safe_load(node.value)
         return node.value
 

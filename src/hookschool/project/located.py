@@ -43,8 +43,13 @@ def _parse_object(
     return located(first_line, entries), end
 
 
+def _number(digits: str) -> float:
+    """A long one is rounded, as in JavaScript. Python's `int` refuses thousands of digits."""
+    return int(digits) if len(digits) < 20 else float(digits)
+
+
 def parse_located(text: str) -> Any:
-    decoder: Any = json.JSONDecoder()
+    decoder: Any = json.JSONDecoder(parse_int=_number)
     scanner: Any = json.scanner
     decoder.parse_object = _parse_object
     decoder.scan_once = scanner.py_make_scanner(decoder)  # the C scanner ignores parse_object

@@ -82,6 +82,8 @@ class Workspace:
                 else:
                     shutil.copy2(path, copy)
             return unfinished.rename(backup)
+        except RecursionError:
+            raise OSError("its folders are nested too deeply to copy") from None
         finally:
             shutil.rmtree(unfinished, ignore_errors=True)
 
