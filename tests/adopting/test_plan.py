@@ -136,7 +136,7 @@ def test_a_link_is_followed_inside_the_project_only(clinic):
         ({SETTINGS: {"hooks": []}}, "object"),
         ({SETTINGS: {"hooks": {"PreToolUse": {}}}}, "list"),
         ({f"{SETTINGS}/a": ""}, "plain file"),
-        ({CASES: "[[case]\n"}, "not valid TOML .*line 1"),
+        ({CASES: "[[case]\n"}, "line 1: This is not valid TOML"),
         ({CASES: 'case = [{name = "a"}]'}, "each of its cases"),
         ({GUARD.script: "print('mine')"}, "another script"),
     ],
