@@ -32,6 +32,7 @@ def line_of(path, words):
     ("name", "old", "new", "says"),
     [
         (MANIFEST, '"My course"', '"My course', "not valid TOML"),
+        (MANIFEST, "id =", "```toml\nid =", "Remove the lines of backticks"),
         (MANIFEST, 'title = "My', 'titel = "My', "Did you mean `title`?"),
         (MANIFEST, 'title = "Guards"', "title = 3", "`title` has to be text"),
         (MANIFEST, "[[part]]", "[part]", "double brackets"),
@@ -117,8 +118,9 @@ def test_a_fault_in_a_long_list_is_at_its_item(own_course):
 
 def test_manifests_as_windows_saves_them(own_course):
     text = (own_course / LESSON).read_text()
-    (own_course / LESSON).write_text(text, encoding="utf-8-sig", newline="\r\n")
-    assert load_course(own_course).lessons[0].minutes == 10
+    for newline in ("\r\n", "\r"):
+        (own_course / LESSON).write_text(text, encoding="utf-8-sig", newline=newline)
+        assert load_course(own_course).lessons[0].minutes == 10
     (own_course / LESSON).write_text(text, encoding="utf-16")
     assert "Save it as UTF-8" in fault_in(own_course)
 

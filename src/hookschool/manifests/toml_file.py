@@ -30,7 +30,7 @@ def read_toml(path: Path, refusal: Refusal, advice: str = _USUAL_ADVICE) -> Tabl
     if len(data) > limits.MAX_BYTES:
         raise refusal(path, 1, limits.TOO_BIG)
     try:
-        text = data.decode("utf-8-sig")
+        text = re.sub("\r\n?", "\n", data.decode("utf-8-sig"))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise refusal(path, line, "This text is not in UTF-8. Save it as UTF-8.") from None
@@ -71,6 +71,8 @@ def _advice_on(line: str) -> str:
         return "Use straight quotes, not curly ones."
     if "\N{NO-BREAK SPACE}" in line:
         return "The line holds a no-break space. Type an ordinary one."
+    if line.startswith("```"):
+        return "Remove the lines of backticks, which belong to the page that this was copied from."
     if "\\" in line:
         return "Put text with a backslash in single quotes."
     if re.match(r'\s*\w+\s*=\s*"(?!")[^"]*"[^"#]*"', line):
