@@ -130,6 +130,18 @@ def read_tree(folder: Path) -> Files:
     return load_tree(list_tree(folder))
 
 
+def read_plain(path: Path, limit: int, start: int = 0) -> bytes:
+    """A part of a regular file. A hook may have put a link or a pipe in its place."""
+    try:
+        with open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
+            if not stat.S_ISREG(os.fstat(file.fileno()).st_mode):
+                return b""
+            file.seek(start)
+            return file.read(limit)
+    except OSError:
+        return b""
+
+
 def write_tree(folder: Path, files: Files) -> None:
     for name, file in files.items():
         write_whole(folder / name, file.data, file.executable)

@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
-from hookschool.harness.evidence.raw import RequestKind, StopKind
+from hookschool.harness.evidence.raw import Caps, ReplyKind, RequestKind, StopKind
 from hookschool.harness.files import Files
+from hookschool.harness.model.prices import cost_of
 from hookschool.harness.scenario import Scenario
 from hookschool.harness.script import ROOT, Call, Tokens, calls_in
 
@@ -305,6 +306,14 @@ class ModelRequest:
     news: str  # the part after the model's last message
     tokens: Tokens  # what the reply claimed
     at: float = field(default=0.0, repr=False, compare=False)  # by the wall clock
+    session: str = field(default="", repr=False, compare=False)  # the id of the one that sent it
+    reply: ReplyKind = field(default="say", repr=False)  # `none` for an API error or a stall
+    caps: Caps | None = field(default=None, repr=False, hash=False)  # known only for a program
+
+    @property
+    def cost(self) -> float:
+        """Of the reply, in dollars. It is worked out from the scripted model's own counts."""
+        return cost_of(self.model, self.tokens)
 
 
 @dataclass(frozen=True)
@@ -365,6 +374,7 @@ class Run:
     trouble: str | None  # in plain words: it hung, flooded, left a process behind, ...
     cut_short: StopKind | None = None
     traces: tuple[str, ...] = ()  # the paths of those that a site was watched for
+    touched: frozenset[str] = frozenset()  # the project's files that changed, even for a moment
     sought_network: float | None = None  # when a site without one last saw an attempt
 
     def _all(self, kind: type[_M]) -> tuple[_M, ...]:

@@ -48,7 +48,7 @@ class Scenario:
     # The project.
     files: Changes = field(default_factory=dict)  # laid over the files under test
     setup: str = ""  # shell, run in the project before the script
-    remote: bool = False  # a bare `origin` that is always one commit behind
+    remote: bool = False  # an `origin` that is always one commit behind
     project_name: str = "project"
     home_folder: str = "home/"  # files with this prefix go to the pretend home
     start_in: str = ""

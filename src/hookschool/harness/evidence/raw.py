@@ -4,7 +4,11 @@ from typing import Any, Literal, NotRequired, TypedDict
 
 # A line of Claude Code's own stream, or the worker's note of a prompt or a shell command.
 Message = dict[str, Any]
+WORKERS_NOTES = frozenset({"prompt", "shell", "program_ended", "user_answer", "unstreamed_hook"})
 
+ReplyKind = Literal["call", "say", "none"]
+# How a call went, as the model heard it. Only a command that has run has an exit code.
+ResultSeen = Literal["output", "exit_code", "error"]
 RequestKind = Literal["main", "subagent", "compaction", "prompt_hook", "agent_hook"]
 StopKind = Literal[
     "cancelled",
@@ -46,6 +50,13 @@ class Snapshot(TypedDict):
     remote_moved: bool
 
 
+class Caps(TypedDict):
+    """The `--max-turns` and `--max-budget-usd` with which a program started Claude Code."""
+
+    turns: int | None
+    dollars: float | None
+
+
 class Request(TypedDict):
     """A request to the scripted model, and its reply."""
 
@@ -60,6 +71,10 @@ class Request(TypedDict):
     text: str
     news: str
     tokens: tuple[int, ...]
+    session: str
+    caps: Caps | None
+    results: dict[str, ResultSeen]  # by call, for those in `news`
+    reply: ReplyKind
     call_id: str
     call_input: dict[str, Any] | None
     snapshot: int

@@ -6,7 +6,7 @@ from dataclasses import replace
 from types import MappingProxyType
 
 from hookschool.harness.errors import HarnessError
-from hookschool.harness.evidence import doubts, trouble
+from hookschool.harness.evidence import claims, doubts, trouble
 from hookschool.harness.evidence.debug_log import read_debug_log
 from hookschool.harness.evidence.firings import Firing, Identifier
 from hookschool.harness.evidence.raw import Evidence, Message, Request, Snapshot
@@ -47,9 +47,11 @@ def read_evidence(evidence: Evidence, given: Files, scenario: Scenario) -> Run:
         trouble=None,
         cut_short=evidence["stopped"]["kind"] if evidence["stopped"] else None,
         traces=tuple(evidence.get("traces", ())),
+        touched=frozenset(name for each in evidence["snapshots"][1:-1] for name in each["files"]),
         sought_network=evidence.get("sought_network"),
     )
-    run = replace(run, trouble=trouble.describe(run, evidence["stopped"], debug_log))
+    described = trouble.describe(run, evidence["stopped"], debug_log)
+    run = replace(run, trouble=described or claims.false_claim(run, evidence))
     if not run.trouble:
         doubts.insist_on_a_readable_log(evidence, debug_log, firings, unexplained)
         doubts.insist_on_fair_timeouts(evidence, debug_log, firings)
@@ -124,7 +126,7 @@ def _call(
         id=call.use["id"],
         tool=call.use["name"],
         input=MappingProxyType(asked["call_input"] or {}),
-        outcome=call.outcome,
+        outcome=claims.outcome_of(call.outcome, call.use["id"], evidence),
         result=call.result,
         told=following["news"] if following else "",
         hooks=tuple(hook for firing in firings for hook in firing.hook_runs()),
@@ -157,6 +159,9 @@ def _request(raw: Request) -> ModelRequest:
         news=raw["news"],
         tokens=tuple(raw["tokens"]),
         at=raw["at"],
+        session=raw["session"],
+        reply=raw["reply"],
+        caps=raw["caps"],
     )
 
 

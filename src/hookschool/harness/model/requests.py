@@ -1,9 +1,10 @@
 """Read a Messages API request: who is asking, and what it says."""
 
 import json
+import re
 from typing import Any
 
-from hookschool.harness.evidence.raw import RequestKind
+from hookschool.harness.evidence.raw import RequestKind, ResultSeen
 from hookschool.harness.scenario import Judge
 from hookschool.harness.script import Call, Reply, Say
 
@@ -23,11 +24,33 @@ def text_of(content: Any) -> str:
     return ""
 
 
+def _new_messages(request: dict[str, Any]) -> list[Any]:
+    messages = list(request["messages"])
+    own = [at for at, message in enumerate(messages) if message["role"] == "assistant"]
+    return messages[max(own, default=-1) + 1 :]
+
+
 def news_in(request: dict[str, Any]) -> str:
     """What the model is told for the first time: all that follows its own last message."""
-    messages = request["messages"]
-    own = [at for at, message in enumerate(messages) if message["role"] == "assistant"]
-    return text_of(messages[max(own, default=-1) + 1 :])
+    return text_of(_new_messages(request))
+
+
+def results_in(request: dict[str, Any]) -> dict[str, ResultSeen]:
+    """How each call in the news went, by its id."""
+    contents = (message["content"] for message in _new_messages(request))
+    blocks = (block for content in contents if isinstance(content, list) for block in content)
+    return {each["tool_use_id"]: _result_seen(each) for each in blocks if "tool_use_id" in each}
+
+
+def _result_seen(block: dict[str, Any]) -> ResultSeen:
+    if not block.get("is_error"):
+        return "output"
+    return "exit_code" if re.match(r"Exit code \d", text_of(block)) else "error"
+
+
+def session_of(request: dict[str, Any]) -> str:
+    found = re.search(r'"session_id":"([^"]*)', request.get("metadata", {}).get("user_id", ""))
+    return found[1] if found else ""
 
 
 def tools_in(request: dict[str, Any]) -> list[str]:

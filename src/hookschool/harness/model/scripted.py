@@ -7,17 +7,20 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import Any
 
-from hookschool.harness.evidence.raw import Request
+from hookschool.harness.evidence.raw import Caps, ReplyKind, Request
 from hookschool.harness.model.requests import (
     kind_of,
     news_in,
+    results_in,
+    session_of,
     side_reply,
     text_of,
     tools_in,
     verdict_on,
 )
 from hookschool.harness.scenario import Judge
-from hookschool.harness.script import ApiError, Call, Reply, Say, Stall
+from hookschool.harness.script import ApiError, Call, Opening, Reply, Say, Shell, Stall
+from hookschool.harness.worker.caps import caps_in_force
 from hookschool.harness.worker.effects import Effects
 from hookschool.harness.worker.stage import Stage
 
@@ -31,6 +34,10 @@ def _placed(replies: Sequence[Reply], within: Sequence[int] = ()) -> _Waiting:
     return deque(([*within, index], reply) for index, reply in enumerate(replies))
 
 
+def _reply_kind(reply: Reply) -> ReplyKind:
+    return "call" if isinstance(reply, Call) else "say" if isinstance(reply, Say) else "none"
+
+
 class ScriptedModel:
     def __init__(self, stage: Stage, effects: Effects, judge: Judge) -> None:
         self.requests: list[Request] = []
@@ -41,9 +48,11 @@ class ScriptedModel:
         self._replies: _Waiting = deque()
         self._owed = 0
         self._subagents: dict[str, _Waiting] = {}
+        self._by_a_program = False
 
-    def begin_turn(self, replies: Sequence[Reply]) -> None:
+    def begin_turn(self, opening: Opening, replies: Sequence[Reply]) -> None:
         self._turn += 1
+        self._by_a_program = isinstance(opening, Shell)
         self._replies = _placed(replies)
         self._owed = len(list(takewhile(lambda reply: isinstance(reply, Call), replies)))
 
@@ -76,6 +85,10 @@ class ScriptedModel:
                 "text": text_of(request["messages"]),
                 "news": news_in(request),
                 "tokens": reply.tokens if isinstance(reply, Call | Say) else (0, 0),
+                "session": session_of(request),
+                "caps": self._caps_of(session_of(request)),
+                "results": results_in(request),
+                "reply": _reply_kind(reply),
                 "call_id": call_id,
                 "call_input": dict(reply.input) if isinstance(reply, Call) else None,
                 "snapshot": -1 if aside else self._effects.snapshot(),
@@ -84,6 +97,12 @@ class ScriptedModel:
         if isinstance(reply, Call):
             reply = replace(reply, input=self._stage.real.within(reply.input))
         return reply, call_id
+
+    def _caps_of(self, session: str) -> Caps | None:
+        last = self.requests[-1] if self.was_asked() else None
+        if last and last["session"] == session:
+            return last["caps"]
+        return caps_in_force() if self._by_a_program else None
 
     def _next_reply(self, request: dict[str, Any]) -> tuple[list[int], Reply]:
         if kind_of(request) == "subagent":

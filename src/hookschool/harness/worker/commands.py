@@ -1,25 +1,25 @@
 """Run a scenario's shell commands: its set-up, its services and its Shell steps."""
 
-import json
 import socket
 import subprocess
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 from hookschool.harness.evidence.raw import Message
+from hookschool.harness.files import read_plain
 from hookschool.harness.scenario import Service
 from hookschool.harness.script import Shell
 from hookschool.harness.system.limits import MAX_OUTPUT_BYTES
 from hookschool.harness.system.supervisor import Supervisor
-from hookschool.harness.worker.effects import read_plain
 from hookschool.harness.worker.observer import MARK
 from hookschool.harness.worker.session import SERVER_LOG
 from hookschool.harness.worker.stage import Stage
+from hookschool.harness.worker.tap_receiver import TapReceiver
 
 _SDK_TAP = Path(__file__).with_name("sdk_tap")
-_MAX_TAP_BYTES = 16 * 2**20
 
 
 class Commands:
@@ -30,6 +30,10 @@ class Commands:
         self._stage = stage
         self._env = env
         self._supervisor = supervisor
+
+    @cached_property
+    def _tap(self) -> TapReceiver:
+        return TapReceiver()
 
     def set_up(self, line: str) -> None:
         process, _, stderr = self._start(line, {}, self._stage.project)
@@ -63,6 +67,7 @@ class Commands:
             "PYTHONPATH": search_path,
             "HOOKSCHOOL_NOTES": str(self._stage.notes),
             "HOOKSCHOOL_MARK": MARK,
+            "HOOKSCHOOL_TAP": str(self._tap.port),
         }
         if step.stdin is not None:  # fed like a hook, so given what a hook is given
             env["CLAUDE_PROJECT_DIR"] = str(self._stage.project)
@@ -76,10 +81,7 @@ class Commands:
             self._supervisor.end_processes()
         outcome |= {"code": process.wait(), "overran": overran, "left_running": left}
         outcome |= {"stdout": self._output(stdout), "stderr": self._output(stderr)}
-        tap = self._stage.notes / "tap.jsonl"
-        whole_lines = read_plain(tap, _MAX_TAP_BYTES).split(b"\n")[:-1]
-        tap.unlink(missing_ok=True)
-        return [json.loads(line) for line in whole_lines], outcome
+        return self._tap.take(), outcome
 
     def _overruns(
         self, process: subprocess.Popen[bytes], limit: float | None, has_asked: Callable[[], bool]

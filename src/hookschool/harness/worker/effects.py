@@ -1,30 +1,21 @@
-"""Watch what a run changes: the project's files and the remote's refs."""
+"""Watch what a run changes: the project's files and the remote."""
 
 import base64
 import os
-import stat
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
 from hookschool.harness.evidence.raw import FileState, Snapshot
-from hookschool.harness.files import MAX_FILE_BYTES, MAX_FILES, walk
+from hookschool.harness.files import MAX_FILE_BYTES, MAX_FILES, read_plain, walk
 from hookschool.harness.site import Site
 from hookschool.harness.worker.stage import Stage
 
 MAX_RECORDED_BYTES = 24 * 2**20
 
-_Signature = tuple[int, int, int, int]
-
-
-def read_plain(path: Path, limit: int) -> bytes:
-    """The start of a regular file. A hook may have put a link or a pipe in its place."""
-    try:
-        with open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
-            return file.read(limit) if stat.S_ISREG(os.fstat(file.fileno()).st_mode) else b""
-    except OSError:
-        return b""
+# The time of the last change is one that no program can set back.
+_Signature = tuple[int, int, int, int, int]
 
 
 def _listing(folder: Path, prefix: str) -> dict[str, Path]:
@@ -36,7 +27,8 @@ def _with_signatures(paths: Mapping[str, Path]) -> Iterator[tuple[str, tuple[Pat
     for name, path in paths.items():
         with suppress(OSError):
             status = path.lstat()
-            yield name, (path, (status.st_mode, status.st_size, status.st_mtime_ns, status.st_ino))
+            times = (status.st_mtime_ns, status.st_ctime_ns)
+            yield name, (path, (status.st_mode, status.st_size, status.st_ino, *times))
 
 
 class Effects:
@@ -58,7 +50,8 @@ class Effects:
             if self._seen.get(name) != signature:
                 changed[name] = {"data": self._content(path), "mode": signature[0]}
         self._seen = now
-        self.snapshots.append({"files": changed, "remote_moved": self._rewind_remote()})
+        moved = self._stage.remote.rewind() if self._stage.remote else False
+        self.snapshots.append({"files": changed, "remote_moved": moved})
         return len(self.snapshots) - 1
 
     def _watched(self, with_home: bool) -> dict[str, Path]:
@@ -74,13 +67,3 @@ class Effects:
         data = read_plain(path, min(MAX_FILE_BYTES, self._room))
         self._room -= len(data)
         return base64.b64encode(self._stage.neutral.data(data)).decode()
-
-    def _rewind_remote(self) -> bool:
-        """Undo a push, so that the next attempt has something to push too.
-
-        The remote starts with packed refs alone, and a push writes loose ones.
-        """
-        pushed = list(walk(self._stage.remote / "refs"))
-        for ref in pushed:
-            ref.unlink(missing_ok=True)
-        return bool(pushed)

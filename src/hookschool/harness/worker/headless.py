@@ -23,15 +23,14 @@ from hookschool.harness.system.processes import confine_this_process
 from hookschool.harness.system.supervisor import Stopped, Supervisor
 from hookschool.harness.worker.commands import Commands
 from hookschool.harness.worker.dry_shell import dry_shell_settings
-from hookschool.harness.worker.effects import Effects, read_plain
+from hookschool.harness.worker.effects import Effects
+from hookschool.harness.worker.growing_file import GrowingFile
 from hookschool.harness.worker.observer import events_named_in, observer_settings
 from hookschool.harness.worker.overhearing import overheard, overhearing_env
 from hookschool.harness.worker.repository import git_setup
 from hookschool.harness.worker.session import Session
 from hookschool.harness.worker.stage import Stage, temporary_stage, walls_around
 from hookschool.harness.worker.traces import Traces
-
-_MAX_DEBUG_BYTES = 24 * 2**20
 
 
 class HeadlessRun:
@@ -43,6 +42,8 @@ class HeadlessRun:
         self._effects = Effects(stage, scenario.home_folder, scenario.site)
         self._model = ScriptedModel(stage, self._effects, scenario.judge)
         self._log: list[Message] = []
+        self._debug_log = GrowingFile(stage.notes / "debug.log")
+        self._payloads = GrowingFile(stage.payloads)
         self._session: Session | None = None
         self._unplayed = 0
         self._service_output = ""
@@ -58,17 +59,15 @@ class HeadlessRun:
             self.supervisor.finish()
         self._effects.snapshot()  # the state after a call that was cut short
         self._effects.snapshot(with_home=True)
-        debug_log = read_plain(self._stage.notes / "debug.log", _MAX_DEBUG_BYTES)
-        payloads = read_plain(self._stage.payloads, _MAX_DEBUG_BYTES)
         return {
-            "payloads": payloads.decode(errors="replace"),
+            "payloads": self._payloads.text(),
             "log": self._log,
             "service_output": self._service_output,
             "requests": self._model.requests,
             "snapshots": self._effects.snapshots,
-            "debug_log": debug_log.decode(errors="replace"),
+            "debug_log": self._debug_log.text(),
             "unplayed": self._unplayed,
-            "debug_log_whole": len(debug_log) < _MAX_DEBUG_BYTES,
+            "debug_log_whole": self._debug_log.is_whole,
             "printed": overheard(self._stage.notes),
             "traces": self._traces.look(),
             "sought_network": self._network.look(),
@@ -80,6 +79,8 @@ class HeadlessRun:
         self.supervisor.note_progress()
         self._network.look()
         self._traces.look()
+        self._debug_log.catch_up()
+        self._payloads.catch_up()
         reply, call_id = self._model.answer(request)
         if isinstance(reply, Cut) and self._session:
             self._session.stop_waiting()
@@ -99,7 +100,7 @@ class HeadlessRun:
 
         commands = Commands(stage, env, self.supervisor)
         if not scenario.site:
-            commands.set_up(git_setup(scenario.remote) + scenario.setup)
+            commands.set_up(git_setup(stage.remote) + scenario.setup)
         elif scenario.setup:
             commands.set_up(scenario.setup)
             self._network.forget()  # it may have waited for a server of its own
@@ -110,7 +111,7 @@ class HeadlessRun:
         session: Session | None = None
         flags: Sequence[str] = ()
         for opening, replies in turns(scenario.script):
-            self._model.begin_turn(replies)
+            self._model.begin_turn(opening, replies)
             self.supervisor.note_progress()
             if isinstance(opening, Restart):
                 if session:

@@ -55,7 +55,7 @@ def _answer_first_questions(stage: Stage, key: str) -> None:
 
 def _set_up(scenario: Scenario, stage: Stage, env: dict[str, str], supervisor: Supervisor) -> None:
     commands = Commands(stage, env, supervisor)
-    commands.set_up(git_setup(scenario.remote) + scenario.setup)
+    commands.set_up(git_setup(stage.remote) + scenario.setup)
     for service in scenario.services:
         commands.start_service(service)
     supervisor.patience = math.inf  # the learner may stay as long as they like

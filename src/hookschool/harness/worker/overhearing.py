@@ -4,9 +4,8 @@ import shlex
 from pathlib import Path
 
 from hookschool.harness.evidence.raw import Printed
-from hookschool.harness.files import write_whole
+from hookschool.harness.files import read_plain, write_whole
 from hookschool.harness.system.limits import MAX_OUTPUT_BYTES
-from hookschool.harness.worker.effects import read_plain
 
 # Claude Code hands it every shell line as one word: a hook's, and those of Bash calls too.
 _WRAPPER = """#!/bin/sh

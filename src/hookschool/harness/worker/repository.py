@@ -2,8 +2,10 @@
 
 import shlex
 
+from hookschool.harness.worker.remote import Remote
+
 # Git's background upkeep would look like a process that a hook left behind.
-_QUIET_GIT = "[gc]\nauto = 0\n[maintenance]\nauto = false\n[receive]\nautogc = false\n"
+_QUIET_GIT = "[gc]\nauto = 0\n[maintenance]\nauto = false\n"
 
 _REPOSITORY = """
 git -c init.defaultBranch=main init -q --template=
@@ -13,16 +15,16 @@ git commit -q --allow-empty -m 'Start the project'
 """
 
 _REMOTE = """
-git clone -q --bare --template= . ../remote.git
-printf '%s' {quiet} >> ../remote.git/config
-git remote add origin "$(cd ../remote.git && pwd)"
-git update-ref refs/remotes/origin/main HEAD
-git branch -q --set-upstream-to origin/main
+mkdir {folder}
+git remote add origin {url}
+git push -q --set-upstream origin main
 git commit -q --allow-empty -m 'Work that is not pushed yet'
 """
 
 
-def git_setup(remote: bool) -> str:
+def git_setup(remote: Remote | None) -> str:
     """Shell, to be run in the project."""
-    steps = _REPOSITORY + (_REMOTE if remote else "")
-    return "set -e" + steps.format(quiet=shlex.quote(_QUIET_GIT))
+    steps = _REPOSITORY.format(quiet=shlex.quote(_QUIET_GIT))
+    if remote:
+        steps += _REMOTE.format(folder=shlex.quote(str(remote.folder)), url=remote.url)
+    return f"set -e{steps}"

@@ -4,6 +4,7 @@ import json
 import os
 import shlex
 import signal
+import socket
 import subprocess
 import threading
 import time
@@ -15,12 +16,12 @@ from typing import Any
 from hookschool.harness.binary import claude_binary
 from hookschool.harness.environment import MODEL
 from hookschool.harness.evidence.raw import Message
+from hookschool.harness.files import read_plain
 from hookschool.harness.scenario import Scenario
 from hookschool.harness.settings import combine
 from hookschool.harness.system.limits import MAX_OUTPUT_BYTES
 from hookschool.harness.system.supervisor import Stopped, Supervisor
 from hookschool.harness.worker.dry_shell import SHELL_VARIABLE
-from hookschool.harness.worker.effects import read_plain
 from hookschool.harness.worker.stage import Stage
 from hookschool.harness.worker.user import Approver
 
@@ -101,7 +102,10 @@ class Session:
         self._approver = Approver(user, self._decide, supervisor) if user else None
         self._debug_log = stage.notes / "debug.log"
         self._stderr = stage.notes / "claude.stderr"
-        with self._stderr.open("wb") as stderr:
+        # Sockets, because a hook could open a pipe through /proc and write in Claude Code's name.
+        (self._stdin, its_stdin), (stdout, its_stdout) = socket.socketpair(), socket.socketpair()
+        self._stdout = stdout.makefile("rb")
+        with its_stdin, its_stdout, self._stderr.open("wb") as stderr:
             self._process = subprocess.Popen(
                 [
                     *claude_command(scenario, stage, settings),
@@ -112,8 +116,8 @@ class Session:
                 ],
                 cwd=stage.cwd,
                 env=environment,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
+                stdin=its_stdin.fileno(),
+                stdout=its_stdout.fileno(),
                 stderr=stderr,
             )
         if scenario.vetoed_tool:
@@ -175,9 +179,8 @@ class Session:
     def close(self) -> None:
         if self._hooks_running:  # they end with the session, so none may be waiting for a core
             self._supervisor.let_settle()
-        assert self._process.stdin is not None
-        with suppress(BrokenPipeError):
-            self._process.stdin.close()
+        with self._sending:
+            self._stdin.close()
         while self._receive():
             pass
         self._process.wait()
@@ -198,16 +201,13 @@ class Session:
         self._send({"type": "control_response", "response": answer})
 
     def _send(self, message: dict[str, Any]) -> None:
-        assert self._process.stdin is not None
-        with self._sending, suppress(BrokenPipeError, ValueError):  # the next read reports its end
-            self._process.stdin.write(json.dumps(message).encode() + b"\n")
-            self._process.stdin.flush()
+        with self._sending, suppress(OSError):  # the next read reports its end
+            self._stdin.sendall(json.dumps(message).encode() + b"\n")
 
     def _receive(self) -> dict[str, Any] | None:
-        assert self._process.stdout is not None
         # A hook's output stands twice in a message, and escaping can double it again.
         limit = 4 * MAX_OUTPUT_BYTES
-        line = self._process.stdout.readline(limit)
+        line = self._stdout.readline(limit)
         self._room -= len(line)
         if len(line) == limit or self._room < 0:
             self._supervisor.stop("hook_flood")

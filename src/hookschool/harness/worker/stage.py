@@ -19,6 +19,7 @@ from hookschool.harness.scenario import Scenario
 from hookschool.harness.script import PROJECT, ROOT
 from hookschool.harness.site import Site
 from hookschool.harness.worker.ports import free_port, with_port
+from hookschool.harness.worker.remote import Remote
 
 _MCP_STUB = Path(__file__).with_name("mcp_stub.py")
 _LEARNERS_OWN = re.compile(r"GIT_(AUTHOR|COMMITTER|CONFIG)_\w+|PYTHONPATH|TZ|USER")
@@ -45,7 +46,7 @@ class Stage:
         self.project = self.root / scenario.project_name
         self.cwd = self.project / scenario.start_in
         self.home = self.root / "home"
-        self.remote = self.root / "remote.git"
+        self.remote = Remote(self.root / "remote.git") if scenario.remote else None
         self.notes = self.root / "harness"
         self.payloads = self.notes / "payloads.jsonl"
         self.ports = {
@@ -57,7 +58,8 @@ class Stage:
         self.real = Translation({PROJECT: str(self.project), ROOT: str(self.root)})
         folders = {str(self.root): ROOT, _slug(str(self.root)): _slug(ROOT)}
         ports = {f":{free}": f":{usual}" for usual, free in self._swapped.items()}
-        self.neutral = Translation(folders | ports, unique=True)
+        remote = {self.remote.url: f"{ROOT}/remote.git"} if self.remote else {}
+        self.neutral = Translation(folders | ports | remote, unique=True)
         self._moved = Translation({old: self.real.text(new) for old, new in scenario.moved.items()})
         self._scenario = scenario
 

@@ -1,4 +1,4 @@
-"""Copy what passes between an SDK program and Claude Code to a file, and show it nothing extra.
+"""Copy what passes between an SDK program and Claude Code to the worker, and show it nothing extra.
 
 Python imports this at start-up in the programs that a Shell step runs. It waits for the program
 to import the SDK, so other scripts pay nothing.
@@ -10,9 +10,10 @@ import os
 import sys
 import time
 from collections.abc import AsyncIterator, Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
+from threading import get_ident
 from types import ModuleType
 from typing import Any
 
@@ -20,9 +21,19 @@ TRANSPORT = "claude_agent_sdk._internal.transport.subprocess_cli"
 Execute = Callable[[ModuleType], None]
 
 
+@cache
+def _sender(process: int, thread: int) -> Callable[[bytes], None]:
+    """Each has a connection of its own, so that their lines cannot mix."""
+    import socket
+
+    worker = socket.create_connection(("127.0.0.1", int(os.environ["HOOKSCHOOL_TAP"])), None)
+    worker.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return worker.sendall
+
+
 def _note(message: Any) -> None:
-    with Path(os.environ["HOOKSCHOOL_NOTES"], "tap.jsonl").open("a", encoding="utf-8") as tap:
-        tap.write(json.dumps({**message, "at": time.time()}) + "\n")
+    line = json.dumps({**message, "at": time.time()}) + "\n"
+    _sender(os.getpid(), get_ident())(line.encode())
 
 
 def _with_harness_flags(command: list[str], cwd: Path) -> list[str]:
