@@ -56,7 +56,7 @@ def _read_pack(wire: BufferedRWPair, room: int) -> bytes:
 
 def _joined(packs: Iterable[bytes]) -> bytes:
     count, objects = 0, b""
-    for pack in dict.fromkeys(packs):
+    for pack in packs:
         count += int.from_bytes(pack[8:_PACK_HEADER_BYTES])
         objects += pack[_PACK_HEADER_BYTES:-_CHECKSUM_BYTES]
     whole = b"PACK" + (2).to_bytes(4) + count.to_bytes(4) + objects
@@ -82,6 +82,7 @@ class Remote:
             if self._pre_receive is None:  # the first look, which follows the set-up
                 self._pre_receive = read_plain(self.folder / "hooks/pre-receive", MAX_FILE_BYTES)
             moved, self._moved, self._refs = self._moved, False, dict(self._first_refs)
+            del self._packs[1:]
         return moved
 
     def _talk(self, wire: BufferedRWPair) -> None:
