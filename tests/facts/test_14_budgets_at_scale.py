@@ -64,7 +64,8 @@ def test_a_subagents_turns_do_not_count_towards_the_turn_cap(headless):
 
 def test_a_subagents_spend_counts_towards_the_budget_and_shares_its_models_entry(headless):
     _, result, requests = headless["dear subagent"]
-    assert (result["subtype"], requests.count("subagent")) == ("error_max_budget_usd", 2)
+    assert result["subtype"] == "error_max_budget_usd"
+    assert requests.count("subagent") in (2, 3)  # a third may be on its way, and is not billed
     assert [used["outputTokens"] for used in result["modelUsage"].values()] == [8_100]
 
 

@@ -1,4 +1,4 @@
-"""The price of a reply, which graders work out for themselves, is the one that Claude Code gives."""
+"""Graders work out the price of a reply for themselves. It is what Claude Code charges."""
 
 from itertools import pairwise
 
