@@ -78,8 +78,18 @@ class Instructor:
         return path.read_text(encoding="utf-8")
 
     def cells(self, title):
-        rows = csv.DictReader(self.upload().splitlines())
-        return [row[title] for row in rows if "Points Possible" not in row.get("Student", "")]
+        """What the roster's column holds once the upload has been applied to it."""
+
+        def by_student(text):
+            rows = csv.DictReader(text.splitlines())
+            key = "ID" if "Student" in rows.fieldnames else rows.fieldnames[0]
+            return {row[key]: row.get(title) for row in rows if row[key]}
+
+        before = by_student(self.roster.read_text(encoding="utf-8"))
+        uploaded = by_student(self.upload())
+        return [
+            cell or "" if uploaded.get(id) is None else uploaded[id] for id, cell in before.items()
+        ]
 
     def page(self, id):
         return (self.out / f"feedback/{id}.html").read_text(encoding="utf-8")

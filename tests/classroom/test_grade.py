@@ -95,10 +95,9 @@ def test_a_messy_canvas_download(tmp_path):
     assert "Not on the roster" in said
 
     upload = table(out / "canvas-upload.csv")
-    cells = [row["Hookschool (8)"] for row in upload]
-    assert float(cells.pop(5)) == pytest.approx(10 * float(part), abs=0.06)
-    assert cells == ["10.00", "10", "10", "", "", "EX", "2.00"]
-    assert [row["Essay (7)"] for row in upload][:3] == ["5.00", "4.50", "3.00"]
+    cells = {row["ID"]: row["Hookschool (8)"] for row in upload}
+    assert float(cells.pop("105")) == pytest.approx(10 * float(part), abs=0.06)
+    assert cells == {"101": "10", "102": "10"}
 
     pages = {path.name: path.read_text(encoding="utf-8") for path in out.rglob("*.html")}
     assert pages.keys() == {"class.html", *(f"{id}.html" for id in rows)}
@@ -146,7 +145,7 @@ def test_a_messy_moodle_download_with_a_worksheet_saved_by_excel(tmp_path):
     upload = table(source / "out/moodle-upload.csv", delimiter=";")
     cells = [row["Grade"] for row in upload]
     assert float(cells.pop(2).replace(",", ".")) == pytest.approx(100 * float(part), abs=0.6)
-    assert cells == ["100", "100", "", ""]
+    assert cells == ["100", "100"]
     assert {row["Last modified (grade)"] for row in upload} == {"-"}
     assert upload[2]["Feedback comments"] == "Good start"
     again, said = grade_class(source, source / "out", "--roster", source / "grades.csv")
@@ -167,13 +166,16 @@ def test_a_rerun_grades_only_changed_answers(tmp_path, workspace):
     assert (rows["bo"]["score"], "run this time: 1." in said) == ("1", True)
 
 
-def test_a_changed_harness_is_not_recalled(tmp_path, monkeypatch):
+@pytest.mark.parametrize("part", ["harness/a.py", "testing/a.py", "new/deep/a.txt", "errors.py"])
+def test_a_mark_is_not_recalled_after_a_change_in_any_part_but_a_front_end(
+    part, tmp_path, monkeypatch
+):
     monkeypatch.setattr(mark_cache, "PACKAGE", tmp_path)
     keys = []
-    for changed in ("harness/a.py", "cli/a.py", "harness/a.py"):
+    for changed in (part, "cli/a.py", "__pycache__/a.pyc", part):
         put(tmp_path, {changed: b"%d" % len(keys)})
         keys.append(mark_cache.MarkCache(tmp_path, COURSE, sandboxed=True).key(NO_PUSH, SOLVED))
-    assert keys[0] == keys[1] != keys[2]
+    assert keys[0] == keys[1] == keys[2] != keys[3]
 
 
 @pytest.mark.parametrize("option", ["--course", "--out"])

@@ -152,6 +152,7 @@ def test_adjustments_survive_reruns_and_show_on_the_feedback_page(teacher):
         ("id,score\n1,-2", "from 0 to 10"),
         ("id,score\n1,85", "from 0 to 10"),
         ("id,score\n1,7,5", "a cell too many"),
+        ("id,score\n1.02E+14,2", "shortened an id"),
         ("id,waive_late\n1,maybe", "yes, no or empty"),
         ("id,note\nAda,a\nada ,b", "two rows for the id `ada`"),
     ],
@@ -215,28 +216,44 @@ def test_the_class_page_names_who_needs_help_and_has_both_orders(teacher):
     assert sorted(ordered, key=alphabetical) == ordered
 
 
+def date(day):
+    return day and f"2026-03-{day:02}T12:00:00.000000-07:00"
+
+
+@pytest.fixture
+def on_gradescope(teacher, tmp_path, monkeypatch):
+    """Lays out a submission, which is due on the 10th."""
+    monkeypatch.setattr(programs, "REQUIRED", ())
+    monkeypatch.setattr(container, "OWN_COURSE", teacher.course)
+
+    def lay_out(work, day, earlier=(), own_deadline=None):
+        root = tmp_path / "autograder"
+        (root / "source").mkdir(parents=True)
+        (root / "source/exercises.txt").write_text("one\nword\n")
+        (root / "source/assignment.toml").write_bytes(teacher.file.read_bytes())
+        zipfile.ZipFile(io.BytesIO(work)).extractall(root / "submission")
+        user = {"email": "bob@example.edu", "assignment": {"due_date": date(own_deadline)}}
+        metadata = {
+            "created_at": date(day),
+            "assignment": {"due_date": date(10)},
+            "users": [user],
+            "previous_submissions": [
+                {"submission_time": date(at), **each} for at, each in enumerate(earlier, 1)
+            ],
+        }
+        (root / "submission_metadata.json").write_text(json.dumps(metadata))
+        return root
+
+    return lay_out
+
+
 @pytest.mark.parametrize(
     ("day", "own_deadline", "earlier", "score"),
     [(9, None, 10, 8), (11, None, 2, 6.4), (11, None, 7, 7), (11, 12, 2, 8)],
 )
-def test_lateness_on_gradescope(teacher, tmp_path, monkeypatch, day, own_deadline, earlier, score):
-    def date(day):
-        return day and f"2026-03-{day:02}T12:00:00.000000-07:00"
-
-    monkeypatch.setattr(programs, "REQUIRED", ())
-    monkeypatch.setattr(container, "OWN_COURSE", teacher.course)
-    root = tmp_path / "autograder"
-    (root / "source").mkdir(parents=True)
-    (root / "source/exercises.txt").write_text("one\nword\n")
-    (root / "source/assignment.toml").write_bytes(teacher.file.read_bytes())
-    zipfile.ZipFile(io.BytesIO(teacher.work("ada", word="{} {}"))).extractall(root / "submission")
-    metadata = {
-        "created_at": date(day),
-        "assignment": {"due_date": date(10)},
-        "users": [{"email": "bob@example.edu", "assignment": {"due_date": date(own_deadline)}}],
-        "previous_submissions": [{"submission_time": date(8), "score": str(earlier)}],
-    }
-    (root / "submission_metadata.json").write_text(json.dumps(metadata))
+def test_lateness_on_gradescope(teacher, on_gradescope, day, own_deadline, earlier, score):
+    attempts = [{"score": str(earlier)}, {"score": "0.0", "autograder_error": True}]
+    root = on_gradescope(teacher.work("ada", word="{} {}"), day, attempts, own_deadline)
     results = container.results_for(root)
     assert results["score"] == score
     assert [(test.get("score"), test["visibility"]) for test in results["tests"]] == [
@@ -245,3 +262,19 @@ def test_lateness_on_gradescope(teacher, tmp_path, monkeypatch, day, own_deadlin
         (0, "after_published"),
         (None, "hidden"),
     ]
+
+
+@pytest.mark.parametrize("day", [9, 11])
+@pytest.mark.parametrize("is_readable", [True, False])
+def test_an_error_on_gradescope_keeps_the_on_time_score(teacher, on_gradescope, day, is_readable):
+    work = teacher.work("ada", "a", "{} crash") if is_readable else zipped({"a.pdf": b"%PDF"})
+    results = container.results_for(on_gradescope(work, day, [{"score": "9.5"}]))
+    assert (results["score"], results["extra_data"]["final"]) == (9.5, False)
+
+
+def test_gradescope_s_timeout_leaves_what_was_graded_by_then(teacher, on_gradescope):
+    written = []
+    container.results_for(on_gradescope(teacher.work("ada"), 9), on_progress=written.append)
+    states = [(results["score"], results["extra_data"]["final"]) for results in written]
+    assert list(dict.fromkeys(states)) == [(0, False), (2, False), (8, False), (10, True)]
+    assert "time ran out" in written[0]["tests"][0]["output"]

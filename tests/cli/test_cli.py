@@ -19,6 +19,10 @@ def test_check_reports_and_progress_remembers(workspace):
     (report,) = json.loads(result.stdout)["exercises"]
     assert (result.returncode, report["id"], report["status"]) == (0, "no_push", "passed")
     assert all({"text", "passed", "detail"} <= each.keys() for each in report["criteria"])
+    (failed,) = json.loads(hookschool("check", "too_late", "--json", cwd=inside).stdout)[
+        "exercises"
+    ]
+    assert {each["passed"] for each in failed["criteria"] if each["skipped"]} == {None}
     assert "✓ no_push" in hookschool("progress", cwd=inside).stdout
     (workspace.root / HOOK).write_text("#!/bin/sh\nprintf '\\033[2J' >&2; exit 1\n")
     assert "◐ no_push" in hookschool("progress", cwd=inside).stdout

@@ -40,10 +40,16 @@ def _about_the_upload(filling: Filling, out: Path) -> Iterator[str]:
     fate = "Replaced." if filling.replaced else "Kept: --replace-grades would replace it."
     for each in filling.differences:
         yield f"! {_who(each.result)}: The roster has {each.theirs}, not {each.ours}. {fate}"
+    title = filling.filled.title
+    if not filling.rows:
+        yield f"There is no grade to upload for `{title}`."
+        return
     yield (
         f"Upload {out / filling.file_name} to {filling.system}. "
-        f"It fills `{filling.filled.title}`, out of {points(filling.out_of)}."
+        f"It fills `{title}`, out of {points(filling.out_of)}."
     )
+    if filling.is_new:
+        yield "! That makes a new assignment. To fill one that is there, name it with --column."
 
 
 def _who(result: StudentResult) -> str:

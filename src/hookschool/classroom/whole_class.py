@@ -22,6 +22,7 @@ from hookschool.classroom.marking.adjustments import (
     read_adjustments,
     whose,
 )
+from hookschool.classroom.marking.answer import Answer
 from hookschool.classroom.marking.copies import with_copies
 from hookschool.classroom.marking.mark_cache import MarkCache
 from hookschool.classroom.marking.marker import Marker
@@ -177,7 +178,8 @@ def _column(
     roster: Roster, students: Sequence[Student], request: Request, ledger: Ledger
 ) -> Column:
     seats = {seat for student in students for seat in roster.seats_of(student.sender)}
-    return choose_column(roster, request.column, ledger.columns, request.exercises, seats)
+    title = request.assignment.title if request.assignment else ""
+    return choose_column(roster, request.column, ledger.columns, request.exercises, seats, title)
 
 
 def _grade_all(
@@ -188,16 +190,16 @@ def _grade_all(
     on_done: Callable[[], object],
 ) -> tuple[list[list[Work]], int]:
     runner = Runner(request.jobs, jailed=request.sandboxed)
-    marker = Marker(runner, cache, with_hidden=request.assignment is not None)
+    marker = Marker(runner, cache)
 
     def mark_one(name: str, submission: Submission) -> Mark:
-        entry = submission.course.find(name)
-        marked = marker.mark(entry, submission)
+        answer = Answer.of(submission, name)
+        marked = marker.mark(answer)
         mark = replace(marked.mark, report=folder.store(marked.html.encode()))
         if marked.hidden_html:
             mark = replace(mark, hidden_report=folder.store(marked.hidden_html.encode()))
-        if isinstance(entry, Variant) and mark.status == "failed" and name in submission.answers:
-            mark = replace(mark, answer=folder.store(answer_as_bytes(submission.answers[name])))
+        if isinstance(answer.entry, Variant) and mark.status == "failed" and answer.files:
+            mark = replace(mark, answer=folder.store(answer_as_bytes(answer.files)))
         return mark
 
     def marks_for(submission: Submission) -> dict[str, Mark]:
@@ -220,12 +222,12 @@ def _borrowed(
     if (assignment := request.assignment) is None:
         return []
     runner = Runner(request.jobs, jailed=request.sandboxed)
-    marker = Marker(runner, cache, with_hidden=True)
+    marker = Marker(runner, cache)
 
     def passes(each: Borrowed) -> bool:
         entry = assignment.entry(each.exercise, each.owner.result.student_id)
         files = answer_from_bytes(folder.stored(each.work.result.marks[each.exercise].answer))
-        return marker.mark_files(entry, files).mark.status == "passed"
+        return marker.mark(Answer(entry, files, has_hidden=True)).mark.status == "passed"
 
     tried = list(worth_trying(works, assignment, folder.stored))
     return list(compress(tried, runner.map(passes, tried)))

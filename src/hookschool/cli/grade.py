@@ -72,7 +72,8 @@ def grade(
     insist_on_programs(sandboxed=not unsafe)
     if out.resolve() == source.resolve():
         raise ClassroomError("--out is the folder of submissions. Give the results their own.")
-    with students_in(source, course, leave_out=[out, *inputs]) as students:
+    known = roster.knows if roster else None
+    with students_in(source, course, leave_out=[out, *inputs], known=known) as students:
         if not students:
             raise ClassroomError(f"{source} holds no submissions.")
         if roster:

@@ -33,6 +33,9 @@ class Verdict:
             return self.share
         return 0.5 if self.control else 0.0
 
+    def as_json(self) -> dict[str, Any]:
+        return {**asdict(self), "passed": None if self.skipped else self.passed}
+
 
 @dataclass(frozen=True)
 class Report:
@@ -81,5 +84,5 @@ class Report:
             "status": self.status,
             "score": self.score,
             "error": self.error,
-            "criteria": [asdict(verdict) for verdict in self.criteria],
+            "criteria": [verdict.as_json() for verdict in self.criteria],
         }

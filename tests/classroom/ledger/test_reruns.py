@@ -195,7 +195,7 @@ def test_results_of_the_first_release_carry_over(tmp_path):
         assert scores == {"11": "0", "13": "0.67", "14": "unreadable", "15": "0"}
         assert (out / "feedback/13.html").read_bytes() == page
         upload = table(out / "moodle-upload.csv")
-        assert [row["Grade"] for row in upload] == ["0", "66.67", "", "0"]
+        assert [row["Grade"] for row in upload] == ["0", "66.67", "0"]
         assert upload[0]["Feedback comments"] == "0 of 1 exercises passed."
     (copy,) = out.glob("earlier/*/moodle-upload.csv")
     assert copy.read_bytes() == sheet.read_bytes()

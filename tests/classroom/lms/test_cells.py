@@ -1,6 +1,7 @@
 """A grade lands in the right cell, and what a person wrote there stays."""
 
 import pytest
+from homework_class import Setter
 from quiz_class import Instructor, answer
 
 from hookschool.classroom.intake.members import ClassroomError
@@ -131,7 +132,7 @@ def test_a_rerun_refreshes_the_column_that_it_filled(first, title, cells, teache
     teacher.grade(CANVAS_WORK, roster=canvas({first: BLANK}))
     again = canvas({title: cells, "Essay (70)": BLANK})
     teacher.grade(CANVAS_WORK | {"ngbo_2_20_s.zip": answer("abc")}, roster=again)
-    assert teacher.upload().splitlines()[0] == again.splitlines()[0]
+    assert teacher.upload().splitlines()[0] == f"Student,ID,Section,{title}"
     assert teacher.cells(title) == ["8", "6", ""]
 
 
@@ -196,11 +197,11 @@ def test_a_worksheet_without_one_maximum_is_refused(sheet, words, teacher):
     [
         (
             "LastName,FirstName,ID,Section,Quiz (8)\nPoints Possible,,,,8\nNg,Bo,2,A,\n",
-            "LastName,FirstName,ID,Section,Quiz (8)\nPoints Possible,,,,8\nNg,Bo,2,A,4\n",
+            'Student,ID,Section,Quiz (8)\n"Ng, Bo",2,A,4\n',
         ),
         (
             "Student\tID\tSection\tQuiz (8)\nPoints Possible\t\t\t8\nNg, Bo\t2\tA\t\n",
-            'Student,ID,Section,Quiz (8)\nPoints Possible,,,8\n"Ng, Bo",2,A,4\n',
+            'Student,ID,Section,Quiz (8)\n"Ng, Bo",2,A,4\n',
         ),
         (
             "Student,ID\n=Bo Ng,2\n",
@@ -212,6 +213,113 @@ def test_a_worksheet_without_one_maximum_is_refused(sheet, words, teacher):
 def test_the_upload_is_one_that_canvas_takes(roster, upload, teacher):
     teacher.grade({"Bo Ng (1).zip": answer("ab")}, roster=roster)
     assert teacher.upload() == upload
+
+
+def test_canvas_gets_only_this_assignment_and_the_rows_with_a_score(teacher):
+    columns = {"Notes": ["- see advisor", "", ""], "Essay (7)": ["3", "", ""]}
+    roster = canvas(columns | {"Quiz (8)": ["", "EX", ""]})
+    teacher.grade(CANVAS_WORK, "--column=quiz", roster=roster)
+    assert teacher.upload() == 'Student,ID,Section,Quiz (8)\n"Lovelace, Ada",1,A,8\n'
+    said = teacher.grade(CANVAS_WORK, roster=canvas({"Quiz (8)": ["EX", "EX", ""]}))
+    assert "no grade to upload" in said
+
+
+def test_moodle_gets_only_the_rows_with_a_score_and_comments_go_back_as_written(teacher):
+    header = "Grade,Maximum Grade,Online text,Last modified (grade),Feedback comments"
+    download = MOODLE_WORK | {"Bo Ng_2_assignsubmission_file/s.zip": b"%PDF"}
+    sheet = moodle(",8,=1+1,-,- see me", ",8,,-,", header)
+    teacher.grade(download, roster=sheet)
+    assert teacher.upload().splitlines() == [
+        "Identifier,Full name,Grade,Maximum Grade,Last modified (grade),Feedback comments",
+        "Participant 1,Ada Lovelace,8,8,-,- see me",
+    ]
+    german = "ID,Name,Note,Bestwertung,Text,Geändert,Kommentar\n" + sheet.partition("\n")[2]
+    teacher.grade(download, "--column=Note", roster=german)
+    assert teacher.upload().splitlines()[1:] == ["Participant 1,Ada Lovelace,8,8,'=1+1,-,- see me"]
+
+
+@pytest.mark.parametrize(
+    ("titles", "filled"),
+    [
+        (["Homework 1 (7)", "Homework 2 (8)", "Homework 21 (9)"], "Homework 2 (8)"),
+        (["hookschool (7)", "HOMEWORK #2 (8)"], "HOMEWORK #2 (8)"),
+        (["Homework 1 (7)", "Homework 2.1 (8)"], "Homework 2"),
+    ],
+)
+def test_an_assignment_fills_the_column_with_its_title_or_makes_it(titles, filled, tmp_path):
+    teacher = Setter(tmp_path)
+    download = {"lovelaceada_1_11_s.zip": teacher.work("ada")}
+    said = teacher.grade(download, roster=canvas(dict.fromkeys(titles, BLANK)))
+    assert teacher.upload().splitlines()[0] == f"Student,ID,Section,{filled}"
+    assert ("makes a new assignment" in said) == (filled not in titles)
+
+
+def test_an_assignment_that_was_made_is_refreshed_and_two_of_one_title_are_refused(tmp_path):
+    teacher = Setter(tmp_path)
+    essay = {"Essay (7)": ["1", "", ""]}
+    teacher.grade({"lovelaceada_1_11_s.zip": teacher.work("ada", "")}, roster=canvas(essay))
+    better = {"lovelaceada_1_12_s.zip": teacher.work("ada")}
+    twice = canvas({"Homework 2 (8)": BLANK, "Homework 2 (9)": BLANK})
+    with pytest.raises(ClassroomError, match="could be meant"):
+        teacher.grade(better, roster=twice)
+    made = canvas(essay | {"Homework 2 (9)": ["8.00", "", ""]}).replace(",8,8", ",8,10")
+    teacher.grade(better, roster=made)
+    assert teacher.cells("Homework 2 (9)") == ["10", "", ""]
+
+
+NUMBERED = """\
+Student,ID,Section,Quiz (8)
+Points Possible,,,8
+Di Oz,1,A,
+Ada Lovelace,101,A,
+Bo Ng,102,A,
+Cy Roe,5001,A,
+"""
+
+
+@pytest.mark.parametrize("group", ["Team_1", "Lab_2_1", "2027_1", "1", "Team_102"])
+@pytest.mark.parametrize("rest", ["101_5001_s.zip", "LATE_101_5001_2_3_s.zip"])
+def test_a_group_whose_name_ends_in_a_number_gets_its_grade(group, rest, teacher, tmp_path):
+    groups = tmp_path / "groups.csv"
+    groups.write_text(f"canvas_user_id,group_name\n101,{group}\n102,{group}\n")
+    teacher.grade({f"{group.lower()}_{rest}": answer("ab")}, "--groups", groups, roster=NUMBERED)
+    assert teacher.cells("Quiz (8)") == ["", "4", "4", ""]
+
+
+@pytest.mark.parametrize("roster", [None, NUMBERED])
+@pytest.mark.parametrize(
+    "name",
+    ["team_1_101_5001_s.zip", "lovelaceada_101_5001_20270102_s.zip", "ada_101_5001_1_2_s.zip"],
+)
+def test_numbers_around_the_id_are_not_taken_for_it(name, roster, teacher):
+    teacher.grade({name: answer("ab")}, roster=roster)
+    assert {id for id, score in teacher.scores().items() if score == "0.5"} == {"101"}
+
+
+def test_a_group_that_was_once_misread_leaves_no_grade_with_another_student(teacher, tmp_path):
+    groups = tmp_path / "groups.csv"
+    groups.write_text("canvas_user_id,group_name\n101,Team_102\n")
+    download = {"team_102_101_5001_s.zip": answer("ab")}
+    teacher.grade(download)
+    assert teacher.scores() == {"102": "0.5"}
+    teacher.grade(download, "--groups", groups, roster=NUMBERED)
+    assert teacher.cells("Quiz (8)") == ["", "4", "", ""]
+
+
+@pytest.mark.parametrize(
+    ("header", "login", "column"),
+    [
+        ("Identifier,Full name,Username,Grade,Maximum Grade", "alove", "Grade"),
+        ("ID,Name,E-Mail-Adresse,Note,Bestwertung", "alove@example.edu", "Note"),
+        ("Identifier,Full name,Status,Grade,Maximum Grade", "Submitted", "Grade"),
+    ],
+)
+def test_a_student_s_own_id_is_no_sign_of_copying(header, login, column, tmp_path):
+    teacher = Setter(tmp_path)
+    download = {"Ada Lovelace_1_assignsubmission_file/s.zip": teacher.work("alove")}
+    sheet = f"{header}\nParticipant 1,Ada Lovelace,{login},,8\n"
+    teacher.grade(download, "--column", column, roster=sheet)
+    assert teacher.rows()["1"]["notes"] == ""
 
 
 def test_anonymous_work_is_graded_and_no_upload_is_offered(teacher):

@@ -36,11 +36,14 @@ def filled(tmp_path, text, column=None, encoding="utf-8"):
 )
 def test_another_assignments_grades_are_never_overwritten(text, tmp_path):
     rows = filled(tmp_path, text)
-    assert [(row["Essay (7)"], row["hookschool"]) for row in rows] == [("5", "1"), ("4", "0.5")]
+    assert [(row.get("Essay (7)"), row["hookschool"]) for row in rows] == [
+        (None, "1"),
+        (None, "0.5"),
+    ]
 
 
 def test_a_named_column_is_filled_and_scaled(tmp_path):
-    assert filled(tmp_path, CANVAS.replace(",4", ","), column="essay")[1]["Essay (7)"] == "2.5"
+    assert filled(tmp_path, CANVAS.replace(",4", ","), column="essay")[0]["Essay (7)"] == "2.5"
 
 
 def test_a_localised_worksheet_needs_its_column_named(tmp_path):
@@ -57,6 +60,8 @@ def test_a_localised_worksheet_needs_its_column_named(tmp_path):
         ("name,mark\nAda,1\n", "utf-8", "neither a Canvas"),
         (CANVAS + "Again,101,A,\n", "utf-8", "two rows"),
         (CANVAS.replace(",5", ",n/a").replace(",4", ","), "utf-8", "maximum grade as `n/a`"),
+        ("Identifier;Grade;Maximum Grade\nParticipant 101;;1.000\n", "utf-8", "two numbers"),
+        (CANVAS + "Bo Ng,1.02E+14,A,\n", "utf-8", "shortened an id to `1.02E"),
     ],
 )
 def test_a_roster_that_cannot_be_used_names_the_cause(text, encoding, words, tmp_path):
@@ -80,7 +85,7 @@ def test_a_grade_has_the_rosters_decimal_mark(tmp_path):
 
 def test_the_maximum_is_found_under_another_label(tmp_path):
     text = CANVAS.replace("Points Possible", "Mögliche Punkte").replace(",4", ",")
-    assert filled(tmp_path, text)[1]["Essay (7)"] == "2.5"
+    assert filled(tmp_path, text)[0]["Essay (7)"] == "2.5"
 
 
 def test_a_list_of_groups_may_have_its_titles_retyped(tmp_path):

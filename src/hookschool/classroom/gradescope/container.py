@@ -7,6 +7,7 @@ import json
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,17 +16,21 @@ from hookschool.classroom.gradescope.metadata import Metadata, read_metadata
 from hookschool.classroom.gradescope.other_user import confined_runner, user_for_runs
 from hookschool.classroom.intake.members import ClassroomError, Unreadable, in_folder
 from hookschool.classroom.intake.submission import Submission, read_submission
+from hookschool.classroom.marking.answer import Answer
 from hookschool.classroom.programs import insist_on_programs
-from hookschool.course import Course, Entry, Homework, load_assignment, load_course
+from hookschool.course import Course, Homework, load_assignment, load_course
 from hookschool.course.assignment import Task
 from hookschool.grading import Report
 from hookschool.grading.points import in_points, percent
 from hookschool.harness import Runner, write_whole
 from hookschool.render.text import report_text
 from hookschool.render.words import visible
-from hookschool.workspace.checking import past_the_limits
+
+Results = dict[str, Any]
 
 _AS_TEXT = {"output_format": "text"}
+_OUT_OF_TIME = "Gradescope's time ran out before this was graded."
+_EARLIER_SCORE = {"name": "The last on-time score stands", "output": "", "visibility": "hidden"}
 _WHAT_TO_DO = "This is no fault of yours. Submit again, or ask your instructor to regrade."
 
 
@@ -38,23 +43,35 @@ def _set_work(source: Path) -> tuple[Course, list[str]]:
 
 
 def results_for(
-    root: Path, runner_for: Callable[[Path], Runner] = lambda _: Runner()
-) -> dict[str, Any]:
+    root: Path,
+    runner_for: Callable[[Path], Runner] = lambda _: Runner(),
+    on_progress: Callable[[Results], object] = lambda _: None,
+) -> Results:
+    """`on_progress` gets the results that are to stand if Gradescope's time runs out."""
+    metadata = Metadata()
     try:
         course, names = _set_work(root / "source")
+        metadata = read_metadata(root) if isinstance(course, Homework) else metadata
         submission = read_submission(in_folder(root / "submission"), course)
-        metadata = read_metadata(root) if isinstance(course, Homework) else Metadata()
         runner = runner_for(root)
     except ClassroomError as problem:
-        return _not_graded(f"{_WHAT_TO_DO} {problem}")
+        return _not_graded(f"{_WHAT_TO_DO} {problem}", metadata)
     except Unreadable as problem:
-        return _not_graded(f"This submission could not be graded. {problem}")
+        return _not_graded(f"This submission could not be graded. {problem}", metadata)
     if reason := submission.other_assignment():
-        return _not_graded(reason)
-    entries = submission.course.select(names)
-    shown, whole = _grade_all(entries, submission, runner)
-    tasks = [_task(course, entry) for entry in entries]
+        return _not_graded(reason, metadata)
+    answers = [Answer.of(submission, name) for name in names]
+    for shown, whole in _reports_so_far(answers, runner):
+        results = _results(shown, whole, submission, metadata)
+        on_progress(results)
+    return results
 
+
+def _results(
+    shown: Sequence[Report], whole: Sequence[Report], submission: Submission, metadata: Metadata
+) -> Results:
+    course = submission.course
+    tasks = [_task(course, report.id) for report in shown]
     errors = [report.id for report in whole if report.status == "error"]
     lines = [f"{sum(report.status == 'passed' for report in shown)} of {len(shown)} passed."]
     if errors:
@@ -67,8 +84,9 @@ def results_for(
     if isinstance(course, Homework):
         lines += _policy_in_words(course, metadata)
         tests += _about_the_id(submission, metadata)
-        if metadata.late:
-            score = max(score * (1 - course.assignment.late_penalty), metadata.on_time_score or 0)
+        score *= 1 - course.assignment.late_penalty if metadata.late else 1
+    if metadata.late or errors:
+        score = max(score, metadata.on_time_score or 0)
     return {
         "score": round(score, 2),
         "output": visible("\n".join(filter(None, [*lines, submission.note]))),
@@ -79,37 +97,45 @@ def results_for(
     }
 
 
-def _not_graded(reason: str) -> dict[str, Any]:
-    """Gradescope takes no result without a number."""
-    output = visible(f"NOT A FINAL SCORE: nothing was graded.\n{reason}")
-    return {"score": 0, "output": output, **_AS_TEXT, "extra_data": {"final": False}, "tests": []}
+def _not_graded(reason: str, metadata: Metadata) -> Results:
+    """Gradescope takes no result without a number, so an earlier on-time score stands."""
+    return {
+        "score": metadata.on_time_score or 0,
+        "output": visible(f"NOT A FINAL SCORE: nothing was graded.\n{reason}"),
+        **_AS_TEXT,
+        "extra_data": {"final": False},
+        # While any test is hidden, so is the total, which includes the hidden criteria.
+        "tests": [_EARLIER_SCORE] if metadata.on_time_score else [],
+    }
 
 
-def _task(course: Course, entry: Entry) -> Task:
-    return course.assignment.tasks[entry.id] if isinstance(course, Homework) else Task(entry, 1)
+def _task(course: Course, name: str) -> Task:
+    return (
+        course.assignment.tasks[name]
+        if isinstance(course, Homework)
+        else Task(course.find(name), 1)
+    )
 
 
-def _grade_all(
-    entries: Sequence[Entry], submission: Submission, runner: Runner
-) -> tuple[list[Report], list[Report]]:
-    """The reports that a student sees, and the whole ones."""
-
-    def grade_shown(entry: Entry) -> Report:
-        if difference := submission.difference(entry):
-            return Report(entry.id, entry.exercise.title, "error", (), difference)
-        if reason := submission.refused.get(entry.id):
-            return past_the_limits(entry, reason)
-        return _twice(lambda: entry.grade_shown(submission.answers.get(entry.id, {}), runner))
-
-    def add_hidden(entry: Entry, shown: Report) -> Report:
-        if entry.id not in submission.answers or not isinstance(submission.course, Homework):
-            return shown
-        return _twice(lambda: entry.add_hidden(shown, submission.answers[entry.id], runner))
-
+def _reports_so_far(
+    answers: Sequence[Answer], runner: Runner
+) -> Iterator[tuple[list[Report], list[Report]]]:
+    """Those that a student sees, and the whole ones: at the start, and after each new one."""
+    shown = [Report(a.entry.id, a.entry.exercise.title, "error", (), _OUT_OF_TIME) for a in answers]
+    whole = list(shown)
+    yield shown, whole
     # Runs share /tmp here. Hidden ones come last, so none can leave its inputs for a shown one.
     with ThreadPoolExecutor(runner.jobs) as pool, runner:
-        shown = list(pool.map(grade_shown, entries))
-        return shown, list(pool.map(add_hidden, entries, shown))
+        first = pool.map(lambda answer: _twice(partial(answer.shown_report, runner)), answers)
+        for at, report in enumerate(first):
+            shown[at] = report
+            if not (answers[at].has_hidden and answers[at].entry.hidden):
+                whole[at] = report
+            yield shown, whole
+        second = (partial(a.whole_report, r, runner) for a, r in zip(answers, shown, strict=True))
+        for at, report in enumerate(pool.map(_twice, second)):
+            whole[at] = report
+            yield shown, whole
 
 
 def _twice(grade: Callable[[], Report]) -> Report:
@@ -122,7 +148,7 @@ def _tests(shown: Report, whole: Report, task: Task) -> Iterator[dict[str, Any]]
     name = f"{shown.id}: {shown.title}"
     yield _test(name, shown, shown.score, task.shown_points, "visible")
     if task.hidden_worth:
-        part = whole if whole.status == "error" else whole.hidden_part
+        part = whole.hidden_part if whole.hidden_worth and whole.status != "error" else whole
         earned = whole.hidden_score if whole.hidden_worth else 0.0
         yield _test(f"{name} (hidden)", part, earned, task.hidden_points, "after_published")
 
@@ -153,6 +179,10 @@ def _about_the_id(submission: Submission, metadata: Metadata) -> Iterator[dict[s
         yield {"name": "Student id", "output": output, **_AS_TEXT, "visibility": "hidden"}
 
 
+def _write(path: Path, results: Results) -> None:
+    write_whole(path, json.dumps(results, indent=1).encode())
+
+
 if __name__ == "__main__":
     action, folder = sys.argv[1], Path(sys.argv[2])
     if action == "ready":
@@ -162,5 +192,5 @@ if __name__ == "__main__":
             print(f"Ready to grade {each.id}: {each.exercise.title}")
     else:
         (folder / "results").mkdir(exist_ok=True)
-        results = json.dumps(results_for(folder, confined_runner), indent=1)
-        write_whole(folder / "results/results.json", results.encode())
+        write = partial(_write, folder / "results/results.json")
+        write(results_for(folder, confined_runner, on_progress=write))

@@ -13,7 +13,7 @@ from hookschool.course.assignment import plain_id
 @dataclass(frozen=True)
 class Metadata:
     late: bool = False
-    on_time_score: float | None = None  # of the last submission before the deadline
+    on_time_score: float | None = None  # of the last one that was graded, before the deadline
     ids: frozenset[str] = frozenset()  # by which its students go
 
 
@@ -36,13 +36,12 @@ def _parse(about: dict[str, Any]) -> Metadata:
     # A student with an extension has a deadline of their own.
     own = [(user.get("assignment") or {}).get("due_date") for user in users]
     dates = [*filter(None, own)] or [*filter(None, [about.get("assignment", {}).get("due_date")])]
-    if not dates:
-        return Metadata(ids=known)
-    due = max(map(datetime.fromisoformat, dates))
+    due = max(map(datetime.fromisoformat, dates), default=None)
     earlier = [
-        (datetime.fromisoformat(each["submission_time"]), float(each["score"] or 0))
+        (datetime.fromisoformat(each["submission_time"]), float(each["score"]))
         for each in about.get("previous_submissions") or []
+        if each.get("score") is not None and not each.get("autograder_error")
     ]
-    on_time = sorted(each for each in earlier if each[0] <= due)
-    late = datetime.fromisoformat(about["created_at"]) > due
+    on_time = sorted(each for each in earlier if due is None or each[0] <= due)
+    late = due is not None and datetime.fromisoformat(about["created_at"]) > due
     return Metadata(late, on_time[-1][1] if on_time else None, known)

@@ -16,7 +16,14 @@ from hookschool.classroom.intake.members import (
     inside,
     of_file,
 )
-from hookschool.classroom.intake.sender import MOODLE, Sender, are_one_student, copy_of, lms_name
+from hookschool.classroom.intake.sender import (
+    MOODLE,
+    Known,
+    Sender,
+    are_one_student,
+    copy_of,
+    lms_name,
+)
 from hookschool.classroom.intake.submission import MANIFEST
 from hookschool.classroom.intake.uploads import Student, Upload
 from hookschool.course import START_PAGE, Course
@@ -25,7 +32,7 @@ from hookschool.workspace.folder import MARKER
 
 @contextmanager
 def students_in(
-    source: Path, course: Course, leave_out: Collection[Path] = ()
+    source: Path, course: Course, leave_out: Collection[Path] = (), known: Known | None = None
 ) -> Iterator[list[Student]]:
     """Their files can be read while the block runs."""
     with ExitStack() as stack:
@@ -51,7 +58,7 @@ def students_in(
                 upload = Upload(source.name, [of_file(source.resolve(), source.name)], False)
             yield [Student(Sender(source.resolve().stem), [upload])]
         else:
-            yield _sorted_out(_unwrapped(members, course), course)
+            yield _sorted_out(_unwrapped(members, course), course, known)
 
 
 def _is_a_download(path: Path) -> bool:
@@ -78,12 +85,12 @@ def _unwrapped(members: list[Member], course: Course) -> list[Member]:
     return _unwrapped(within, course) if holds_several or any(map(lms_name, children)) else members
 
 
-def _sorted_out(members: Sequence[Member], course: Course) -> list[Student]:
+def _sorted_out(members: Sequence[Member], course: Course, known: Known | None) -> list[Student]:
     by_top = defaultdict(list)
     for member in members:
         if not member.name.startswith(".") or member.name.startswith("../"):
             by_top[member.parts[0]].append(member)
-    matches = {top: lms_name(top) for top in by_top}
+    matches = {top: lms_name(top, known) for top in by_top}
     names_of = defaultdict(set)
     for match in filter(None, matches.values()):
         names_of[match["id"]].add(match["name"])

@@ -21,8 +21,11 @@ def join(
 ) -> Joined:
     """`current` has each sender's latest work and, after a late one, their last on time."""
     before = defaultdict(list)
+    fresh = [work for own in current for work in own if "_" in work.sender.name]
     for work in earlier:
-        before[work.sender.id].append(work)
+        # Without the roster, or by an earlier release, `team_1_101_…` was read as user 1's.
+        if not any(_was_misread(work, each) for each in fresh):
+            before[work.sender.id].append(work)
     joined = Joined([], [], [])
     present = {work.sender.id for work, *_ in current}
     for work, *in_time in current:
@@ -43,6 +46,13 @@ def join(
         else:
             joined.works.extend(own)
     return joined
+
+
+def _was_misread(earlier: Work, fresh: Work) -> bool:
+    """Whether a part of the fresh one's name was taken for the earlier one's id."""
+    was, now = earlier.sender, fresh.sender
+    start = f"{was.name}_{was.id}_"
+    return was.system == now.system == "Canvas" and f"{now.name}_".startswith(start)
 
 
 def _last_on_time(kept: Sequence[Work], others: Sequence[Work]) -> list[Work]:

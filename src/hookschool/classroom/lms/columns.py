@@ -8,7 +8,7 @@ from hookschool.classroom.intake.members import ClassroomError
 from hookschool.classroom.lms.roster import Roster, Seat
 from hookschool.classroom.lms.table import number, plain
 
-NEW_COLUMN = "hookschool"
+DEFAULT_TITLE = "hookschool"  # for work that is graded without an assignment
 EXCUSED = "ex"
 _ASSIGNMENT = re.compile(r"(?P<name>.*?) ?\((?P<id>\d+)\)")
 _USE_POINTS = "Give the assignment a maximum in points and export it again, or leave out --roster."
@@ -40,20 +40,22 @@ def choose_column(
     filled: Sequence[FilledColumn],
     exercises: Sequence[str],
     handed_in: Collection[Seat],
+    title: str = "",
 ) -> Column:
+    """The one that is `wanted`, or was filled before, or has the assignment's `title`."""
     if roster.system == "Moodle":
         column = moodle_column(roster, wanted)
         earlier = (each for each in filled if plain(each.title) == plain(column.title))
         return replace(column, earlier=next(earlier, None))
     known = {_where_now(each, roster): each for each in reversed(filled)}
-    if wanted:
-        at: int | None = _named(roster, wanted)
-    else:
-        at = _filled_before(roster, filled, exercises)
-        at = _unused(roster, handed_in) if at is None else at
+    at = _named(roster, wanted) if wanted else _filled_before(roster, filled, exercises)
     if at is None:
-        return Column(NEW_COLUMN, None, earlier=next(filter(_was_new, filled), None))
-    return replace(canvas_column(roster, at), earlier=known.get(at))
+        at = _titled(roster, title, handed_in)
+    if at is not None:
+        return replace(canvas_column(roster, at), earlier=known.get(at))
+    # Canvas would take the number in `Homework (2)` for an id.
+    new = title if title and not _id(title) else DEFAULT_TITLE
+    return Column(new, None, earlier=next(filter(_was_new, filled), None))
 
 
 def assignments(roster: Roster) -> dict[int, str]:
@@ -61,7 +63,7 @@ def assignments(roster: Roster) -> dict[int, str]:
     return {
         at: title
         for at, title in enumerate(roster.table.header)
-        if _ASSIGNMENT.fullmatch(plain(title)) or plain(title) == NEW_COLUMN
+        if _ASSIGNMENT.fullmatch(plain(title)) or plain(title) == DEFAULT_TITLE
     }
 
 
@@ -121,6 +123,11 @@ def moodle_column(roster: Roster, wanted: str | None) -> Column:
 
 def _maximum(cell: str) -> float:
     """Grades are scaled to it, so one that cannot be read must not pass for none."""
+    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", cell.strip()):
+        raise ClassroomError(
+            f"The roster gives the maximum grade as `{cell}`, which could be two numbers. "
+            "Write it without a thousands separator, and with at most two decimals."
+        )
     if (maximum := number(cell)) is None:
         raise ClassroomError(f"The roster gives the maximum grade as `{cell}`. Make it a number.")
     return maximum
@@ -155,7 +162,7 @@ def _where_now(filled: FilledColumn, roster: Roster) -> int | None:
     # The upload made an assignment, which has an id now, and perhaps another name.
     old = set(map(_id, filled.beside))
     added = [at for at, title in titles.items() if _id(title) not in old]
-    fitting = [at for at in added if _name(titles[at]) == NEW_COLUMN]
+    fitting = [at for at in added if _name(titles[at]) == plain(filled.title)]
     fitting = fitting or [at for at in added if _mostly_holds(roster, at, filled)]
     return fitting[0] if len(fitting) == 1 else None
 
@@ -166,20 +173,31 @@ def _mostly_holds(roster: Roster, at: int, filled: FilledColumn) -> bool:
     return sum(same) > len(same) / 2
 
 
-def _unused(roster: Roster, handed_in: Collection[Seat]) -> int | None:
-    """An assignment that is waiting for these grades."""
+def _titled(roster: Roster, title: str, handed_in: Collection[Seat]) -> int | None:
+    """An export of one assignment that has no grades needs no title to match."""
     titles = assignments(roster)
-    ours = [at for at, title in titles.items() if NEW_COLUMN in plain(title)]
-    if len(ours) > 1:
-        listed = _listed([titles[at] for at in ours])
+    fitting = [at for at, each in titles.items() if _has_title(each, title)]
+    if len(fitting) > 1:
+        listed = _listed([titles[at] for at in fitting])
         raise ClassroomError(f"Any of {listed} could be meant. Name one with --column.")
-    if not ours:
+    if not fitting:
         return min(titles) if len(titles) == 1 and not _graded(roster, min(titles)) else None
-    # A few marks for those who handed nothing in do not make it last week's.
-    graded = _graded(roster, ours[0])
+    # Last week's has the default title too. A few marks for absentees do not make it that.
+    graded = set() if title else _graded(roster, fitting[0])
     if graded and (len(graded) >= len(handed_in) or graded.intersection(handed_in)):
-        raise _cannot_tell(roster, ours[0], "grades that did not come from this --out")
-    return ours[0]
+        raise _cannot_tell(roster, fitting[0], "grades that did not come from this --out")
+    return fitting[0]
+
+
+def _has_title(column: str, title: str) -> bool:
+    if not title:
+        return DEFAULT_TITLE in plain(column)
+    return _without_punctuation(_name(column)) == _without_punctuation(title)
+
+
+def _without_punctuation(title: str) -> list[str]:
+    """`Homework #1` is `homework1`, but `Lab 1.1` is not `Lab 11`."""
+    return re.findall(r"\d+|[^\W\d_]", plain(title))
 
 
 def _graded(roster: Roster, at: int) -> set[Seat]:
@@ -196,7 +214,7 @@ def _cannot_tell(roster: Roster, at: int, contents: str) -> ClassroomError:
 
 
 def _was_new(filled: FilledColumn) -> bool:
-    return plain(filled.title) == NEW_COLUMN
+    return not _id(filled.title)
 
 
 def _name(title: str) -> str:

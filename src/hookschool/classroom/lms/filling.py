@@ -1,4 +1,4 @@
-"""Fill in a roster for uploading, and leave what a person wrote there as it is."""
+"""Decide which cells of a roster get a grade, and leave what a person wrote there as it is."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -14,17 +14,14 @@ from hookschool.classroom.lms.columns import (
     is_among,
     is_blank,
     moodle_column,
-    points_possible,
 )
 from hookschool.classroom.lms.roster import Roster
 from hookschool.classroom.lms.table import plain
+from hookschool.classroom.lms.upload_file import CANVAS_TITLES, COMMENTS, Cells, upload_file
 from hookschool.classroom.results import StudentResult
 from hookschool.grading.points import points
-from hookschool.render.spreadsheet import as_text, csv_text
 
 UPLOADS: dict[System, str] = {"Canvas": "canvas-upload.csv", "Moodle": "moodle-upload.csv"}
-_DELIMITERS_TAKEN = {"Canvas": ",;", "Moodle": ",;\t"}
-_COMMENTS = "feedback comments"
 
 
 @dataclass(frozen=True)
@@ -40,6 +37,8 @@ class Difference:
 class Filling:
     system: System
     data: bytes
+    rows: int  # of students, in the file
+    is_new: bool  # whether the file makes a new assignment
     out_of: float
     filled: FilledColumn
     differences: list[Difference]
@@ -58,17 +57,17 @@ def fill(
     replace_grades: bool = False,
 ) -> Filling:
     table, by_id = roster.table, {result.id: result for result in results}
-    lines = [list(line) for line in table.lines]
     grades = dict(column.earlier.grades) if column.earlier else {}
     comments = dict(column.earlier.comments) if column.earlier else {}
-    comments_at = table.column_of(_COMMENTS) if roster.system == "Moodle" else None
-    has_commas = any(re.fullmatch(r"\d+,\d\d?", cell.strip()) for line in lines for cell in line)
+    comments_at = table.column_of(COMMENTS) if roster.system == "Moodle" else None
+    every_cell = (cell.strip() for line in table.lines for cell in line)
+    has_commas = any(re.fullmatch(r"\d+,\d\d?", cell) for cell in every_cell)
     cells, differences = {}, []
     for seat in roster.seats:
-        result, line = by_id[seat.id], lines[seat.line]
+        result, line = by_id[seat.id], table.lines[seat.line]
         cell = "" if column.at is None else line[column.at]
         grade = _grade(result, column).replace(".", "," if has_commas else ".")
-        if plain(cell) == EXCUSED or (not grade and not is_blank(cell)):
+        if plain(cell) == EXCUSED or not grade:
             continue
         if not _is_ours(cell, grades.get(seat.id, ())):
             grades.pop(seat.id, None)
@@ -76,19 +75,25 @@ def fill(
                 differences.append(Difference(result, cell.strip(), grade))
             if not replace_grades:
                 continue
-        if grade:
-            grades[seat.id] = _with(grade, cell, grades.get(seat.id, ()))
-            cells[seat.line] = grade
-        if comments_at is not None and (comment := _comment(result)):
-            written = comments.get(seat.id, ())
-            if not line[comments_at].strip() or is_among(line[comments_at], written):
-                comments[seat.id] = _with(comment, line[comments_at], written)
-                line[comments_at] = comment
+        grades[seat.id] = _with(grade, cell, grades.get(seat.id, ()))
+        comment = "" if comments_at is None else line[comments_at]
+        written = comments.get(seat.id, ())
+        if comments_at is not None and (not comment.strip() or is_among(comment, written)):
+            comments[seat.id] = _with(_comment(result), comment, written)
+            comment = _comment(result)
+        cells[seat] = Cells(grade, comment)
 
     out_of = column.maximum or results[0].max_score
-    data = _upload(roster, lines, column, cells, out_of)
-    filled = FilledColumn(column.title, exercises, _beside(roster, column), grades, comments)
-    return Filling(roster.system, data, out_of, filled, differences, replace_grades)
+    return Filling(
+        roster.system,
+        upload_file(roster, column, cells, out_of),
+        rows=len(cells),
+        is_new=column.at is None,
+        out_of=out_of,
+        filled=FilledColumn(column.title, exercises, _beside(roster, column), grades, comments),
+        differences=differences,
+        replaced=replace_grades,
+    )
 
 
 def recognise_filling(
@@ -98,20 +103,25 @@ def recognise_filling(
     table, by_id = upload.table, {result.id: result for result in results}
     rows = [(by_id[seat.id], table.lines[seat.line]) for seat in upload.seats if seat.id in by_id]
     graded = [(result, line) for result, line in rows if result.status == "graded"]
+    is_minimal = upload.system == "Canvas" and len(table.header) == len(CANVAS_TITLES) + 1
     if upload.system == "Moodle":
         columns = [moodle_column(upload, wanted)]
-    else:
+    elif is_minimal:
+        columns = [canvas_column(upload, len(CANVAS_TITLES))]
+    else:  # an earlier release's holds the whole gradebook
         columns = [canvas_column(upload, at) for at in assignments(upload)]
     grades: dict[Column, Mapping[str, Sequence[str]]] = {}
     for column in columns:
         cells = [(result, table.cell(line, column.title)) for result, line in graded]
-        ours = {r.id: [cell] for r, cell in cells if is_among(cell, [_grade(r, column)])}
+        # Without its maximum a grade cannot be checked, but such a file holds only ours.
+        is_all_ours = is_minimal and column.maximum is None
+        ours = {r.id: [c] for r, c in cells if is_all_ours or is_among(c, [_grade(r, column)])}
         if len(ours) > len(graded) / 2:
             grades[column] = ours
     if len(grades) != 1:
         return None
     column, ours_there = grades.popitem()
-    comments = {result.id: [_comment(result)] for result, _ in rows if _comment(result)}
+    comments = {result.id: [_comment(result)] for result, _ in rows}
     exercises = list(graded[0][0].marks)
     return FilledColumn(column.title, exercises, _beside(upload, column), ours_there, comments)
 
@@ -135,9 +145,7 @@ def _grade(result: StudentResult, column: Column) -> str:
 def _comment(result: StudentResult) -> str:
     if result.set_score is not None:
         return "Your instructor set this score."
-    if result.status in ("missing", "error"):
-        return ""
-    if result.score is None:
+    if result.score is None:  # in an earlier release's upload
         return "Your submission could not be graded. Your feedback page says why."
     passed = sum(mark.status == "passed" for mark in result.marks.values())
     return f"{passed} of {len(result.marks)} exercises passed."
@@ -145,43 +153,3 @@ def _comment(result: StudentResult) -> str:
 
 def _beside(roster: Roster, column: Column) -> list[str]:
     return [title for at, title in assignments(roster).items() if at != column.at]
-
-
-def _upload(
-    roster: Roster, lines: list[list[str]], column: Column, cells: Mapping[int, str], out_of: float
-) -> bytes:
-    """The file, in a form that the LMS takes."""
-    table = roster.table
-    # Grades and comments are the instructor's own words, and go back to the LMS unchanged.
-    untouched = (column.at, table.column_of(_COMMENTS))
-    columns = [
-        [as_text(title), *(line[at] if at in untouched else as_text(line[at]) for line in lines)]
-        for at, title in enumerate(table.header)
-    ]
-    blank = [""] * len(lines)
-    at = column.at
-    if at is None:
-        at = max([table.column_of("section") or len(columns) - 1, *assignments(roster)]) + 1
-        columns.insert(at, [column.title, *blank])
-    for line, grade in cells.items():
-        columns[at][line + 1] = grade
-    if roster.system == "Canvas":
-        _suit_canvas(roster, columns, at, out_of if column.at is None else None)
-    delimiter = table.delimiter if table.delimiter in _DELIMITERS_TAKEN[roster.system] else ","
-    return csv_text(zip(*columns, strict=True), delimiter).encode(table.encoding)
-
-
-def _suit_canvas(
-    roster: Roster, columns: list[list[str]], at: int, new_maximum: float | None
-) -> None:
-    """It needs a maximum for a new assignment, and `Section`. `Group` would be an assignment."""
-    if new_maximum:
-        line = points_possible(roster)
-        if line is None:
-            line = 0
-            for column in columns:
-                column.insert(1, "    Points Possible" if column is columns[0] else "")
-        columns[at][line + 1] = points(new_maximum)
-    if roster.table.column_of("section") is None:
-        columns.insert(min([at, *assignments(roster)]), ["Section", *[""] * (len(columns[0]) - 1)])
-    columns[:] = [column for column in columns if plain(column[0]) != "group"]

@@ -24,6 +24,9 @@ class Seat:
     logins: frozenset[str] = frozenset()  # keys of what comes before the `@` in its addresses
 
     def goes_by(self, student_id: str) -> bool:
+        """True too if the roster gives no login to compare it with."""
+        if not self.logins:
+            return True
         return plain(student_id) == self.id or name_key(student_id) in self.aliases | self.logins
 
     def could_be_called(self, name: str) -> bool:
@@ -59,6 +62,13 @@ class Roster:
                 f"The roster is from {self.system}, and the download from {other.pop()}."
             )
 
+    def knows(self, sender: Sender) -> int:
+        """Not at all (0), by its id (1), or by its id and its own or its group's name (2)."""
+        if (seat := self._by_id.get(sender.id)) is None:
+            return 0
+        letters = sorted(_squashed(sender.name))
+        return 2 if any(sorted(_squashed(n)) == letters for n in (seat.name, *seat.groups)) else 1
+
     def seats_of(self, sender: Sender) -> list[Seat]:
         """Everybody whose work this is."""
         own = self.own_seat(sender)
@@ -86,7 +96,7 @@ class Roster:
     def _members(self, sender: Sender) -> list[Seat]:
         """Of the group that it is named after. Moodle drops punctuation from a folder's name."""
         name = sender.name if sender.system else copy_of(sender.id)[0]
-        for key in (plain, _squashed):
+        for key in (plain, lambda text: " ".join(_words(text)), _squashed):
             fitting = [group for group in self._groups if key(group) == key(name) != ""]
             if len(fitting) == 1:
                 return self._groups[fitting[0]]

@@ -9,10 +9,10 @@ from pathlib import Path
 from hookschool.classroom.intake.members import ClassroomError
 from hookschool.classroom.intake.sender import System
 from hookschool.classroom.lms.roster import Roster, Seat, name_key
-from hookschool.classroom.lms.table import Table, plain, readings, whole_number
+from hookschool.classroom.lms.table import Table, intact, plain, readings, whole_number
 
 _PARTICIPANT = re.compile(r"([^\d,;\t|]+?)\s*(\d+)")
-_OTHER_IDS = ("sis user id", "sis login id", "email address", "id number")
+_OTHER_IDS = ("sis user id", "sis login id", "username", "email address", "id number")
 
 
 def read_roster(path: Path, groups_file: Path | None = None, column: str | None = None) -> Roster:
@@ -52,11 +52,11 @@ def _is_localised(table: Table) -> bool:
 
 def _canvas_seats(table: Table) -> Iterator[Seat]:
     for at, line in enumerate(table.lines):
-        if id := whole_number(table.cell(line, "id")):
+        if id := whole_number(intact(table.cell(line, "id"))):
             parts = (table.cell(line, "student", "lastname"), table.cell(line, "firstname"))
             name = ", ".join(filter(None, parts))
             groups = _some(table.cell(line, "group"))
-            aliases, logins = _aliases(table, line, name), _logins(table, line)
+            aliases, logins = _keys(name, _other_ids(table, line))
             yield Seat(id, name, at, aliases=aliases, groups=groups, logins=logins)
 
 
@@ -64,22 +64,26 @@ def _moodle_seats(table: Table, column: str | None) -> Iterator[Seat]:
     identifier = table.column_of("identifier")
     for at, line in enumerate(table.lines):
         if found := _PARTICIPANT.fullmatch(line[identifier or 0].strip()):
-            if identifier is None:  # the name comes second, and the group before the grade
-                name, groups = line[1].strip(), _some(*line[2 : table.column_of(column or "")])
+            if identifier is None:  # the name comes second, then ids and the group, untitled
+                between = line[2 : table.column_of(column or "")]
+                name, groups = line[1].strip(), _some(*between)
+                ids = [cell for cell in between if len(cell.split()) == 1]
             else:
                 name, groups = table.cell(line, "full name"), _some(table.cell(line, "group"))
+                ids = _other_ids(table, line)
             late = re.search(r"\blate\b", plain(table.cell(line, "status"))) is not None
-            aliases, logins = _aliases(table, line, name), _logins(table, line)
+            aliases, logins = _keys(name, ids)
             yield Seat(found[2], name, at, late, aliases, groups, found[1], logins)
 
 
-def _aliases(table: Table, line: list[str], name: str) -> frozenset[str]:
-    others = (table.cell(line, title) for title in _OTHER_IDS)
-    return _some(*map(name_key, (name, *others)))
+def _other_ids(table: Table, line: list[str]) -> list[str]:
+    return [intact(table.cell(line, title)) for title in _OTHER_IDS]
 
 
-def _logins(table: Table, line: list[str]) -> frozenset[str]:
-    return _some(*(name_key(table.cell(line, title).partition("@")[0]) for title in _OTHER_IDS))
+def _keys(name: str, ids: list[str]) -> tuple[frozenset[str], frozenset[str]]:
+    """A seat's aliases and logins."""
+    logins = (id.partition("@")[0] for id in ids)
+    return _some(*map(name_key, (name, *ids))), _some(*map(name_key, logins))
 
 
 def _some(*texts: str) -> frozenset[str]:
@@ -94,7 +98,10 @@ def _read_groups(path: Path) -> dict[str, str]:
             continue
         groups: dict[str, str] = {}
         for line in table.lines:
-            id, group = whole_number(table.cell(line, *ids)), plain(table.cell(line, *names))
+            id, group = (
+                whole_number(intact(table.cell(line, *ids))),
+                plain(table.cell(line, *names)),
+            )
             if id and group and groups.setdefault(id, group) != group:
                 raise ClassroomError(f"{path} puts {id} in two groups. Export one group set.")
         return groups

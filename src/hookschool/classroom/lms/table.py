@@ -76,6 +76,15 @@ def number(cell: str) -> float | None:
     return float(text.replace(",", "."))
 
 
+def intact(id: str) -> str:
+    if re.fullmatch(r"\d([.,]\d+)?e\+\d+", plain(id)):
+        raise ClassroomError(
+            f"A spreadsheet has shortened an id to `{id}`, and its last digits are lost. "
+            "Use the file as it was exported, or format the column as text and enter the id again."
+        )
+    return id
+
+
 def whole_number(cell: str) -> str:
     """An id, which a spreadsheet may have saved as `101.0`. Empty if the cell holds none."""
     found = re.fullmatch(r"(\d+)(?:[.,]0+)?", plain(cell))

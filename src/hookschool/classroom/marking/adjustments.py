@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hookschool.classroom.intake.members import ClassroomError
-from hookschool.classroom.lms.table import Table, number, plain, readings, whole_number
+from hookschool.classroom.lms.table import Table, intact, number, plain, readings, whole_number
 from hookschool.classroom.results import StudentResult
 from hookschool.grading.points import points
 from hookschool.harness import write_whole
@@ -71,7 +71,7 @@ def _adjustment(table: Table, line: list[str], most: float, path: Path) -> Adjus
     value = number(score)
     if score and (value is None or round(value, 2) > round(most, 2)):
         raise fault(f"`score` has to be a number from 0 to {points(most)}, or empty.")
-    return Adjustment(_key(from_text(id)), plain(waive) in _YES, value, from_text(note))
+    return Adjustment(_key(intact(from_text(id))), plain(waive) in _YES, value, from_text(note))
 
 
 def whose(

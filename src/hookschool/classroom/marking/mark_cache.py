@@ -2,19 +2,23 @@
 
 import hashlib
 import json
+import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import asdict, dataclass
+from importlib.metadata import distributions
 from pathlib import Path
 
 from hookschool.classroom import PACKAGE
 from hookschool.classroom.results import Mark
-from hookschool.course import Course, Entry
+from hookschool.course import BUILT_IN, Course, Entry
 from hookschool.harness import Files, claude_version, walk, write_whole
+from hookschool.knowledge.clutter import is_clutter
 from hookschool.workspace.progress import fingerprint
 
-_SHARED_CODE = ("knowledge", "harness", "project", "diagnosis", "grading", "course", "render")
-_MARKING_CODE = ("classroom/marking/*.py", "classroom/results.py")
+# All else counts, whatever it is. No part may import a front end, and courses count by exercise.
+_NO_PART_OF_A_VERDICT = ("cli", "notebook", "pytest_plugin", "built_in", "own_course")
+_DATA = ("recipes", "lessons/families")
 
 
 @dataclass(frozen=True)
@@ -29,9 +33,7 @@ class MarkCache:
 
     def __init__(self, folder: Path, course: Course, sandboxed: bool) -> None:
         self._folder, self._course = folder, course
-        code = [path for part in _SHARED_CODE for path in walk(PACKAGE / part)]
-        code += [path for name in _MARKING_CODE for path in PACKAGE.glob(name)]
-        self._engine = f"{_digest(code)} {claude_version()} {sandboxed}"
+        self._engine = f"{_code_version()} {sys.version} {claude_version()} {sandboxed}"
         self._versions: dict[Path, str] = {}
 
     def key(self, entry: Entry, files: Files, with_hidden: bool = False) -> str:
@@ -55,10 +57,20 @@ class MarkCache:
     def _version_of(self, entry: Entry) -> str:
         """A grader may use any helper or data in its course's `graders/`."""
         others = {each.grader_path for each in self._course.entries} - {entry.grader_path}
-        folders = {entry.grader_path.parents[1], self._course.root / "graders"}  # for hidden ones
+        # Hidden criteria may be this course's own, and any course may use the built-in one's data.
+        folders = {entry.grader_path.parents[1], self._course.root / "graders"}
+        folders |= {root / name for root in (BUILT_IN, self._course.root) for name in _DATA}
         return _digest(path for each in folders for path in walk(each) if path not in others)
 
 
+def _code_version() -> str:
+    """Of this package, and of every library that is installed beside it."""
+    parts = [path for path in PACKAGE.iterdir() if path.name not in _NO_PART_OF_A_VERDICT]
+    files = [path for part in parts if not is_clutter(part.name) for path in (part, *walk(part))]
+    libraries = sorted(f"{each.name} {each.version}" for each in distributions())
+    return f"{_digest(files)} {libraries}"
+
+
 def _digest(paths: Iterable[Path]) -> str:
-    sources = (path for path in sorted(paths) if path.is_file())
-    return hashlib.sha256(b"\0".join(path.read_bytes() for path in sources)).hexdigest()
+    sources = [(path.name, path.read_bytes()) for path in sorted(paths) if path.is_file()]
+    return hashlib.sha256(repr(sources).encode()).hexdigest()

@@ -3,13 +3,12 @@
 import threading
 from dataclasses import replace
 
-from hookschool.classroom.intake.submission import Submission
+from hookschool.classroom.marking.answer import Answer
 from hookschool.classroom.marking.likeness import likeness, long_files
 from hookschool.classroom.marking.mark_cache import MarkCache, Marked
 from hookschool.classroom.results import Mark
 from hookschool.course import Entry
-from hookschool.course.editions import is_untouched
-from hookschool.grading import Report, judging
+from hookschool.grading import Report
 from hookschool.harness import Files, Runner
 from hookschool.render.html import report_html
 
@@ -19,30 +18,22 @@ HIDDEN_ERROR = "Its hidden criteria could not be checked."
 class Marker:
     """Safe to share between threads. Equal answers are graded once."""
 
-    def __init__(self, runner: Runner, cache: MarkCache, with_hidden: bool = False) -> None:
+    def __init__(self, runner: Runner, cache: MarkCache) -> None:
         self.graded = 0
-        self._runner, self._cache, self._with_hidden = runner, cache, with_hidden
+        self._runner, self._cache = runner, cache
         self._locks: dict[str, threading.Lock] = {}
 
-    def mark(self, entry: Entry, submission: Submission) -> Marked:
-        if difference := submission.difference(entry):
-            report = Report(entry.id, entry.id, "error", (), difference)
-        elif reason := submission.refused.get(entry.id):
-            report = judging.refused(entry.id, entry.exercise, reason, "files past a limit")
-        else:
-            return self.mark_files(entry, submission.answers.get(entry.id, {}))
-        return _marked(report, report)
-
-    def mark_files(self, entry: Entry, files: Files) -> Marked:
-        if is_untouched(entry, files):
-            report = entry.grade_shown(files, self._runner)
+    def mark(self, answer: Answer) -> Marked:
+        if not answer.needs_a_run:
+            report = answer.shown_report(self._runner)
             return _marked(report, report)
-        key = self._cache.key(entry, files, self._with_hidden)
+        entry, files = answer.entry, answer.files
+        key = self._cache.key(entry, files, answer.has_hidden)
         with self._locks.setdefault(key, threading.Lock()):
             if known := self._cache.recall(key):
                 return known
-            shown = entry.grade_shown(files, self._runner)
-            whole = entry.add_hidden(shown, files, self._runner) if self._with_hidden else shown
+            shown = answer.shown_report(self._runner)
+            whole = answer.whole_report(shown, self._runner)
             marked = _marked(shown, whole)
             mark = replace(
                 marked.mark,
@@ -57,12 +48,7 @@ class Marker:
 
 
 def _marked(shown: Report, whole: Report) -> Marked:
-    """A mistake goes by the diagnosis's name for the cause or, failing that, by the criterion."""
-    mistakes: dict[str, str] = {}
-    for verdict in whole.criteria:
-        if not verdict.passed and not verdict.skipped:
-            mistakes.setdefault(verdict.mistake or f"missed “{verdict.text}”", verdict.detail)
-    mark = Mark(whole.status, whole.score, mistakes, shown.error)
+    mark = Mark(whole.status, whole.score, _mistakes_in(whole), shown.error)
     html = report_html(replace(shown, runs=()) if shown.status == "passed" else shown)
     if not whole.hidden_worth:
         return Marked(mark, html)
@@ -70,6 +56,16 @@ def _marked(shown: Report, whole: Report) -> Marked:
         return Marked(replace(mark, error=HIDDEN_ERROR, hidden_error=whole.error), html)
     mark = replace(mark, hidden_worth=whole.hidden_worth, hidden_score=whole.hidden_score)
     return Marked(mark, html, report_html(whole.hidden_part))
+
+
+def _mistakes_in(report: Report) -> dict[str, str]:
+    """Each cause that the diagnosis names. A failure without one counts only if it is the first,
+    since later ones mostly follow from that. It goes by its criterion."""
+    mistakes: dict[str, str] = {}
+    for verdict in report.criteria:
+        if not verdict.passed and not verdict.skipped and (verdict.mistake or not mistakes):
+            mistakes.setdefault(verdict.mistake or f"missed “{verdict.text}”", verdict.detail)
+    return mistakes
 
 
 def _is_the_solution(entry: Entry, files: Files) -> bool:

@@ -5,7 +5,7 @@ cd "$(dirname "$0")"
 
 find_python() {
   for candidate in python3 python3.13 python3.12 python3.11; do
-    if "$candidate" -c 'import sys, ensurepip; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
+    if "$candidate" -c 'import sys, ensurepip; sys.exit(sys.version_info < (3, 11) or sys.version_info.releaselevel != "final")' 2>/dev/null; then
       echo "$candidate"
       return
     fi
@@ -17,8 +17,12 @@ if ! { command -v git && command -v jq && find_python; } >/dev/null; then
   export DEBIAN_FRONTEND=noninteractive
   apt-get update
   apt-get install -y git jq python3-venv
-  # Ubuntu 22.04's own python3 is too old.
-  find_python >/dev/null || apt-get install -y python3.11 python3.11-venv
+  if ! find_python >/dev/null; then
+    # Ubuntu 22.04's own python3 is too old, and its python3.11 is a release candidate.
+    apt-get install -y software-properties-common
+    add-apt-repository -y ppa:deadsnakes/ppa
+    apt-get install -y python3.12 python3.12-venv
+  fi
 fi
 
 "$(find_python)" -m venv venv
