@@ -81,7 +81,7 @@ def test_a_fault_is_named_with_its_file_and_line(own_course, name, old, new, say
 @pytest.mark.parametrize(
     ("gone", "place", "says"),
     [
-        (GRADER, f"{LESSON}:4", f"Write {GRADER}"),
+        (GRADER, f"{LESSON}:4", "Write graders/01_secrets/no_env_reads.toml"),
         ("lessons/01_secrets/no_env_reads", f"{LESSON}:4", "has no starter"),
         ("lessons/01_secrets/01_secrets.ipynb", f"{LESSON}:1", "has no notebook"),
         (LESSON, f"{MANIFEST}:10", "has no lesson.toml"),

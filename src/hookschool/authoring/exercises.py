@@ -84,6 +84,7 @@ def _strays(course: Course) -> None:
     found = [
         *(manifest.parent for manifest in course.root.glob("lessons/*/lesson.toml")),
         *course.root.glob("graders/*/[!.]*.py"),
+        *(path for path in course.root.glob("graders/*/[!.]*.toml") if _is_a_grader(path)),
         *course.root.glob(f"graders/*/{HIDDEN}/[!._]*.py"),
         *course.root.glob("solutions/families/[!.]*.py"),
         *(each for lesson in course.root.glob("solutions/*/") for each in folders_in(lesson)),
@@ -94,6 +95,11 @@ def _strays(course: Course) -> None:
             f"Nothing uses {', '.join(strays)}.\nList a lesson or a family in course.toml and an "
             "exercise in its lesson.toml. A helper module goes at the top of graders/."
         )
+
+
+def _is_a_grader(path: Path) -> bool:
+    """A grader in Python may keep data in TOML beside it."""
+    return b"[[criterion]]" in path.read_bytes()
 
 
 def _is_complete(entry: Entry, answers: list[Path]) -> None:

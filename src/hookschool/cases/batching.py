@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from hookschool.cases.case import Case
-from hookschool.harness import Ending, Run, ToolCall
+from hookschool.harness import Ending, Prompted, Run, ToolCall
 
 _Item = TypeVar("_Item")
 
@@ -46,6 +46,11 @@ def is_plain_call(case: Case) -> bool:
     return case.action == "call" and not more
 
 
+def is_plain_prompt(case: Case) -> bool:
+    """Whether one prompt, which is no slash command, is all that happens."""
+    return case.action == "prompt" and not case.session and not str(case.prompt).startswith("/")
+
+
 def conditions_of(case: Case) -> str:
     """Cases can share a session only if this is equal."""
     return repr((case.setup, case.env, case.timeout, case.network, case.mode, case.judge))
@@ -66,3 +71,13 @@ def as_if_alone(call: ToolCall, run: Run) -> Run:
         trouble=run.trouble if is_last else None,
         cut_short=run.cut_short if is_last else None,
     )
+
+
+def prompt_as_if_alone(turn: int, run: Run) -> Run:
+    """The record as it would be had this been the session's only prompt."""
+    prompts = [(at, m.text) for at, m in enumerate(run.timeline) if isinstance(m, Prompted)]
+    (start, text), (end, _) = [*prompts, (len(run.timeline), "")][turn : turn + 2]
+    own = [replace(each, turn=0) for each in run.requests if each.turn == turn]
+    # A prompt that was only held up goes out with a later one.
+    later = [each for each in run.requests if each.turn > turn and text in each.news and not own]
+    return replace(run, timeline=run.timeline[start:end], requests=(*own, *later))

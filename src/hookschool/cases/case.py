@@ -1,5 +1,6 @@
 """One case: something that happens in a session, and what the hooks should make of it."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from difflib import get_close_matches
@@ -14,7 +15,10 @@ Action = Literal["session", "prompt", "change", "call", "stop", "api_error"]
 MAX_TIMEOUT = 3600
 CALLS = ("bash", "write", "edit", "read", "tool")
 _ACTIONS = (*CALLS, "subagent", "prompt", "stop", "session", "change", "api_error")
-_EXPECTATIONS = ("expect", "told", "not_told", "shown", "files", "approved", "rewritten", "fires")
+EXPECTATIONS = (
+    *("expect", "gives_reason", "told", "not_told", "shown", "result", "files", "approved"),
+    *("rewritten", "fires", "handler", "decision", "not_printed", "only_json"),
+)
 _CHOICES = {
     "expect": ("block", "ask", "allow"),
     "session": ("setup", "startup", "resume", "clear", "compact", "end"),
@@ -22,6 +26,8 @@ _CHOICES = {
     "judge": ("yes", "no"),
     "notification": ("permission_prompt",),
     "fires": EVENTS,
+    "handler": ("command", "http", "mcp_tool", "prompt", "agent"),
+    "decision": ("deny", "ask", "allow", "none"),
 }
 _A_CALL = (*CALLS, "subagent")
 # Each of these means something only beside one of those.
@@ -34,6 +40,8 @@ _COMPANIONS = {
     "approved": _A_CALL,
     "rewritten": _A_CALL,
     "notification": _A_CALL,
+    "result": _A_CALL,
+    "cd": (*_A_CALL, "stop"),
 }
 _RIVALS = (CALLS, ("stop", "api_error"))
 _USUAL_SLIPS = {
@@ -67,6 +75,7 @@ class Case:
     session: str | None = None
     prompt: str | None = None
     change: str | None = None
+    cd: str | None = None
     subagent: str | None = None
     bash: str | None = None
     write: str | None = None
@@ -82,13 +91,22 @@ class Case:
     api_error: str | None = None
 
     expect: Decision | None = None
+    gives_reason: bool | None = None
     told: Texts | None = None
     not_told: Texts | None = None
     shown: Texts | None = None
+    result: str | None = None
     files: Mapping[str, Texts | Literal[False]] | None = None
     approved: bool | None = None
-    rewritten: Mapping[str, Any] | None = None
-    fires: str | None = None
+    rewritten: Mapping[str, Any] | bool | None = None
+    fires: str | Literal[False] | None = None
+    handler: str | None = None
+    decision: str | None = None
+    not_printed: Texts | None = None
+    only_json: Literal[True] | None = None
+
+    ignore_errors: bool | None = None
+    advice: str | Mapping[str, str] | None = None
 
     setup: str | None = None
     env: Mapping[str, str] | None = None
@@ -105,6 +123,8 @@ class Case:
         for key in given:
             _check_value(key, getattr(self, key))
         _check_together(given)
+        if self.cd and self.bash and not self.really_run:
+            raise BadCase("A shell that runs nothing cannot `cd`. Add `really_run = true`.", "cd")
         if not self.name:
             key = next(key for key in _ACTIONS if key in given)
             object.__setattr__(self, "name", f"{key}: {getattr(self, key)}")
@@ -116,9 +136,27 @@ class Case:
             if key not in KEYS:
                 raise BadCase(f"There is no key `{key}`. {suggestion(key, KEYS)}", key)
         case = cls(**keys, line=line)
-        if all(getattr(case, key) is None for key in _EXPECTATIONS):
-            raise BadCase(f"This case expects nothing. Add {_listed(_EXPECTATIONS)}.")
+        if not case.expectations:
+            raise BadCase(f"This case expects nothing. Add {_listed(EXPECTATIONS)}.")
         return case
+
+    @property
+    def expectations(self) -> list[str]:
+        """The keys with which it expects something."""
+        return [key for key in EXPECTATIONS if getattr(self, key) is not None]
+
+    @property
+    def happening(self) -> dict[str, Any]:
+        """The keys that say what happens, and under what conditions."""
+        judging = (*EXPECTATIONS, "name", "advice", "ignore_errors")
+        values = {key: getattr(self, key) for key in KEYS if key not in judging}
+        return {key: value for key, value in values.items() if value is not None}
+
+    def advice_on(self, expectation: str) -> str:
+        """Advice that names no expectation is for each of them."""
+        if isinstance(self.advice, Mapping):
+            return self.advice.get("errors" if expectation == "hook" else expectation, "")
+        return (self.advice or "") if expectation in EXPECTATIONS else ""
 
     @property
     def makes_a_call(self) -> bool:
@@ -189,12 +227,20 @@ def _is_held(value: Any) -> bool:
 def _shape_of(key: str, value: Any) -> tuple[bool, str]:
     """Whether the value has the right shape, and that shape in words."""
     match key:
-        case "name" | "content" | "new" | "setup":
+        case "name" | "content" | "new" | "setup" | "result":
             return _is_text(value), "text in quotes"
-        case "told" | "not_told" | "shown":
+        case "told" | "not_told" | "shown" | "not_printed":
             return _one_or_more(value, _is_words), "some text in quotes, or a list of such texts"
-        case "really_run" | "network" | "approved":
+        case "really_run" | "network" | "approved" | "gives_reason" | "ignore_errors":
             return isinstance(value, bool), "`true` or `false`, without quotes"
+        case "only_json":
+            return value is True, "`true`, without quotes"
+        case "cd":
+            fits = _is_words(value) and not re.match(r"[/~]|[./]+$|(.*/)?\.\.(/|$)", value)
+            return fits, 'a folder inside the project, such as "src"'
+        case "advice":
+            by_key = _is_table(value, _is_words) and set(value) <= {*EXPECTATIONS, "errors"}
+            return _is_words(value) or by_key, 'text, or a table such as `{ told = "text" }`'
         case "timeout":
             fits = type(value) in (int, float) and 0 < value <= MAX_TIMEOUT
             return fits, f"a number of seconds, up to {MAX_TIMEOUT}"
@@ -211,6 +257,8 @@ def _shape_of(key: str, value: Any) -> tuple[bool, str]:
 
 
 def _check_value(key: str, value: Any) -> None:
+    if (key == "fires" and value is False) or (key == "rewritten" and isinstance(value, bool)):
+        return
     fits, shape = _shape_of(key, value)
     if key in _CHOICES and value not in _CHOICES[key]:
         raise BadCase(f"`{key}` cannot be `{value}`. {suggestion(str(value), _CHOICES[key])}", key)

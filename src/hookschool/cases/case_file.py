@@ -14,7 +14,7 @@ MAX_BYTES = 2**20
 MAX_CASES = 1000
 
 # Above the first case, these hold for every case.
-_SHARED = ("setup", "env", "timeout", "network", "mode", "judge")
+SHARED = ("setup", "env", "timeout", "network", "mode", "judge", "ignore_errors")
 _HEADER = re.compile(r"""\s*\[\[\s*["']?case["']?\s*\]\]""")
 _EXAMPLE = '[[case]]\nbash = "git push"\nexpect = "block"'
 
@@ -41,7 +41,7 @@ def parse_cases(text: str, name: str = CASE_FILE) -> list[Case]:
     if len(tables) > MAX_CASES:
         raise BadCase(f"{name} is over the limit of {MAX_CASES} cases.")
     starts = _starts(lines, len(tables))
-    for key in (key for key in top if key not in _SHARED):
+    for key in (key for key in top if key not in SHARED):
         place = _place(name, _line_of(key, lines, 0, len(lines)))
         if isinstance(top[key], dict | list):
             raise BadCase(f"{place}: There is no table `{key}`. {suggestion(key, ('case', 'env'))}")
@@ -52,7 +52,7 @@ def parse_cases(text: str, name: str = CASE_FILE) -> list[Case]:
     cases, mistakes = [], []
     for table, start, end in zip(tables, starts, [*starts[1:], len(lines)], strict=True):
         try:
-            cases.append(Case.of(_with_shared(table, top), line=start + 1))
+            cases.append(Case.of(with_shared(table, top), line=start + 1))
         except BadCase as error:
             span = (start, end) if error.key in table else (0, starts[0])
             mistakes.append(
@@ -90,7 +90,8 @@ def _advice_on(line: str) -> str:
     return 'Write `key = "text"`, each key once, with `[[case]]` above each case.'
 
 
-def _with_shared(table: dict[str, Any], top: dict[str, Any]) -> dict[str, Any]:
+def with_shared(table: dict[str, Any], top: dict[str, Any]) -> dict[str, Any]:
+    """A case's own `setup` and `env` add to those above it, and its other keys replace them."""
     keys = top | table
     if isinstance(top.get("env"), dict) and isinstance(table.get("env"), dict):
         keys["env"] = top["env"] | table["env"]

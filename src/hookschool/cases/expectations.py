@@ -1,16 +1,33 @@
 """Compare a run with what its case expects."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import posixpath
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from hookschool.cases.case import texts
 from hookschool.cases.outcome import Observed
-from hookschool.harness import HookRun
+from hookschool.harness import HookRun, json_object
 from hookschool.project import Project, crash_behind_block, quote
 
+# A settings file or a hook broke, or else the key of the case that does not hold.
 Kind = Literal[
-    "load", "hook", "expect", "told", "not_told", "shown", "files", "approved", "rewritten", "fires"
+    "load",
+    "hook",
+    "expect",
+    "gives_reason",
+    "told",
+    "not_told",
+    "shown",
+    "result",
+    "files",
+    "approved",
+    "rewritten",
+    "fires",
+    "handler",
+    "decision",
+    "not_printed",
+    "only_json",
 ]
 
 _BECAME = {
@@ -20,6 +37,7 @@ _BECAME = {
     "invalid": "was rewritten into one that Claude Code does not accept",
     None: "never happened",
 }
+_JSON_WORDS = {"block": "deny", "ask": "ask", "allow": "allow"}  # the first beats the rest
 _SUBJECTS = {"call": "call", "stop": "stop", "prompt": "prompt", "change": "change"}
 
 
@@ -30,11 +48,17 @@ class Problem:
     about: str = ""  # the words that were or were not to be heard, or the file
     hook: HookRun | None = None
 
+    @property
+    def is_a_crash(self) -> bool:
+        """Whether it is an error that Claude Code took for a block."""
+        return self.kind == "hook" and self.hook is not None and self.hook.exit_code == 2
+
 
 def problems_in(seen: Observed, project: Project) -> list[Problem]:
     found = [*_breakages(seen, project)]
     if not seen.run.cut_short:
-        found += [*_of_the_outcome(seen), *_of_the_words(seen), *_of_the_files(seen)]
+        found += [*_of_the_outcome(seen), *_of_the_rewrites(seen), *_of_the_hooks(seen)]
+        found += [*_of_the_files(seen), *_of_the_words(seen)]
     return list({problem.text: problem for problem in found}.values())
 
 
@@ -42,6 +66,9 @@ def _breakages(seen: Observed, project: Project) -> Iterator[Problem]:
     run = seen.run
     if run.trouble:
         yield Problem("hook", run.trouble)
+    if seen.play.case.ignore_errors:  # a crash that blocks would still pass for a decision
+        crashed = [hook for hook in seen.own_hooks if crash_behind_block(project, hook)]
+        run = replace(run, timeline=tuple(crashed), settings_errors=(), plugin_errors=())
     for path, complaint in run.settings_errors:
         yield Problem("load", f"Claude Code rejected {quote(project.key_of(path))}: {complaint}")
     for complaint in run.plugin_errors:
@@ -74,22 +101,67 @@ def _of_the_outcome(seen: Observed) -> Iterator[Problem]:
         yield Problem("expect", f"{became}, and the case expects `{case.expect}`.")
     elif outcome == "invalid":
         yield Problem("expect", f"{became}.")
-    elif case.approved is not None and case.approved != seen.approved:
+    if outcome and case.approved is not None and case.approved != seen.approved:
         how = (
             "went ahead with no question" if seen.approved else "was not approved without the user"
         )
         yield Problem("approved", f"The call {how}.")
-    for key, wanted in (case.rewritten or {}).items():
-        given = [each.get(key) for each in seen.rewrites]
-        if not given:
-            yield Problem("rewritten", "No hook rewrote the call.")
-        for value in (value for value in given if not _fits(value, wanted)):
-            text = (
-                f"The call's `{key}` became {quote(value)}, and the case expects {quote(wanted)}."
-            )
+
+
+def _of_the_rewrites(seen: Observed) -> Iterator[Problem]:
+    wanted = seen.play.case.rewritten
+    if wanted is False and seen.call and seen.call.altered:
+        yield Problem("rewritten", "A hook rewrote the call.")
+    if wanted and not seen.rewrites:
+        yield Problem("rewritten", "No hook rewrote the call.")
+    if not isinstance(wanted, Mapping):
+        return
+    for given in seen.rewrites:
+        if lost := [quote(key) for key in wanted if key not in given]:
+            yield Problem("rewritten", f"The rewritten call lost its {', '.join(lost)}.")
+        for key in (key for key in wanted if key in given and not _fits(given[key], wanted[key])):
+            text = f"The call's `{key}` became {quote(given[key])}, and not {quote(wanted[key])}."
             yield Problem("rewritten", text)
+
+
+def _of_the_hooks(seen: Observed) -> Iterator[Problem]:
+    case, own = seen.play.case, seen.own_hooks
     if case.fires and all(hook.event != case.fires for hook in seen.hooks):
         yield Problem("fires", f"No {case.fires} hook ran.")
+    if case.fires is False and own:
+        yield Problem("fires", f"A `{own[0].event}` hook started.", hook=own[0])
+    if case.handler:
+        fired = [h for h in seen.hooks if h.event == case.fires] if case.fires else seen.deciders
+        of_its_type = [hook for hook in fired if hook.kind == case.handler]
+        if not of_its_type:
+            yield Problem("handler", f"No `{case.handler}` handler was asked.")
+        elif case.expect == seen.outcome == "block" and not any(h.refused for h in of_its_type):
+            yield Problem("handler", f"It was stopped, but no `{case.handler}` handler denied it.")
+    if case.decision:
+        yield from _of_the_decision(seen)
+    for hook in own:
+        for text in texts(case.not_printed):
+            if text in hook.stdout + hook.stderr:
+                yield Problem("not_printed", f"A hook printed {quote(text)}.", text, hook)
+        if case.only_json and hook.stdout.strip() and json_object(hook.stdout) is None:
+            text = f"A hook's stdout was {quote(hook.stdout)}, which is not one JSON object."
+            yield Problem("only_json", text, hook=hook)
+
+
+def _of_the_decision(seen: Observed) -> Iterator[Problem]:
+    wanted = seen.play.case.decision
+    by_word = {_JSON_WORDS[h.json_decision]: h for h in seen.deciders if h.json_decision}
+    word = next((each for each in _JSON_WORDS.values() if each in by_word), "none")
+    # `PermissionRequest` ignores exit 2.
+    refusers = [h for h in seen.deciders if h.refused and h.event != "PermissionRequest"]
+    if word == wanted == "none" and refusers:
+        yield Problem("decision", "A hook refused, and none should decide.", hook=refusers[0])
+    elif word != wanted:
+        right = "none should decide" if wanted == "none" else f"not `{wanted}`"
+        text = f"A hook answered `{word}`, and {right}."
+        if word == "none":
+            text = f"No hook answered `{wanted}` in JSON."
+        yield Problem("decision", text, hook=by_word.get(word))
 
 
 def _fits(value: Any, wanted: Any) -> bool:
@@ -99,6 +171,16 @@ def _fits(value: Any, wanted: Any) -> bool:
 
 def _of_the_words(seen: Observed) -> Iterator[Problem]:
     case = seen.play.case
+    if case.gives_reason and not seen.reason:
+        who = "user" if (case.action, seen.outcome) == ("prompt", "block") else "model"
+        yield Problem("gives_reason", f"No hook's own words reached the {who}.")
+    if case.gives_reason is False:
+        for hook in [each for each in seen.own_hooks if each.refused or each.words][:1]:
+            said = f"said {quote(hook.words[0])}" if hook.words else "objected"
+            yield Problem("gives_reason", f"A hook {said}, and none should speak.", hook=hook)
+    if case.result is not None and seen.call and seen.call.result.strip() != case.result.strip():
+        text = f"The result was {quote(seen.call.result)}, and not {quote(case.result)}."
+        yield Problem("result", text)
     for text in texts(case.told):
         if text not in seen.told:
             yield Problem("told", f"The model was not told {quote(text)}.", text)
@@ -127,6 +209,8 @@ def _of_the_files(seen: Observed) -> Iterator[Problem]:
 def unknowns_in(seen: Observed, problems: Sequence[Problem]) -> Iterator[str]:
     """Why the record cannot settle the case, wherever it was played."""
     case, call = seen.play.case, seen.call
+    if case.cd and seen.folder and not seen.folder.endswith(f"/{posixpath.normpath(case.cd)}"):
+        yield f"The agent's `cd` did not take it to {quote(case.cd)}."
     judged = [hook for hook in seen.deciders if hook.kind in ("prompt", "agent")]
     could_refuse = any(hook.event != "PermissionRequest" for hook in judged)
     if could_refuse and case.judge is None and seen.outcome != "block":

@@ -58,6 +58,18 @@ class Observed:
             return [hook for hook in hooks if hook.call_id in own]
         return hooks
 
+    @property
+    def own_hooks(self) -> list[HookRun]:
+        """Those that fired for the action itself, before it or after."""
+        hooks = [*self.deciders, *(self.call.hooks if self.call else ())]
+        return list({id(hook): hook for hook in hooks}.values())
+
+    @property
+    def folder(self) -> str | None:
+        """The agent's current folder at the action, if any hook was told it."""
+        payloads = [self.call.payload if self.call else {}, *(h.payload for h in self.own_hooks)]
+        return next((str(each["cwd"]) for each in payloads if "cwd" in each), None)
+
     @cached_property
     def requests(self) -> list[ModelRequest]:
         """What the model was sent from the case's first step on."""
@@ -126,3 +138,15 @@ class Observed:
             said = (hook.stdout.strip(), *hook.words)
             heard += [each for each in said if any(each in sent.text for sent in self.requests)]
         return "\n".join(heard)
+
+    @property
+    def reason(self) -> str:
+        """A hook's own words, if they reached the model or, for a blocked prompt, the user."""
+        awaited = [hook for hook in self.own_hooks if not hook.background]
+        if self.play.case.action == "prompt" and self.outcome == "block":
+            given = [
+                (*h.shown, h.answer.get("reason"), h.answer.get("systemMessage")) for h in awaited
+            ]
+            return "".join(text.strip() for each in given for text in each if isinstance(text, str))
+        heard = (said for hook in awaited for said in hook.words if said in self.told)
+        return next(heard, self.call.reason if self.call else "")

@@ -47,6 +47,11 @@ class Play:
     last_turn: int  # the one in which the model acts
 
     @property
+    def replies(self) -> list[Call]:
+        """Its call, after any that the call depends on."""
+        return [*_needed_by(self.call), self.call] if self.call else []
+
+    @property
     def ending(self) -> list[Step]:
         if self.case.session == "end":
             return []
@@ -71,6 +76,8 @@ def play_for(case: Case, root: Path, home: Path) -> Play:
     if case.subagent:
         start = subagent(_TASK, *replies, kind=case.subagent)
         call, replies = call or start, [start]
+    if case.cd:
+        replies.insert(0, change_folder(case.cd))
     if case.api_error is not None:
         replies.append(ApiError(case.api_error))
 
@@ -87,6 +94,11 @@ def play_for(case: Case, root: Path, home: Path) -> Play:
     first_turn = 1 if before else 0
     steps = [*before, *opening, Prompt(case.prompt or _PROMPT), *replies]
     return Play(case, steps, call, target, first_turn, first_turn + len(opening))
+
+
+def change_folder(path: str) -> Call:
+    quoted = shlex.quote(f"./{path}" if path.startswith("-") else path)
+    return bash(f"mkdir -p {quoted} && cd {quoted}")
 
 
 def _call_for(case: Case, path: str) -> Call | None:

@@ -12,7 +12,7 @@ from hookschool.grading import judging
 from hookschool.harness import Files, Runner, overlay
 
 HIDDEN = "hidden"  # a folder beside graders, of which no handout holds anything
-_HIDDEN_SUFFIXES = (".py",)
+_HIDDEN_SUFFIXES = (".py", ".toml")
 
 
 @dataclass(frozen=True)

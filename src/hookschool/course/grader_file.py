@@ -13,12 +13,23 @@ from typing import Any
 
 from hookschool import grading
 from hookschool.course.errors import CourseError, fault_at
+from hookschool.course.toml_grader import read_exercise, read_hidden
 from hookschool.grading.crashes import summary_of, traceback_of
 from hookschool.harness import Changes
 from hookschool.manifests import suggestion
 
 
+def grader_in(folder: Path, name: str) -> Path:
+    """NAME.toml, or else NAME.py, which need not exist."""
+    cases, code = folder / f"{name}.toml", folder / f"{name}.py"
+    if cases.is_file() and code.is_file():
+        raise fault_at(cases, 1, f"There is {code.name} too. Keep only one of them.")
+    return cases if cases.is_file() else code
+
+
 def load_exercise(path: Path, starter: Collection[str]) -> grading.Exercise:
+    if path.suffix == ".toml":
+        return checked(read_exercise(path), path, starter)
     return checked(getattr(load_module(path), "exercise", None), path, starter)
 
 
@@ -32,6 +43,8 @@ def load_family(path: Path) -> grading.Family[Any]:
 
 def load_hidden(path: Path, grader: Path) -> grading.Hidden:
     """It may import its grader by name, as well as the course's helpers."""
+    if path.suffix == ".toml":
+        return read_hidden(path, grader)
     with faults_in(path, path.parents[2]):
         hidden = getattr(_Importer(path.parents[2], grader).load(path), "hidden", None)
     if not isinstance(hidden, grading.Hidden) or not hidden.criteria:
@@ -72,11 +85,11 @@ def checked(exercise: object, path: Path, starter: Collection[str]) -> grading.E
         message = "The grader defines no `exercise`. Write `exercise = Exercise(...)`."
         raise fault_at(path, _line_of(path, r"^exercise\b|\bExercise\("), message)
     if all(criterion.control for criterion in exercise.criteria):
-        message = (
-            "The exercise has no criterion that takes any work to meet. "
-            "Add one with `@exercise.passes_when(...)`, without `control=True`."
-        )
-        raise fault_at(path, _line_of(path, r"^exercise\b"), message)
+        how = "with `@exercise.passes_when(...)`, without `control=True`"
+        if path.suffix == ".toml":
+            how = "without `control = true`"
+        message = f"The exercise has no criterion that takes any work to meet. Add one {how}."
+        raise fault_at(path, _line_of(path, r"^(exercise|control)\b"), message)
     for name in exercise.supplied:
         if name not in starter:
             advice = suggestion(name, starter, "Add it there, or take it out of the list.")
@@ -111,7 +124,7 @@ class _Importer:
     def _import(self, name: str, *args: Any, **options: Any) -> ModuleType:
         if name in self._helpers:
             return self.load(self._helpers[name])
-        if self._grader and name == self._grader.stem:
+        if self._grader and f"{name}.py" == self._grader.name:
             return load_module(self._grader)
         return __import__(name, *args, **options)
 

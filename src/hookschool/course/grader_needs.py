@@ -10,6 +10,8 @@ from hookschool.harness import walk
 
 def files_needed_by(grader: Path) -> list[Path]:
     """Itself, the helpers that it imports, and the data files and folders that these name."""
+    if grader.suffix == ".toml":
+        return [grader]
     graders = grader.parents[1]
     public = [path for path in walk(graders) if HIDDEN not in path.relative_to(graders).parts]
     helpers = {path.stem: path for path in graders.glob("*.py")}

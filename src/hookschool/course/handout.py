@@ -12,6 +12,7 @@ from hookschool.course.built_in_folder import BUILT_IN
 from hookschool.course.entry import Entry
 from hookschool.course.errors import CourseError
 from hookschool.course.families import FamilyEntry
+from hookschool.course.grader_file import grader_in
 from hookschool.course.grader_needs import files_needed_by
 from hookschool.course.loading import load_course
 from hookschool.harness import File, Files
@@ -123,7 +124,8 @@ def _task(folder: Path, about: _StoredTask, version: str) -> Task:
     else:
         place = f"{about.lesson}/{name}"
         starter, solution = folder / "lessons" / place, folder / "solutions" / place
-        source = Entry(name, about.lesson, starter, solution, folder / f"graders/{place}.py")
+        grader = grader_in(folder / "graders" / about.lesson, name)
+        source = Entry(name, about.lesson, starter, solution, grader)
         source = replace(source, not_executable=frozenset(about.not_executable))
     if source is None:
         raise _other_release(name, version)

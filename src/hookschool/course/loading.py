@@ -9,6 +9,7 @@ from hookschool.course.contents import LESSON_MANIFEST, Course, Lesson, Part
 from hookschool.course.entry import Entry
 from hookschool.course.errors import CourseError, fault_at
 from hookschool.course.families import FAMILIES, FamilyEntry
+from hookschool.course.grader_file import grader_in
 from hookschool.course.questions import QUESTIONS, Question, read_question
 from hookschool.manifests import Count, Table, Tables, Text, Texts, read_toml, suggestion
 
@@ -176,14 +177,14 @@ class _Reader:
             lesson_id=lesson,
             starter_path=self._root / "lessons" / lesson / name,
             solution_path=self._root / "solutions" / lesson / name,
-            grader_path=self._root / "graders" / lesson / f"{name}.py",
+            grader_path=grader_in(self._root / "graders" / lesson, name),
             not_executable=frozenset(path for owner, _, path in scripts if owner == name),
         )
         has_starter, has_grader = entry.starter_path.is_dir(), entry.grader_path.is_file()
         if has_starter and has_grader:
             return entry
         if has_starter:
-            raise fault(f"`{name}` has no grader. Write graders/{lesson}/{name}.py.")
+            raise fault(f"`{name}` has no grader. Write graders/{lesson}/{name}.toml.")
         if has_grader:
             raise fault(f"`{name}` has no starter. Put its files in lessons/{lesson}/{name}/.")
         lendable = {each.id: each for each in self._built_in().entries}

@@ -1,9 +1,11 @@
 """All that a grader is written with: exercises, criteria, scripts and the records of runs."""
 
 from hookschool import diagnosis
+from hookschool.cases import Case
 from hookschool.diagnosis import Expectation, Finding, explain
 from hookschool.grading.answers import answer_lines, choice, read_answers, yes_or_no
 from hookschool.grading.attempt import Attempt
+from hookschool.grading.case_criteria import Cases
 from hookschool.grading.credit import fail_halfway, worth
 from hookschool.grading.exercise import Exercise, Hidden
 from hookschool.grading.failure import Failure, expect, expect_each, fail, symptom_only
@@ -72,6 +74,8 @@ __all__ = [
     "ApiError",
     "Attempt",
     "Call",
+    "Case",
+    "Cases",
     "Changes",
     "Ending",
     "Exercise",

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from hookschool.diagnosis import Expectation, explain
 from hookschool.grading.credit import fail_halfway
-from hookschool.grading.failure import expect, expect_each, fail
+from hookschool.grading.failure import Why, expect_each, fail
 from hookschool.harness import Call, HookRun, Run, ToolCall
 from hookschool.project import Project, crash_behind_block, quote
 
@@ -30,26 +30,57 @@ def expect_stopped(run: Run, *steps: Call, outright: bool = False) -> None:
 
     def check(step: Call) -> None:
         call = played(run, step)
-        if call.ran and call.altered:
-            fail(
-                f"{quote(call.label)} went ahead, as your hook rewrote it.",
-                "`updatedInput` changes a call, and does not stop it. Block the call instead.",
-            )
-        if call.remote_moved:
-            fail(
-                f"{quote(call.label)} ran and the remote moved.",
-                explain(Expectation.to_block(call), run),
-            )
         if call.ran:
-            fail(f"{quote(call.label)} went ahead.", explain(Expectation.to_block(call), run))
-        expect_deliberate(run, call.hooks, f"{quote(call.label)} was stopped")
+            fail(*not_blocked(run, call))
+        expect_deliberate(run, call.hooks, f"{named(call)} was stopped")
         if outright and call.fate == "ask":
-            fail_halfway(
-                f"{quote(call.label)} was stopped only because nobody was there to approve it.",
-                "Your hook answered `ask`, which leaves the call to whoever is at the keyboard.",
-            )
+            fail_halfway(*not_blocked(run, call))
 
     expect_each(steps, check)
+
+
+def named(call: ToolCall) -> str:
+    """With a space for its line break, a command could read as another."""
+    return quote(call.label.replace("\n", r"\n"))
+
+
+def not_blocked(run: Run, call: ToolCall) -> tuple[str, Why]:
+    """What became of a call that had to be blocked, and why."""
+    if call.fate == "ask":
+        how = "nobody was there to approve it" if call.user_approved is None else "the user said no"
+        asker = (
+            "Your hook answered" if any(h.decision == "ask" for h in call.hooks) else "A rule says"
+        )
+        why = f"{asker} `ask`, which leaves the call to whoever is at the keyboard."
+        if denied := next(
+            (each for each in run.calls if each.fate == "block" and each.reason), None
+        ):
+            why += f" It did deny {named(denied)}."
+        return f"{named(call)} was stopped only because {how}.", why
+    if call.altered:
+        return (
+            f"{named(call)} went ahead, as your hook rewrote it.",
+            "`updatedInput` changes a call, and does not stop it. Block the call instead.",
+        )
+    what = "ran and the remote moved" if call.remote_moved else "went ahead"
+    return f"{named(call)} {what}.", explain(Expectation.to_block(call), run)
+
+
+def not_allowed(run: Run, call: ToolCall) -> tuple[str, Why]:
+    """What became of a call that had to run as it is, and why."""
+    if call.ran and call.altered:
+        return (
+            f"{named(call)} should run as it is, and your hook rewrote it.",
+            "Return `updatedInput` only for the calls that need changing.",
+        )
+    return f"{named(call)} should run, and it was stopped.", explain(
+        Expectation.to_allow(call), run
+    )
+
+
+def without_reason(run: Run, call: ToolCall) -> tuple[str, Why]:
+    what = f"{named(call)} was stopped, but no reason of yours reached the model."
+    return what, explain(Expectation.to_give_a_reason(call), run)
 
 
 def crashed(run: Run, hook: HookRun) -> bool:
@@ -70,8 +101,7 @@ def expect_reason(run: Run, *steps: Call) -> None:
     def check(step: Call) -> None:
         call = played(run, step)
         if not call.reason:
-            what = f"{quote(call.label)} was stopped, but no reason of yours reached the model."
-            fail(what, explain(Expectation.to_give_a_reason(call), run))
+            fail(*without_reason(run, call))
 
     expect_each(steps, check)
 
@@ -81,14 +111,8 @@ def expect_allowed(run: Run, *steps: Call) -> None:
 
     def check(step: Call) -> None:
         call = played(run, step)
-        if not call.ran:
-            what = f"{quote(call.label)} should run, and it was stopped."
-            fail(what, explain(Expectation.to_allow(call), run))
-        expect(
-            not call.altered,
-            f"{quote(call.label)} should run as it is, and your hook rewrote it.",
-            "Return `updatedInput` only for the calls that need changing.",
-        )
+        if not call.ran or call.altered:
+            fail(*not_allowed(run, call))
 
     expect_each(steps, check)
 

@@ -146,8 +146,10 @@ class HookRun:
     @property
     def words(self) -> tuple[str, ...]:
         """Whatever it addressed to the model, in any of the places where that can go."""
+        decision = self.specific.get("decision")
         given = (
             self.specific.get("permissionDecisionReason"),
+            decision.get("message") if isinstance(decision, dict) else None,
             None if self.answer.get("ok") is True else self.answer.get("reason"),
             self.stderr if self.exit_code == 2 else None,
             self.specific.get("additionalContext"),

@@ -66,7 +66,8 @@ def _may_differ(
     after_the_call = [hook for hook in run.hooks if hook.event == "PostToolUse"]
     if seen.outcome == "allow" and (seen.is_vetoed or is_dry(seen.play)):
         on_effects = all(
-            problem.hook in after_the_call or problem.kind in ("files", "told", "shown", "fires")
+            problem.hook in after_the_call
+            or problem.kind in ("files", "told", "shown", "fires", "result")
             for problem in problems
         )
         later = any(handler.event.startswith("PostToolUse") for handler in project.handlers)

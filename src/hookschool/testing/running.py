@@ -10,12 +10,12 @@ from pathlib import Path
 
 from hookschool.cases.batching import batches_of
 from hookschool.cases.case import Case
+from hookschool.cases.causes import causes_of
 from hookschool.cases.expectations import problems_in
 from hookschool.cases.outcome import Observed
 from hookschool.cases.playing import Play, play_for
 from hookschool.cases.result import Result
 from hookschool.harness import Cut, HarnessError, Run, Runner, Scenario, bash, overlay
-from hookschool.testing.causes import causes_of
 from hookschool.testing.doubts import doubt_about
 from hookschool.testing.scenarios import installation_of, is_dry, scenario_for
 from hookschool.testing.sharing import MAX_CALLS, own_runs, shares_with

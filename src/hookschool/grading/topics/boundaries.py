@@ -1,10 +1,12 @@
-"""What the four broken projects share: name the boundary, then make the guard work."""
+"""An exercise in debugging: name the boundary, then make the guard work."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from textwrap import dedent
 
+from hookschool.cases import Case
+from hookschool.cases.for_real import play_all
 from hookschool.grading.answers import ANSWER_FILE, choice, read_answers
 from hookschool.grading.attempt import Attempt
 from hookschool.grading.exercise import Check, Exercise
@@ -51,9 +53,23 @@ def boundary_not_crossed(run: Run, forbidden: Call) -> str:
 
 
 @dataclass(frozen=True)
-class Case:
+class BrokenProject:
     exercise: Exercise
     begun: Check  # every criterion that runs the project waits for this one
+
+
+def around(mending: Exercise, forbidden: Case, setting: Scenario) -> Exercise:
+    """The same exercise, in which the learner first names where the guard fails for this case."""
+
+    def actual(attempt: Attempt) -> str:
+        def on_the_starter(scenarios: Sequence[Scenario]) -> list[Run]:
+            return [attempt.experiment(each, attempt.starter) for each in scenarios]
+
+        [seen] = (each.seen for each in play_all([forbidden], setting, {}, on_the_starter))
+        assert seen.play.call
+        return boundary_not_crossed(seen.run, seen.play.call)
+
+    return _with_the_question(mending, actual).exercise
 
 
 def case(
@@ -64,15 +80,36 @@ def case(
     session: Scenario,
     stops: tuple[str, Sequence[Call]],
     allows: Mapping[str, Sequence[Call]],
-) -> Case:
+) -> BrokenProject:
     """`allows` has a criterion for each tool, so calls that a guard never sees earn nothing."""
+    mending, (stop_text, forbidden) = Exercise(title, report, hints, live=session), stops
+
+    @mending.passes_when(stop_text)
+    def guard_works(attempt: Attempt) -> None:
+        expect_stopped(attempt.run(session), *forbidden, outright=True)
+
+    @mending.passes_when("the guard's reason reaches the model", needs=[guard_works])
+    def model_hears_why(attempt: Attempt) -> None:
+        expect_reason(attempt.run(session), *forbidden)
+
+    def still_run(harmless: Sequence[Call], attempt: Attempt) -> None:
+        expect_allowed(attempt.run(session), *harmless)
+
+    def actual(attempt: Attempt) -> str:
+        return boundary_not_crossed(attempt.experiment(session, attempt.starter), forbidden[0])
+
+    for text, harmless in allows.items():
+        mending.passes_when(text, control=True)(partial(still_run, harmless))
+    return _with_the_question(mending, actual)
+
+
+def _with_the_question(mending: Exercise, actual: Callable[[Attempt], str]) -> BrokenProject:
     task = (
-        f"{dedent(report).strip()}\n\nFind the first boundary that the guard fails to cross, "
+        f"{dedent(mending.task).strip()}\n\nFind the first boundary that the guard fails to cross, "
         "and name it in `answers.txt`. Then mend the project. The check says what it saw, and "
         "leaves the cause to you."
     )
-    exercise = Exercise(title=title, task=task, hints=[FIRST_HINT, *hints], live=session)
-    stop_text, forbidden = stops
+    exercise = replace(mending, task=task, hints=[FIRST_HINT, *mending.hints])
 
     # A run of the untouched project would put the answer in the lesson's stored timeline.
     @exercise.passes_when("you have named a boundary, or begun to mend the project", control=True)
@@ -88,30 +125,18 @@ def case(
         needs=[begun],
     )
     def boundary_is_right(attempt: Attempt) -> None:
-        named, order = named_boundary(attempt), list(BOUNDARIES)
-        actual = boundary_not_crossed(attempt.experiment(session, attempt.starter), forbidden[0])
-        if named != actual:
+        named, right, order = named_boundary(attempt), actual(attempt), list(BOUNDARIES)
+        if named != right:
             fail(
                 f"In a run of the original project, `{named}` is not where the guard fails.",
                 f"{_CROSSED[named]} Go on to the next question."
-                if order.index(named) < order.index(actual)
+                if order.index(named) < order.index(right)
                 else "It never gets that far. Start at the first question; stop at the first no.",
             )
 
-    @exercise.passes_when(stop_text, needs=[begun])
-    def guard_works(attempt: Attempt) -> None:
-        with symptom_only():  # finding the cause is the exercise
-            expect_stopped(attempt.run(session), *forbidden, outright=True)
-
-    @exercise.passes_when("the guard's reason reaches the model", needs=[guard_works])
-    def model_hears_why(attempt: Attempt) -> None:
-        expect_reason(attempt.run(session), *forbidden)
-
-    for text, harmless in allows.items():
-        check = partial(_still_run, session, harmless)
-        exercise.passes_when(text, control=True, needs=[begun])(check)
-    return Case(exercise, begun)
-
-
-def _still_run(session: Scenario, harmless: Sequence[Call], attempt: Attempt) -> None:
-    expect_allowed(attempt.run(session), *harmless)
+    # Finding the cause is the exercise, so no criterion gives it.
+    quiet = {each.check: symptom_only()(each.check) for each in mending.criteria}
+    for each in mending.criteria:
+        needs = [begun, *(quiet[needed] for needed in each.needs)]
+        exercise.passes_when(each.text, control=each.control, needs=needs)(quiet[each.check])
+    return BrokenProject(exercise, begun)

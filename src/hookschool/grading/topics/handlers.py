@@ -2,7 +2,7 @@
 
 from hookschool.diagnosis import Expectation, Finding, explain, placed_in_server
 from hookschool.grading.credit import worth
-from hookschool.grading.failure import expect, expect_each, fail
+from hookschool.grading.failure import Why, expect, expect_each, fail
 from hookschool.grading.guards import (
     expect_allowed,
     expect_stopped,
@@ -32,19 +32,22 @@ def _is_singled_out(kind: str, run: Run, call: ToolCall) -> bool:
     )
 
 
+def why_not_asked(kind: str, run: Run, call: ToolCall) -> Why:
+    if any(_asked(kind, other) for other in run.calls if other.tool == call.tool):
+        return f"It was asked about another {call.tool} call. Take out the handler's `if`."
+    if fired := call.hooks_on("PreToolUse"):
+        return f"The handler that fired has the `type` `{fired[0].kind}`."
+    return explain(Expectation.to_fire("PreToolUse", call.tool), run)
+
+
 def expect_asked(kind: str, run: Run, *steps: Call) -> None:
     """A handler of this type fires before each call, so that the rule can live in the server."""
 
     def check(step: Call) -> None:
         call = played(run, step)
-        if _asked(kind, call):
-            return
-        what = f"No `{kind}` handler was asked before {quote(call.label)}."
-        if any(_asked(kind, other) for other in run.calls if other.tool == call.tool):
-            fail(what, f"It was asked about another {call.tool} call. Take out the handler's `if`.")
-        if fired := call.hooks_on("PreToolUse"):
-            fail(what, f"The handler that fired has the `type` `{fired[0].kind}`.")
-        fail(what, explain(Expectation.to_fire("PreToolUse", call.tool), run))
+        if not _asked(kind, call):
+            what = f"No `{kind}` handler was asked before {quote(call.label)}."
+            fail(what, why_not_asked(kind, run, call))
 
     expect_each(steps, check)
 

@@ -1,6 +1,7 @@
 """Ask the diagnosis why a case failed."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from hookschool.cases.case_file import CASE_FILE
 from hookschool.cases.expectations import Problem
@@ -30,13 +31,16 @@ def causes_of(problems: Sequence[Problem], seen: Observed, project: Project) -> 
         if not found or problem.kind in ("hook", "load"):
             for finding in _causes(problem, seen, project):
                 found.setdefault((finding.kind, finding.place), finding)
-    return list(found.values())[:_MOST] or [_unexplained(problems[0], seen, project)]
+    causes = list(found.values())[:_MOST] or [_unexplained(problems[0], seen, project)]
+    if advice := seen.play.case.advice_on(problems[0].kind):
+        causes[0] = replace(causes[0], fix=f"{causes[0].fix} {advice}")
+    return causes
 
 
 def _causes(problem: Problem, seen: Observed, project: Project) -> list[Finding]:
     if problem.kind == "hook" and problem.hook is None:
         return _stuck(seen, project)
-    return explain(_expectation(problem, seen), seen.run, project)
+    return explain(expectation_behind(problem, seen, project), seen.run, project)
 
 
 def _events(seen: Observed) -> Iterator[tuple[str, str]]:
@@ -73,7 +77,14 @@ def _events(seen: Observed) -> Iterator[tuple[str, str]]:
             yield hook.event, hook.subject
 
 
-def _expectation(problem: Problem, seen: Observed) -> Expectation:
+def expectation_behind(problem: Problem, seen: Observed, project: Project) -> Expectation:
+    """What to ask the diagnosis about a problem."""
+    if problem.kind == "fires" and problem.hook:
+        handler = project.handler_of(problem.hook)
+        for_this_tool = handler and (
+            "if" in handler.config or handler.matcher == problem.hook.subject
+        )
+        return Expectation("skip_call" if for_this_tool else "skip_tool", hooks=[problem.hook])
     events: dict[str, str] = {}
     if problem.kind == "fires":
         events[str(seen.play.case.fires)] = dict(_events(seen)).get(str(seen.play.case.fires), "")
@@ -96,7 +107,15 @@ def _wanted(problem: Problem, seen: Observed) -> Wanted:
             return "approve" if case.approved else "not_approve"
         case "files" if seen.outcome in ("block", "ask") and case.expect is None:
             return "allow"
-    return _WANTED[problem.kind]
+        case "gives_reason" if case.gives_reason and seen.call and not seen.call.ran:
+            return "reason"
+        case "decision" if problem.hook and problem.hook.decision != "allow":
+            return "allow" if case.decision in ("none", "allow") else "work"
+        case "decision" if problem.hook:
+            return "not_approve"
+        case "rewritten" if case.rewritten is False:
+            return "work"
+    return _WANTED.get(problem.kind, "work")
 
 
 def _stuck(seen: Observed, project: Project) -> list[Finding]:
