@@ -4,11 +4,11 @@ import ast
 import difflib
 import json
 import re
-import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from hookschool.cases import parse_cases
 from hookschool.course import BUILT_IN
 from hookschool.errors import ExplainedError
 
@@ -51,7 +51,7 @@ class Recipe:
     def cases(self) -> dict[str, str]:
         """The text of each case, by its name."""
         texts = re.split(r"(?<=\n)\n(?=\[\[case\]\])", self.text_of(CASES))
-        return {tomllib.loads(text)["case"][0]["name"]: text for text in texts}
+        return {parse_cases(text)[0].name: text for text in texts}
 
     def text_of(self, name: str) -> str:
         return (self.folder / name).read_text(encoding="utf-8")

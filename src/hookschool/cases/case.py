@@ -1,24 +1,37 @@
 """One case: something that happens in a session, and what the hooks should make of it."""
 
-import re
-from collections.abc import Callable, Mapping, Sequence
+import json
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from difflib import get_close_matches
 from typing import Any, Literal
 
+from hookschool.cases.values import (
+    Advice,
+    Contents,
+    Folder,
+    Input,
+    OnlyTrue,
+    Phrases,
+    Rewrite,
+    Seconds,
+    Text,
+    Variables,
+    Words,
+)
 from hookschool.errors import ExplainedError
 from hookschool.harness import EVENTS, Decision
+from hookschool.manifests import Flag, Unfit, checked_value
 
-Texts = str | Sequence[str]
 Action = Literal["session", "prompt", "change", "call", "stop", "api_error"]
 
-MAX_TIMEOUT = 3600
 CALLS = ("bash", "write", "edit", "read", "tool")
 _ACTIONS = (*CALLS, "subagent", "prompt", "stop", "session", "change", "api_error")
 EXPECTATIONS = (
     *("expect", "gives_reason", "told", "not_told", "shown", "result", "files", "approved"),
     *("rewritten", "fires", "handler", "decision", "not_printed", "only_json"),
 )
+_ADVISED_ON = (*EXPECTATIONS, "errors")
 _CHOICES = {
     "expect": ("block", "ask", "allow"),
     "session": ("setup", "startup", "resume", "clear", "compact", "end"),
@@ -70,51 +83,51 @@ class BadCase(ExplainedError):
 class Case:
     """The fields are the keys of the case file, which docs/testing.md explains."""
 
-    name: str = ""
+    name: Text = ""
 
-    session: str | None = None
-    prompt: str | None = None
-    change: str | None = None
-    cd: str | None = None
-    subagent: str | None = None
-    bash: str | None = None
-    write: str | None = None
-    content: str | None = None
-    edit: str | None = None
-    old: str | None = None
-    new: str | None = None
-    read: str | None = None
-    tool: str | None = None
-    input: Mapping[str, Any] | None = None
-    notification: str | None = None
-    stop: str | None = None
-    api_error: str | None = None
+    session: Words | None = None
+    prompt: Words | None = None
+    change: Words | None = None
+    cd: Folder | None = None
+    subagent: Words | None = None
+    bash: Words | None = None
+    write: Words | None = None
+    content: Text | None = None
+    edit: Words | None = None
+    old: Words | None = None
+    new: Text | None = None
+    read: Words | None = None
+    tool: Words | None = None
+    input: Input | None = None
+    notification: Words | None = None
+    stop: Words | None = None
+    api_error: Words | None = None
 
     expect: Decision | None = None
-    gives_reason: bool | None = None
-    told: Texts | None = None
-    not_told: Texts | None = None
-    shown: Texts | None = None
-    result: str | None = None
-    files: Mapping[str, Texts | Literal[False]] | None = None
-    approved: bool | None = None
-    rewritten: Mapping[str, Any] | bool | None = None
-    fires: str | Literal[False] | None = None
-    handler: str | None = None
-    decision: str | None = None
-    not_printed: Texts | None = None
-    only_json: Literal[True] | None = None
+    gives_reason: Flag | None = None
+    told: Phrases | None = None
+    not_told: Phrases | None = None
+    shown: Phrases | None = None
+    result: Text | None = None
+    files: Contents | None = None
+    approved: Flag | None = None
+    rewritten: Rewrite | None = None
+    fires: Words | Literal[False] | None = None
+    handler: Words | None = None
+    decision: Words | None = None
+    not_printed: Phrases | None = None
+    only_json: OnlyTrue | None = None
 
-    ignore_errors: bool | None = None
-    advice: str | Mapping[str, str] | None = None
+    ignore_errors: Flag | None = None
+    advice: Advice | None = None
 
-    setup: str | None = None
-    env: Mapping[str, str] | None = None
-    timeout: float = 30
-    really_run: bool | None = None
-    network: bool | None = None
-    mode: str | None = None
-    judge: str | None = None
+    setup: Text | None = None
+    env: Variables | None = None
+    timeout: Seconds = 30
+    really_run: Flag | None = None
+    network: Flag | None = None
+    mode: Words | None = None
+    judge: Words | None = None
 
     line: int | None = field(default=None, compare=False)  # in the case file
 
@@ -179,7 +192,7 @@ class Case:
 KEYS = tuple(each.name for each in fields(Case) if each.name != "line")
 
 
-def texts(value: Texts | None) -> Sequence[str]:
+def texts(value: Phrases | None) -> Sequence[str]:
     return [value] if isinstance(value, str) else value or []
 
 
@@ -196,74 +209,18 @@ def _listed(words: Sequence[str]) -> str:
     return f"{', '.join(others)} or {last}" if others else last
 
 
-def _is_text(value: Any) -> bool:
-    return isinstance(value, str) and "\0" not in value
-
-
-def _is_words(value: Any) -> bool:
-    return _is_text(value) and bool(value.strip())
-
-
-def _one_or_more(value: Any, fits: Callable[[Any], bool]) -> bool:
-    return fits(value) or (
-        isinstance(value, list | tuple) and bool(value) and all(map(fits, value))
-    )
-
-
-def _is_table(value: Any, fits: Callable[[Any], bool]) -> bool:
-    return isinstance(value, Mapping) and all(_is_words(k) and fits(v) for k, v in value.items())
-
-
-def _is_json(value: Any) -> bool:
-    if isinstance(value, list | tuple):
-        return all(map(_is_json, value))
-    return value is None or isinstance(value, str | int | float) or _is_table(value, _is_json)
-
-
-def _is_held(value: Any) -> bool:
-    return value is False or _one_or_more(value, _is_text)
-
-
-def _shape_of(key: str, value: Any) -> tuple[bool, str]:
-    """Whether the value has the right shape, and that shape in words."""
-    match key:
-        case "name" | "content" | "new" | "setup" | "result":
-            return _is_text(value), "text in quotes"
-        case "told" | "not_told" | "shown" | "not_printed":
-            return _one_or_more(value, _is_words), "some text in quotes, or a list of such texts"
-        case "really_run" | "network" | "approved" | "gives_reason" | "ignore_errors":
-            return isinstance(value, bool), "`true` or `false`, without quotes"
-        case "only_json":
-            return value is True, "`true`, without quotes"
-        case "cd":
-            fits = _is_words(value) and not re.match(r"[/~]|[./]+$|(.*/)?\.\.(/|$)", value)
-            return fits, 'a folder inside the project, such as "src"'
-        case "advice":
-            by_key = _is_table(value, _is_words) and set(value) <= {*EXPECTATIONS, "errors"}
-            return _is_words(value) or by_key, 'text, or a table such as `{ told = "text" }`'
-        case "timeout":
-            fits = type(value) in (int, float) and 0 < value <= MAX_TIMEOUT
-            return fits, f"a number of seconds, up to {MAX_TIMEOUT}"
-        case "env":
-            fits = _is_table(value, _is_text) and "=" not in "".join(value)
-            return fits, 'a table of texts, such as `{ DEBUG = "1" }`'
-        case "files":
-            fits = _is_table(value, _is_held) and bool(value)
-            return fits, 'a table with quotes around each path, such as `{ "a.log" = "text" }`'
-        case "input" | "rewritten":
-            fits = _is_table(value, _is_json) and (bool(value) or key == "input")
-            return fits, 'a table, such as `{ command = "ls" }`'
-    return _is_words(value), "some text in quotes"
-
-
 def _check_value(key: str, value: Any) -> None:
-    if (key == "fires" and value is False) or (key == "rewritten" and isinstance(value, bool)):
-        return
-    fits, shape = _shape_of(key, value)
-    if key in _CHOICES and value not in _CHOICES[key]:
+    if key in _CHOICES and value not in _CHOICES[key] and not (key == "fires" and value is False):
         raise BadCase(f"`{key}` cannot be `{value}`. {suggestion(str(value), _CHOICES[key])}", key)
-    if not fits:
-        raise BadCase(f"`{key}` has to be {shape}.", key)
+    try:
+        json.dumps(checked_value(Case, key, value))
+    except Unfit as unfit:
+        raise BadCase(str(unfit), key) from None
+    except TypeError:
+        raise BadCase(f"`{key}` is a table for JSON, so put a date in quotes.", key) from None
+    if key == "advice" and isinstance(value, Mapping):
+        for name in (name for name in value if name not in _ADVISED_ON):
+            raise BadCase(f"`advice` has no key `{name}`. {suggestion(name, _ADVISED_ON)}", key)
 
 
 def _check_together(given: Sequence[str]) -> None:

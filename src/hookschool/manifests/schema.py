@@ -9,7 +9,7 @@ from typing import Annotated, Any, get_args
 import msgspec
 
 
-def kind(words: str, **constraints: Any) -> msgspec.Meta:
+def kind(words: str = "", **constraints: Any) -> msgspec.Meta:
     """For `Annotated`. The words complete "It has to be ...", and the constraints are msgspec's."""
     return msgspec.Meta(description=words, **constraints)
 
@@ -52,7 +52,7 @@ def checked_value(schema: type, key: str, value: object) -> Any:
         raise Unfit(f"There is no key `{key}`. {advice}", key)
     try:
         return msgspec.convert(value, types[key])
-    except msgspec.ValidationError:
+    except ValueError:  # a ValidationError, or text that is not Unicode
         raise Unfit(f"`{key}` has to be {_words_for(types[key])}.", key) from None
 
 

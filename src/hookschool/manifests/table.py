@@ -19,6 +19,7 @@ class Table:
     refusal: Refusal
     lines: Sequence[str]  # of the whole file
     first_line: int = 1
+    is_inline: bool = False  # in braces
 
     def checked(self, schema: type[_Schema]) -> _Schema:
         try:
@@ -27,7 +28,7 @@ class Table:
             raise self.fault(str(unfit), unfit.key) from None
 
     def table(self, key: str) -> Self:
-        return replace(self, values=self.values[key], first_line=self.line_of(key))
+        return self._at(self.line_of(key), self.values[key])
 
     def tables(self, key: str) -> list[Self]:
         """Those in a list that has been checked. None if the key is not there."""
@@ -39,7 +40,7 @@ class Table:
         found = []
         for values in self.values.get(key, []):
             line = next(starts, line)
-            found.append(replace(self, values=values, first_line=line))
+            found.append(self._at(line, values))
         return found
 
     def fault(self, message: str, key: str = "", item: str = "") -> Exception:
@@ -51,11 +52,14 @@ class Table:
         if key in self.values:
             on_its_own = self._matching(rf"^\s*+\[*+{_dotted(key)}[=\].]", line)
             in_braces = self._matching(rf"[{{,]{_dotted(key)}[=.]", line)
-            is_inline = "{" in self.lines[line - 1]
-            line = (0 if is_inline else next(on_its_own, 0)) or next(in_braces, line)
+            line = (0 if self.is_inline else next(on_its_own, 0)) or next(in_braces, line)
         if item:
             line = next(self._matching(rf"""["']{re.escape(item)}["']""", line), line)
         return line
+
+    def _at(self, line: int, values: dict[str, Any]) -> Self:
+        is_inline = "{" in self.lines[line - 1]
+        return replace(self, values=values, first_line=line, is_inline=is_inline)
 
     def _matching(self, pattern: str, start: int) -> Iterator[int]:
         search = re.compile(pattern).search
