@@ -17,6 +17,7 @@ from hookschool.board.host.addresses import listen, reachable_as
 from hookschool.board.host.room import Room
 from hookschool.board.host.serving import serve
 from hookschool.board.host.store import FILE_NAME, open_store
+from hookschool.board.host.summary import save_summary
 from hookschool.board.host.views import View
 from hookschool.board.link import Link, Removed
 from hookschool.board.message import MAX_MESSAGE_BYTES, BoardError, Tally, Update
@@ -63,6 +64,33 @@ def test_those_who_need_help_come_first_whatever_their_clocks_say(tmp_path):
     assert COURSE.find("no_push").exercise.criteria[0].text in view.rows[3].mistake
     assert (view.busiest_lesson.number, view.steps["first_hook"].passed) == (3, 5)
     assert View(room, time.time() + 3600).states == {"quiet": 6, "finished": 1}
+
+
+def test_a_vote_after_the_reveal_does_not_count_even_after_a_restart(tmp_path):
+    right = Update({}, {QUESTION.id: QUESTION.answer})
+    with open_store(tmp_path) as store:
+        room = Room(store)
+        for name in ("early", "late"):
+            room.admit(name, name)
+        room.hear("early", right, 0)
+        room.ask(QUESTION.id, is_revealed=True)
+        room.ask(None, is_revealed=False)
+    with open_store(tmp_path) as store:
+        room = Room(store)
+        for name in ("early", "late"):
+            room.hear(name, right, 0)
+    assert sum(View(room, 0).polls[QUESTION.id].counts) == 1
+
+
+def test_practice_is_in_the_summary(tmp_path):
+    with open_store(tmp_path) as store:
+        room = Room(store)
+        room.listen_on(1)
+        room.admit("a", "Ada")
+        room.hear("a", Update({"protect_paths": Tally("passed", 2)}, {}), 0)
+    for name in ("summary.csv", "summary.html"):
+        save_summary(tmp_path, None, tmp_path / name)
+        assert "protect_paths" in (tmp_path / name).read_text(encoding="utf-8")
 
 
 def test_the_store_is_private_versioned_and_outlasts_a_cut_off_write(tmp_path, own_course):
@@ -173,11 +201,17 @@ def test_a_host_sees_who_is_stuck_and_puts_a_question_to_the_room(tmp_path):
         host.select_option("select", QUESTION.id)
         host.get_by_text("Put to the room").click()
         expect(projector.locator("#stage")).to_contain_text("2 of 2 have voted")
-        expect(projector.locator(".options .number")).to_have_text(["2", "0", "0"])
-        assert projector.locator(".right, .wrong, .why").count() == 0
+        expect(host.locator(".options .number")).to_have_text(["2", "0", "0"])
+        assert projector.locator(".right, .wrong, .why, .options .number, .bar").count() == 0
         projector.get_by_text("Reveal the answer").click()
         right = QUESTION.options[QUESTION.answer - 1].text.replace("`", "")
         expect(projector.locator(".right")).to_contain_text(right)
+        expect(projector.locator(".options .number")).to_have_text(["2", "0", "0"])
+
+        host.set_viewport_size({"width": 390, "height": 800})
+        edge = "document.querySelector('.needs-help i').getBoundingClientRect().toJSON()"
+        mistake = host.evaluate(edge)
+        assert (mistake["right"] <= 390, mistake["height"] < 25) == (True, True)
 
         with host.expect_download() as saving:
             host.get_by_text("Save a summary").click()

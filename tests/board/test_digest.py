@@ -8,7 +8,7 @@ from boards import checked, note
 from hookschool.board.learner.digest import digest
 from hookschool.board.message import KINDS, Tally, Update
 from hookschool.grading import Report, Verdict
-from hookschool.workspace import Workspace, check, journal
+from hookschool.workspace import Workspace, check, journal, reset
 from hookschool.workspace.practice import add_variant
 from hookschool.workspace.progress import record
 from support import COURSE, REPO, solve
@@ -71,6 +71,13 @@ def test_being_stuck_begins_at_the_first_failure_since_a_break(workspace):
     assert (update.exercises["no_push"].attempts, update.exercises["no_push"].hints) == (3, 2)
     checked(workspace, "no_push", "error")
     assert digest(workspace).exercises["no_push"].status == "error"
+
+
+def test_a_reset_ends_being_stuck(workspace):
+    checked(workspace, "no_push", "error", minutes_ago=9)
+    reset(workspace, NO_PUSH)
+    update = digest(workspace)
+    assert (update.current, update.stuck_since, update.exercises) == ("no_push", None, {})
 
 
 def test_run_all_moves_nobody_and_progress_outlasts_the_journal(workspace):

@@ -106,7 +106,7 @@ def test_the_start_page_joins_renames_leaves_and_rejoins(workspace, board, monke
     assert "not a board" in outcome.value
     address.value = f" {board.address}/ ".upper().replace("HTTP://", "")
     for name.value in ("Ada", "<b>Ada</b>"):
-        join.click()
+        name._handle_custom_msg({"event": "submit"}, [])  # what a browser sends for Enter
         assert table_of(board) == [f"{name.value},0,0,0,0,0"]
     assert "as &lt;b&gt;Ada" in outcome.value
     assert (workspace.root / journal.MEMBERSHIP).stat().st_mode & 0o077 == 0

@@ -216,6 +216,50 @@ def test_the_class_page_names_who_needs_help_and_has_both_orders(teacher):
     assert sorted(ordered, key=alphabetical) == ordered
 
 
+def test_evidence_of_copying_says_which_upload_it_is_in(teacher):
+    ada = {ON_TIME: teacher.work("ada")}
+    teacher.grade(ada | {"bob_2_12_a.zip": teacher.work("bob", word=teacher.word_of("ada"))})
+    assert teacher.rows()["2"]["notes"].startswith("`word` fails its own variant")
+    teacher.grade(ada | {"bob_LATE_2_13_a.zip": teacher.work("bob")})
+    assert (
+        "In an earlier upload, and not in the latest: `word` fails" in teacher.rows()["2"]["notes"]
+    )
+
+
+def test_the_class_page_goes_by_regrades_and_speaks_to_the_instructor(teacher):
+    teacher.adjust("id,score,note\nada,7,Talked\nbob,3.5,\n")
+    said = teacher.grade({f"{id}.zip": teacher.work(id, "", "no") for id in ("ada", "bob")})
+    page = teacher.class_page()
+    assert re.findall(r">(\w+)</a> earned ([\d.]+)", page) == [("bob", "3.5")]
+    assert "You set the score to 7, in place of 0. Your note: Talked" in page
+    assert "our instructor" not in page + said + teacher.rows()["ada"]["notes"]
+
+
+def test_a_mistake_is_listed_once_for_all_variants_and_without_what_follows_from_it(teacher):
+    edit_file(teacher.course / "graders/families/word.py", '"it has your word"', 'f"it has {plan}"')
+    teacher.grade({f"{id}.zip": teacher.work(id, "ab", "no") for id in ("ada", "bob")})
+    listed = re.findall(r"<li><b>(\d) students?:</b> ([^<\n]*)", teacher.class_page())
+    assert listed == [("2", "missed “it has c”"), ("2", "missed criterion 1 of ")]
+
+
+def test_homework_is_taken_over_from_its_files_once_the_ledger_is_deleted(teacher):
+    bob = teacher.work("bob", "ab", "{} {}")
+    teacher.adjust("id,note\n2,Well done\n")
+    teacher.grade(
+        {LATE: teacher.work("ada"), "bob_2_12_a.zip": bob, "x_9_9_a.zip": bob}, roster=CANVAS
+    )
+    (teacher.out / ".grading/ledger.json").unlink()
+    uploaded = CANVAS.replace("edu,A,", "edu,A,80.00")
+    teacher.grade({"emile_3_13_a.zip": teacher.work("emile")}, roster=uploaded)
+    assert teacher.scores() == {"1": "8", "2": "7", "3": "10", "9": "7"}
+    assert teacher.cells("HW (7)") == ["80", "70", "100"]
+    assert (teacher.page("2").count("Well done"), "student id" in teacher.page("2")) == (1, False)
+    (teacher.out / ".grading/ledger.json").unlink()
+    edit_file(teacher.file, "word = 8", "word = 5")
+    with pytest.raises(ClassroomError, match="its own --out"):
+        teacher.grade({LATE: teacher.work("ada")})
+
+
 def date(day):
     return day and f"2026-03-{day:02}T12:00:00.000000-07:00"
 

@@ -12,6 +12,8 @@ from typing import Literal
 from hookschool.classroom.intake.sender import Sender
 from hookschool.grading.report import Status
 
+THE_INSTRUCTOR, FROM_THE_INSTRUCTOR = "Your instructor", "From your instructor:"
+
 ResultStatus = Literal[
     "graded", "missing", "unreadable", "other_course", "other_assignment", "error"
 ]
@@ -76,6 +78,17 @@ class StudentResult:
         if self.set_score is not None:
             return self.set_score
         return None if self.total is None else self.total * (1 - self.penalty)
+
+    @property
+    def merit(self) -> float | None:
+        """The score, whatever lateness costs."""
+        return self.total if self.set_score is None else self.set_score
+
+    @property
+    def notes_for_instructor(self) -> list[str]:
+        """The notes are written to the student."""
+        notes = (re.sub(f"^{FROM_THE_INSTRUCTOR}", "Your note:", note) for note in self.notes)
+        return [re.sub(f"^{THE_INSTRUCTOR}", "You", note) for note in notes]
 
     @property
     def max_score(self) -> float:

@@ -16,7 +16,7 @@ def summary(graded: Graded, out: Path) -> Iterator[str]:
     for result in graded.results:
         for warning in filter(None, (result.reason, *result.warnings, *result.copies)):
             yield f"! {_who(result)}: {warning}"
-        for note in result.notes:
+        for note in result.notes_for_instructor:
             yield f"· {_who(result)}: {note}"
     for work in graded.joined.outdated:
         yield f"! {_who(work.result)}: An earlier run had a later upload, which still counts."

@@ -93,8 +93,18 @@ def grade_class(
     on_done: Callable[[], object] = lambda: None,
 ) -> Graded:
     """Nothing that a person opens changes until everybody has been graded."""
+    with folder.alone():
+        return _grade_class(students, request, folder, on_done)
+
+
+def _grade_class(
+    students: Sequence[Student],
+    request: Request,
+    folder: ResultsFolder,
+    on_done: Callable[[], object],
+) -> Graded:
     roster, stored = request.roster, folder.ledger()
-    before = stored or adopt(folder, request.column)
+    before = stored or adopt(folder, request.column, request.assignment)
     earlier = _earlier_work(before, request)
     uploads = [UPLOADS[roster.system]] if roster else []
     folder.insist_on_owning([GRADEBOOK, CLASS_PAGE, *uploads], before)

@@ -45,7 +45,7 @@ _HARMLESS_BY_NAME = {
     "|EDITOR|PAGER": r"[\w .,:|*/\[\]-]{1,80}",
     "MS|SECONDS|TIMEOUT|LIMIT|SIZE|BYTES|LENGTH|TOKENS": r"[\d.]+[a-z]{0,2}",
     "NO_PROXY|no_proxy": r"[\w .,:*/-]+",
-    "NODE_OPTIONS": r"(--[a-z-]+(=\d+)? *)+",
+    "NODE_OPTIONS": r"(--[a-z-]++(=\d+)? *)+",
 }
 
 _WORD = r"(?![$~./-])[^\s\\\"'`$;&|<>()\[\]{}*]"

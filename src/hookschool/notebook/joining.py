@@ -15,7 +15,7 @@ def _paragraph(text: str) -> str:
 
 
 def join_board() -> Shown:
-    """Nothing is sent until the button is pressed."""
+    """Nothing is sent until the button or Enter is pressed."""
     here = Workspace.find()
     address = widgets.Text(description="Address", placeholder="from your host")
     address.layout.width = "32em"
@@ -28,6 +28,12 @@ def join_board() -> Shown:
     def joined() -> str:
         return _paragraph(joining.join(here, address.value, name.value))
 
+    def on_message(_: object, message: dict[str, object], buffers: object) -> None:
+        if message.get("event") == "submit":  # Enter
+            join.click()
+
+    address.on_msg(on_message)
+    name.on_msg(on_message)
     join.on_click(redraw_with(outcome, joined))
     leave.on_click(redraw_with(outcome, lambda: _paragraph(joining.leave(here))))
     notice = widgets.HTML(_paragraph(WHAT_IS_SENT))

@@ -2,12 +2,13 @@
 
 import re
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from hookschool.course import Entry
 from hookschool.course.editions import starter_edition
 from hookschool.harness import write_whole
-from hookschool.workspace import given
+from hookschool.workspace import given, journal
 from hookschool.workspace.cells import retire_cells
 from hookschool.workspace.folder import Workspace, WorkspaceError
 from hookschool.workspace.notebooks import (
@@ -75,6 +76,8 @@ def _reset_files(workspace: Workspace, entry: Entry) -> Path:
         raise WorkspaceError(
             f"The reset is not finished: {error}\nYour work is in {backup}."
         ) from error
+    with suppress(OSError):
+        journal.append(workspace, "reset", exercise=entry.id)
     return backup
 
 

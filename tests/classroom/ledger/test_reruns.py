@@ -69,6 +69,13 @@ def test_a_run_does_not_undo_one_that_finished_meanwhile(teacher):
         slower.publish({}, Ledger(), Ledger())
 
 
+def test_a_second_run_on_one_folder_names_the_first(teacher):
+    running = results_folder.ResultsFolder(teacher.out, [])
+    with running.alone(), pytest.raises(ClassroomError, match="Another `grade` is writing"):
+        teacher.grade(ADA)
+    teacher.grade(ADA)
+
+
 def test_earlier_results_are_dropped_when_asked(teacher):
     teacher.grade(ADA | BO)
     teacher.grade(ADA, "--forget-earlier")

@@ -34,6 +34,7 @@ class Room:
         self.settings = replace(settings, course_folder=folder)
         self.entries = {entry.id: entry for entry in self.course.entries}
         self.questions = {q.id: q for lesson in self.course.lessons for q in lesson.questions}
+        self._revealed = store.revealed()
         self.learners = {
             learner.key: replace(learner, update=learner.update and self._known(learner.update))
             for learner in store.learners()
@@ -45,6 +46,11 @@ class Room:
         self.settings = settings
 
     def ask(self, question: str | None, is_revealed: bool) -> None:
+        """A question that was revealed once stays so."""
+        if question and is_revealed:
+            self._store.save_revealed(question)
+            self._revealed.add(question)
+        is_revealed = question in self._revealed
         settings = replace(self.settings, question=question, is_revealed=is_revealed)
         self._store.save_settings(settings)
         self.settings = settings
@@ -70,7 +76,10 @@ class Room:
             learner = replace(learner, stuck_since=ours(update.stuck_since))
         if update.active_at != before.active_at:
             learner = replace(learner, active_at=ours(update.active_at))
-        self._keep(replace(learner, update=self._known(update)))
+        # A vote that comes after the answer is no prediction.
+        votes = {id: n for id, n in update.votes.items() if id not in self._revealed}
+        votes |= {id: n for id, n in before.votes.items() if id in self._revealed}
+        self._keep(replace(learner, update=self._known(replace(update, votes=votes))))
 
     def remove(self, key: str) -> None:
         if key in self.learners:

@@ -65,6 +65,13 @@ class Store:
             update = fields.pop("update")
             yield Learner(**fields, update=update and Update.parse(update))
 
+    def revealed(self) -> set[str]:
+        """The questions whose answers the room has seen."""
+        return {id for (id,) in self._database.execute("SELECT question FROM revealed")}
+
+    def save_revealed(self, question: str) -> None:
+        self._database.execute("REPLACE INTO revealed VALUES (?)", [question])
+
     def save_settings(self, settings: Settings) -> None:
         self._database.execute("REPLACE INTO settings VALUES (1, ?)", [_json(settings)])
 
@@ -93,6 +100,8 @@ def open_store(folder: Path) -> Iterator[Store]:
                 database.execute(f"PRAGMA {pragma}")
             if version == 0:
                 database.executescript(_SCHEMA)
+            # Boards of 0.2.0 lack it, and that release passes over it.
+            database.execute("CREATE TABLE IF NOT EXISTS revealed (question TEXT PRIMARY KEY)")
             yield Store(database)
     except sqlite3.Error as error:
         raise BoardError(

@@ -33,8 +33,8 @@ class Row(NamedTuple):
     passed: int
 
 
-class Step(NamedTuple):
-    """The room on one exercise."""
+class Progress(NamedTuple):
+    """The room on one exercise, or on one family's variants."""
 
     id: str
     is_optional: bool
@@ -71,14 +71,14 @@ class View:
         return Counter(row.state for row in self.rows)
 
     @cached_property
-    def steps(self) -> dict[str, Step]:
+    def steps(self) -> dict[str, Progress]:
         stuck = Counter(row.exercise for row in self.rows if row.stuck_for is not None)
-        steps = {}
-        for id, entry in self.room.entries.items():
+        course, steps = self.room.course, {}
+        optional = {entry.id for entry in course.optional}
+        for id in (*self.room.entries, *(family.id for family in course.families)):
             tallies = [update.exercises[id] for update in self.updates if id in update.exercises]
             passed = sum(tally.status == "passed" for tally in tallies)
-            is_optional = entry in self.room.course.optional
-            steps[id] = Step(id, is_optional, passed, stuck[id], tallies)
+            steps[id] = Progress(id, id in optional, passed, stuck[id], tallies)
         return steps
 
     @cached_property
@@ -100,7 +100,7 @@ class View:
         made = Counter(row.mistake for row in self.rows if row.mistake)
         return sorted(made.items(), key=lambda pair: (-pair[1], pair[0]))
 
-    def mistakes_ever(self, step: Step) -> list[tuple[str, int]]:
+    def mistakes_ever(self, step: Progress) -> list[tuple[str, int]]:
         """Each with the number of people who made it."""
         made = Counter(mistake for tally in step.tallies for mistake in tally.mistakes)
         return [(self._words(step.id, mistake), people) for mistake, people in made.most_common()]

@@ -53,6 +53,9 @@ class _History:
         if event["kind"] == "hint" and is_number(event["number"], up_to=99):
             effort = self._turn_to(name, time)
             effort.hints = max(effort.hints, event["number"])
+        elif event["kind"] == "reset":
+            effort = self._turn_to(name, time)
+            effort.last_status, effort.mistake, self.stuck_since = "", None, None
         elif event["kind"] == "check" and self._is_work(name, event):
             effort = self._turn_to(name, time)
             effort.last_status = event["status"]

@@ -3,13 +3,14 @@
 import hashlib
 import os
 import time
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from hookschool.classroom.intake.members import ClassroomError
 from hookschool.classroom.ledger.stored import Ledger, parse_ledger
-from hookschool.harness import write_whole
+from hookschool.harness import locked, write_whole
 
 
 def digest(data: bytes) -> str:
@@ -22,6 +23,20 @@ class ResultsFolder:
         self._ledger_path = root / ".grading" / "ledger.json"
         self._store = root / ".grading" / "store"
         self._ledger_as_found = _contents(self._ledger_path)
+
+    @contextmanager
+    def alone(self) -> Iterator[None]:
+        """A second run would take the first one's files for somebody's edits."""
+        self._ledger_path.parent.mkdir(parents=True, exist_ok=True)
+        with ExitStack() as held:
+            try:
+                held.enter_context(locked(self._ledger_path.with_name("lock"), wait=False))
+            except BlockingIOError:
+                raise ClassroomError(
+                    f"Another `grade` is writing to {self.root}. Run this again when it has ended."
+                ) from None
+            self._insist_on_the_same_ledger()
+            yield
 
     def ledger(self) -> Ledger | None:
         if self._ledger_as_found is None:
@@ -67,8 +82,7 @@ class ResultsFolder:
 
         The ledger first claims both versions of each, so the next run mends one that was killed.
         """
-        if _contents(self._ledger_path) != self._ledger_as_found:
-            raise ClassroomError(f"Another `grade` wrote to {self.root} meanwhile. Run this again.")
+        self._insist_on_the_same_ledger()
         new = {name: [stored] for name, stored in files.items()}
         both = {name: [*old, *new.get(name, ())] for name, old in before.files.items()}
         write_whole(self._ledger_path, replace(after, files=new | both).as_bytes())
@@ -86,6 +100,10 @@ class ResultsFolder:
         for path in self._store.iterdir():
             if path.name not in needed:
                 path.unlink()
+
+    def _insist_on_the_same_ledger(self) -> None:
+        if _contents(self._ledger_path) != self._ledger_as_found:
+            raise ClassroomError(f"Another `grade` wrote to {self.root} meanwhile. Run this again.")
 
     def _is_input(self, path: Path) -> bool:
         return path.exists() and any(path.samefile(each) for each in self._inputs)

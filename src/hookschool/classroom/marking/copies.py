@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from hookschool.classroom.lms.roster import Roster
 from hookschool.classroom.marking.other_variants import Borrowed
@@ -27,11 +28,28 @@ def with_copies(
     for work, words, others in evidence:
         apart = {o.sender.id: o for o in others if not _are_together(work, o, roster)}
         if apart:
-            found[work.sender.id].append(f"{words} {_names(list(apart.values()), roster)}.")
+            found[id(work)].append(f"{words} {_names(list(apart.values()), roster)}.")
+    uploads = defaultdict(list)
+    for work in works:
+        uploads[work.sender.id].append(found[id(work)])
     return [
-        replace(work, result=replace(work.result, copies=[*dict.fromkeys(found[work.sender.id])]))
+        replace(work, result=replace(work.result, copies=_by_upload(uploads[work.sender.id])))
         for work in works
     ]
+
+
+def _by_upload(uploads: Sequence[Sequence[str]]) -> list[str]:
+    """One sender's evidence, with the latest upload's first. It says which upload it is in."""
+    latest, *earlier = uploads
+    said = []
+    for sentence in dict.fromkeys(chain(*uploads)):
+        if sentence not in latest:
+            said.append(f"In an earlier upload, and not in the latest: {sentence}")
+        elif all(sentence in each for each in earlier):
+            said.append(sentence)
+        else:
+            said.append(f"In the latest upload: {sentence}")
+    return said
 
 
 def _signs(work: Work) -> Iterator[tuple[tuple[str, ...], str]]:

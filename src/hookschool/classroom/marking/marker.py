@@ -7,7 +7,7 @@ from hookschool.classroom.marking.answer import Answer
 from hookschool.classroom.marking.likeness import likeness, long_files
 from hookschool.classroom.marking.mark_cache import MarkCache, Marked
 from hookschool.classroom.results import Mark
-from hookschool.course import Entry
+from hookschool.course import Entry, Variant
 from hookschool.grading import Report
 from hookschool.harness import Files, Runner
 from hookschool.render.html import report_html
@@ -26,7 +26,7 @@ class Marker:
     def mark(self, answer: Answer) -> Marked:
         if not answer.needs_a_run:
             report = answer.shown_report(self._runner)
-            return _marked(report, report)
+            return _marked(answer.entry, report, report)
         entry, files = answer.entry, answer.files
         key = self._cache.key(entry, files, answer.has_hidden)
         with self._locks.setdefault(key, threading.Lock()):
@@ -34,7 +34,7 @@ class Marker:
                 return known
             shown = answer.shown_report(self._runner)
             whole = answer.whole_report(shown, self._runner)
-            marked = _marked(shown, whole)
+            marked = _marked(entry, shown, whole)
             mark = replace(
                 marked.mark,
                 is_the_solution=_is_the_solution(entry, files),
@@ -47,8 +47,8 @@ class Marker:
             return marked
 
 
-def _marked(shown: Report, whole: Report) -> Marked:
-    mark = Mark(whole.status, whole.score, _mistakes_in(whole), shown.error)
+def _marked(entry: Entry, shown: Report, whole: Report) -> Marked:
+    mark = Mark(whole.status, whole.score, _mistakes_in(whole, entry), shown.error)
     html = report_html(replace(shown, runs=()) if shown.status == "passed" else shown)
     if not whole.hidden_worth:
         return Marked(mark, html)
@@ -58,13 +58,22 @@ def _marked(shown: Report, whole: Report) -> Marked:
     return Marked(mark, html, report_html(whole.hidden_part))
 
 
-def _mistakes_in(report: Report) -> dict[str, str]:
-    """Each cause that the diagnosis names. A failure without one counts only if it is the first,
-    since later ones mostly follow from that. It goes by its criterion."""
+def _mistakes_in(report: Report, entry: Entry) -> dict[str, str]:
+    """By the diagnosis's name for the cause or, failing that, by the criterion.
+
+    A later failure with no cause of its own is taken to follow from an earlier one.
+    """
     mistakes: dict[str, str] = {}
-    for verdict in report.criteria:
-        if not verdict.passed and not verdict.skipped and (verdict.mistake or not mistakes):
-            mistakes.setdefault(verdict.mistake or f"missed “{verdict.text}”", verdict.detail)
+    for number, verdict in enumerate(report.criteria, 1):
+        if verdict.passed or verdict.skipped:
+            continue
+        if verdict.mistake:
+            mistakes.setdefault(verdict.mistake, verdict.detail)
+        elif not mistakes and isinstance(entry, Variant):  # each words its criteria differently
+            title = f"missed criterion {number} of `{entry.id}`"
+            mistakes[title] = f"In one variant, “{verdict.text}”: {verdict.detail}"
+        elif not mistakes:
+            mistakes[f"missed “{verdict.text}”"] = verdict.detail
     return mistakes
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from hookschool.classroom.marking.adjustments import Adjustment
 from hookschool.classroom.marking.seating import Row
-from hookschool.classroom.results import StudentResult
+from hookschool.classroom.results import FROM_THE_INSTRUCTOR, THE_INSTRUCTOR, StudentResult
 from hookschool.grading.points import percent, points
 
 
@@ -19,7 +19,7 @@ class Policy:
         is_waived = adjustment is not None and adjustment.waive_late
         notes = []
         if result.late and is_waived:
-            notes.append("Your instructor waived the lateness.")
+            notes.append(f"{THE_INSTRUCTOR} waived the lateness.")
         elif result.late and result.total is not None and self.late_penalty:
             result = replace(result, penalty=self.late_penalty)
             notes.append(f"Late: {percent(result.penalty)} is taken off {points(result.total)}.")
@@ -33,9 +33,9 @@ class Policy:
                 notes.append(f"The late upload counts. The on-time one came to {points(early)}.")
         if adjustment and adjustment.score is not None:
             instead = "" if result.score is None else f", in place of {points(result.score)}"
-            notes.append(f"Your instructor set the score to {points(adjustment.score)}{instead}.")
+            notes.append(f"{THE_INSTRUCTOR} set the score to {points(adjustment.score)}{instead}.")
             result = replace(result, set_score=adjustment.score)
         if adjustment and adjustment.note:
-            notes.append(f"From your instructor: {adjustment.note}")
+            notes.append(f"{FROM_THE_INSTRUCTOR} {adjustment.note}")
         page = "" if notes else result.finished_page
         return replace(result, notes=[*result.notes, *notes], finished_page=page)

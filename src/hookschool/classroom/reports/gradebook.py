@@ -31,7 +31,7 @@ def gradebook(results: Sequence[StudentResult], exercises: Sequence[str]) -> byt
             points(result.max_score),
             *(points(result.earned(id)) if id in marked else "" for id in exercises),
             result.reason,
-            " ".join([*result.notes, *result.warnings, *result.copies]),
+            " ".join([*result.notes_for_instructor, *result.warnings, *result.copies]),
             *(result.versions or (__version__, claude_version())),
         ]
         table.append([as_text(visible(cell)) for cell in line])
@@ -50,12 +50,21 @@ def read_gradebook(data: bytes) -> list[StudentResult]:
         return []
 
 
+def what_was_set(data: bytes) -> tuple[set[str], set[str]]:
+    """The exercises of a file that `read_gradebook` can read, and what its scores are out of."""
+    rows = _rows(data)
+    return set(rows[0]) - {*_FIRST, *_LAST}, {row["max_score"] for row in rows}
+
+
+def _rows(data: bytes) -> list[dict[str, str]]:
+    return list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"), newline="")))
+
+
 def loses_scores(earlier: bytes, results: Sequence[StudentResult]) -> bool:
     """Whether an earlier grades.csv holds a score that these results change or lack."""
     if not (before := read_gradebook(earlier)):
         return False
-    rows = csv.DictReader(io.StringIO(earlier.decode("utf-8-sig"), newline=""))
-    totals = {(from_text(row["id"]), row["score"]) for row in rows if row["score"]}
+    totals = {(from_text(row["id"]), row["score"]) for row in _rows(earlier) if row["score"]}
     same_exercises = {tuple(r.marks) for r in before} <= {(), *(tuple(r.marks) for r in results)}
     if same_exercises and not totals <= {(r.id, points(r.score)) for r in results}:
         return True  # a penalty or an adjustment may be all that changed

@@ -78,9 +78,9 @@ def common_mistakes(
 
 def needing_help(results: Sequence[StudentResult]) -> list[StudentResult]:
     """Those whose work earns under half, whatever lateness costs them, then those with none."""
-    weak = [r for r in results if r.total is not None and r.total < r.max_score / 2]
+    weak = [r for r in results if r.merit is not None and r.merit < r.max_score / 2]
     absent = [r for r in results if r.status == "missing" and r.score is None]
-    return [*sorted(weak, key=lambda result: result.total or 0), *absent]
+    return [*sorted(weak, key=lambda result: result.merit or 0), *absent]
 
 
 def spread(scores: Sequence[float], out_of: float) -> list[int]:
