@@ -110,6 +110,7 @@ def test_a_secret_is_taken_out_of_a_command(value):
         "grep -qE 'API_KEY=[A-Za-z0-9]+|password=|AKIA[0-9A-Z]{16}' && exit 2",
         'TOKEN=$(cat ~/t); curl -H "Authorization: Bearer $TOKEN" http://localhost:1/a/b',
         "echo 'secret: blocked. Bearer tokens are not allowed' >&2; sort --key=2",
+        "docker run -u 1000:1000 linter",
         "uv run --with git+ssh://git@example.com/a.git ~/.claude/hooks/check-token.py",
     ],
 )

@@ -55,7 +55,8 @@ _IN_A_COMMAND = (
                rf"{_WORD}[^\s\\\"'`;&|<>()]{{3,}}"),
     re.compile(rf"(?i)((?:(?<![\w-])(?:--{_SECRET_NAME}|{_SECRET_NAME}:)|\bBearer|\bBasic) "
                rf"\\?[\"']?)(?=[\w+/=.-]*\d|[\w+/=.-]{{16}}){_WORD}[\w+/=.-]{{5,}}"),
-    re.compile(rf"((?<!\S)(?:-u|--user) \\?[\"']?[\w.@-]+:){_WORD}[^\s\\\"']{{3,}}"),
+    re.compile(rf"(\bcurl(?: .{{0,200}}?)? (?:-u|--user) \\?[\"']?[\w.@-]+:)"
+               rf"{_WORD}[^\s\\\"']{{3,}}"),
     re.compile(r"()\b(?:sk-|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AKIA)[\w-]{16,}"),
 )  # fmt: skip
 _URL = re.compile(r"(https?://[^/\s]+)(/[^\s\\\"'`]*)")

@@ -19,6 +19,7 @@ def _in_git(path: Path, root: Path) -> bytes:
     name = os.path.relpath(os.path.realpath(path), root)
     command = ["git", "-c", "core.fsmonitor=false", "cat-file", "blob", f":./{name}"]
     with suppress(OSError):
-        env = {"PATH": os.environ.get("PATH", os.defpath)}
+        # The home has `safe.directory`, which a CI job's checkout may need.
+        env = {name: os.environ[name] for name in ("PATH", "HOME") if name in os.environ}
         return subprocess.run(command, cwd=root, env=env, capture_output=True).stdout
     return b""
