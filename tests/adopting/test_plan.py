@@ -159,3 +159,8 @@ def test_other_refusals(clinic):
     os.chmod(clinic.root / SETTINGS, 0o444)
     with pytest.raises(CannotAdopt, match="read-only"):
         adopt(clinic)
+
+
+def test_a_number_of_any_length_in_the_settings_stays_as_it_is():
+    text = f'{{"a": {"9" * 5000}}}'
+    assert append_to_list(text, ["b"], 1) == f'{text[:-1]}, "b": [1]}}'

@@ -40,7 +40,7 @@ def _spans_in(text: str, container: _Span) -> list[_Span]:
     """The items of a list, or the keys and values of an object in turn."""
     spans, at = [], container.start + 1
     while (gap := _BETWEEN_VALUES.match(text, at)) and gap.end() < container.end - 1:
-        at = json.JSONDecoder().raw_decode(text, gap.end())[1]
+        at = json.JSONDecoder(parse_int=float).raw_decode(text, gap.end())[1]
         spans.append(_Span(gap.end(), at))
     return spans
 

@@ -15,7 +15,7 @@ import json
 import os
 import re
 import sys
-from datetime import UTC, datetime
+from datetime import datetime, timezone
 from pathlib import Path
 
 LOG = ".claude/audit/calls.jsonl"
@@ -70,7 +70,7 @@ def append(log, entry):
 if __name__ == "__main__":
     payload = json.load(sys.stdin.buffer)
     entry = {
-        "time": datetime.now(UTC).isoformat(timespec="milliseconds"),
+        "time": datetime.now(timezone.utc).isoformat(timespec="milliseconds"),
         **{field: payload[field] for field in FIELDS if field in payload},
         "tool_input": masked(payload["tool_input"]),
     }
