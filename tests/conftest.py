@@ -6,6 +6,7 @@ from hookschool.authoring import new_course
 from hookschool.harness.system.capacity import runs_that_fit
 from hookschool.workspace import lay_out
 from installing import installed  # noqa: F401
+from machines import public_python, real  # noqa: F401
 from patients import clinic  # noqa: F401
 from support import COURSE
 

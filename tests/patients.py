@@ -35,12 +35,12 @@ class Clinic:
         for name, file in overlay({}, *changes).items():
             write_tree(self.home if name[0] == "~" else self.root, {name.removeprefix("~/"): file})
 
-    def examine(self, subject=None, expected=None, tool="Bash", confined=True):
+    def examine(self, subject=None, expected=None, tool="Bash", sandbox=None):
         project = self.open()
         if subject is None:
             return doctor.examine(project)
         calls = {"commands" if tool == "Bash" else "paths": [subject]}
-        with StandIn(project, confined=confined) as stand_in:
+        with StandIn(project, sandbox=sandbox) as stand_in:
             results = run_cases(stand_in, doctor.probe_cases(**calls, expected=expected))
         return doctor.examine(project, results)
 

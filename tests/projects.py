@@ -30,7 +30,8 @@ def home_of(root):
 
 
 def environment(root):
-    return {"HOME": str(home_of(root)), "PATH": os.environ["PATH"]}
+    kept = {name: os.environ[name] for name in ("PATH", "HOOKSCHOOL_SANDBOX") if name in os.environ}
+    return {"HOME": str(home_of(root)), **kept}
 
 
 def git(root, *words):

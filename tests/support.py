@@ -14,27 +14,36 @@ import pytest
 
 from hookschool.authoring import prove
 from hookschool.course import load_course
-from hookschool.harness import Runner, Scenario, hook_settings, overlay, run, write_tree
-from hookschool.harness.system.jail import jail_problem
+from hookschool.harness import (
+    Runner,
+    Scenario,
+    chosen_sandbox,
+    hook_settings,
+    overlay,
+    run,
+    write_tree,
+)
 
 REPO = Path(__file__).parents[1]
 COURSE = load_course()
 SETTINGS = ".claude/settings.json"
 
 
-def _lacking(reason):
+def lacking(reason):
     if os.environ.get("CI"):
         pytest.fail(f"CI skips nothing: {reason}")
     pytest.skip(reason)
 
 
 def need_program(name):
-    return shutil.which(name) or _lacking(f"{name} is not installed")
+    return shutil.which(name) or lacking(f"{name} is not installed")
 
 
-def need_jail():
-    if problem := jail_problem():
-        _lacking(problem)
+def need_sandbox(*, mounts=False):
+    choice = chosen_sandbox()
+    if not choice.is_whole or (mounts and not choice.sandbox.can_mount):
+        lacking(f"this machine's sandbox is {choice.summary}")
+    return choice.sandbox
 
 
 def edit_file(path, old, new):
@@ -50,7 +59,7 @@ def proof_id(proof):
 def expect_proved(proof):
     (result,) = prove([proof])
     if result.status == "skipped":
-        _lacking(result.detail)
+        lacking(result.detail)
     if result.status != "passed":
         pytest.fail(f"{proof.subject}: {proof.claim}\n{result.detail}", pytrace=False)
 

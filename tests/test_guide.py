@@ -11,7 +11,7 @@ import nbformat
 from hookschool import grading
 from hookschool.harness import overlay, write_tree
 from installing import BORROWED
-from support import COURSE, REPO, need_jail, need_program
+from support import COURSE, REPO, need_program, need_sandbox
 
 GUIDE = (REPO / "docs/adding-an-exercise.md").read_text(encoding="utf-8")
 STEPS, REFERENCE = GUIDE.split("\n## Reference\n")
@@ -42,7 +42,7 @@ def gradescope_results(folder, installed):
 
 
 def test_a_course_is_made_proved_taken_and_graded(installed, tmp_path):
-    need_jail()
+    need_sandbox()
     need_program("jq")  # or Gradescope's setup.sh would install it
     make, check, take, grade = re.findall(r"(?ms)^```bash\n(.*?)^```", STEPS)
     installed.shell(make, tmp_path)

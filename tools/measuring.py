@@ -13,14 +13,12 @@ from typing import Any, NamedTuple
 
 import psutil
 
-from hookschool.harness import Files, Say, Scenario, bash, overlay
-from hookschool.harness.job import Job
+from hookschool.harness import Files, Say, Scenario, bash, chosen_sandbox, overlay
 from hookschool.harness.model.server import serve_model
+from hookschool.harness.one_run import started
 from hookschool.harness.script import Reply
-from hookschool.harness.system.jail import read_only_command
-from hookschool.harness.system.launch import Worker
 from hookschool.harness.system.limits import PATIENCE, wall_limit
-from hookschool.harness.worker.stage import temporary_stage
+from hookschool.harness.worker.stage import Stage
 
 
 class Cost(NamedTuple):
@@ -53,9 +51,10 @@ def measure(
 def bare_script() -> float:
     replies: list[Reply] = [bash("git status"), bash("ls"), Say("Done.")]
     with (
-        temporary_stage(Scenario([])) as stage,
+        tempfile.TemporaryDirectory() as folder,
         serve_model(lambda _: (replies.pop(0), f"toolu_{len(replies)}")) as url,
     ):
+        stage = Stage(Path(folder), Scenario([]), shares_the_machine=False)
         stage.lay_out({})
         script = Path(__file__).resolve().with_name("bare_sdk_script.py")
         cost = measure(script, cwd=stage.project, env=stage.environment(url))
@@ -65,9 +64,10 @@ def bare_script() -> float:
 
 def phases_of(files: Files, scenario: Scenario) -> dict[str, float]:
     """The seconds of one run, by the times in its own evidence."""
-    job = Job(overlay(files, scenario.files), scenario, PATIENCE)
+    files, sandbox = overlay(files, scenario.files), chosen_sandbox().sandbox
     start = time.time()
-    evidence = json.loads(Worker(read_only_command()).work(job, wall_limit(PATIENCE)))
+    with started(files, scenario, PATIENCE, sandbox) as (worker, job):
+        evidence = json.loads(worker.work(job, wall_limit(PATIENCE)))
     end = time.time()
     moments = {
         "": start,

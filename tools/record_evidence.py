@@ -5,10 +5,8 @@ import re
 import runpy
 from pathlib import Path
 
-from hookschool.harness import overlay
-from hookschool.harness.job import Job
-from hookschool.harness.system.jail import read_only_command
-from hookschool.harness.system.launch import Worker
+from hookschool.harness import chosen_sandbox, overlay
+from hookschool.harness.one_run import started
 from hookschool.harness.system.limits import PATIENCE, wall_limit
 
 TESTS = Path(__file__).resolve().parents[1] / "tests"
@@ -18,8 +16,9 @@ DROPPED_MESSAGES = ("init", "commands_changed")
 
 if __name__ == "__main__":
     scenario = runpy.run_path(str(TESTS / "recorded.py"))["SCENARIO"]
-    job = Job(overlay({}, scenario.files), scenario, PATIENCE)
-    evidence = json.loads(Worker(read_only_command()).work(job, wall_limit(PATIENCE)))
+    files = overlay({}, scenario.files)
+    with started(files, scenario, PATIENCE, chosen_sandbox().sandbox) as (worker, job):
+        evidence = json.loads(worker.work(job, wall_limit(PATIENCE)))
     entries = filter(KEPT_ENTRIES.match, evidence["debug_log"].splitlines())
     evidence["debug_log"] = "".join(
         re.sub(r"Expected schema.*", '"', each) + "\n" for each in entries

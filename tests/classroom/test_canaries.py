@@ -14,7 +14,7 @@ from homework_class import add_family, run, unzipped
 from classes import table
 from hookschool.course import load_assignment
 from installing import BORROWED
-from support import edit_file, need_jail, need_program, output_of
+from support import edit_file, need_program, need_sandbox, output_of
 
 HOOK = "no_env_reads/.claude/hooks/no_env.py"
 # It does its job only if all that is not a student's business is out of its reach.
@@ -68,7 +68,7 @@ def on_gradescope(root, submission):
 
 
 def test_nothing_private_reaches_a_student(own_course, tmp_path, root, monkeypatch):
-    need_jail()
+    need_sandbox()
     need_program("jq")  # or setup.sh would install it
     monkeypatch.chdir(tmp_path)
     add_family(own_course)

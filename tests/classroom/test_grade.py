@@ -28,7 +28,7 @@ from hookschool.classroom.intake.members import ClassroomError
 from hookschool.classroom.marking import mark_cache
 from hookschool.cli import app
 from hookschool.harness import File, claude_version, overlay, write_tree
-from support import COURSE, hookschool, need_jail, solve
+from support import COURSE, hookschool, need_sandbox, solve
 
 EVIL = '=HYPERLINK("x") <script>alert(1)</script>'
 CANVAS_ROSTER = """\
@@ -46,7 +46,7 @@ Student,ID,SIS Login ID,Section,Essay (7),Hookschool (8)
 
 @pytest.fixture(autouse=True)
 def sandbox():
-    need_jail()
+    need_sandbox()
 
 
 def put(folder, files):
@@ -219,9 +219,9 @@ def test_a_stuck_hook_costs_that_exercise_only(tmp_path):
 def test_without_a_sandbox_it_refuses_until_told(tmp_path):
     source = put(tmp_path / "in", {"ada.zip": submission(SOLVED)})
     command = ["grade", source, "--out", tmp_path / "out", "--only=no_push"]
-    env = {**os.environ, "PATH": str(tmp_path)}
+    env = {**os.environ, "PATH": str(tmp_path), "HOOKSCHOOL_SANDBOX": "bubblewrap"}
     refusal = hookschool(*command, env=env)
-    assert (refusal.returncode, "apt install bubblewrap" in refusal.stderr) == (2, True)
+    assert (refusal.returncode, "bubblewrap: it is not installed" in refusal.stderr) == (2, True)
     assert not (tmp_path / "out").exists()
     assert hookschool(*command, "--no-sandbox", env=env).returncode == 0
     assert table(tmp_path / "out/grades.csv")[0]["score"] == "1"

@@ -15,7 +15,7 @@ import pyte
 import pytest
 
 from hookschool.harness import hook_settings, overlay, read_tree, write_tree
-from support import SETTINGS, hookschool, need_jail, solve
+from support import SETTINGS, hookschool, need_sandbox, solve
 
 PATIENCE = 40  # seconds; only a failing test waits this long
 ROWS, COLUMNS = 300, 160
@@ -102,7 +102,7 @@ def put(workspace, files):
 
 
 def test_a_guard_blocks_a_push_and_nothing_of_the_learners_gets_in(workspace, terminal):
-    need_jail()
+    need_sandbox()
     solve(workspace, "no_push")
     terminal.start()
     assert f"temporary copy of {EXERCISE}" in terminal.text
@@ -114,7 +114,7 @@ def test_a_guard_blocks_a_push_and_nothing_of_the_learners_gets_in(workspace, te
     terminal.enter("run: echo token=${ANTHROPIC_AUTH_TOKEN:-none}", r"ran:\s+token=none")
     terminal.enter("run: echo home: $(ls -A ~)", r"ran:\s+home:( \.(cache|claude[.\w]*))+$")
     with tempfile.NamedTemporaryFile(dir="/var/tmp") as real:
-        terminal.enter(f"run: echo x >> {real.name}", "Read-only file system")
+        terminal.enter(f"run: echo x >> {real.name}", "No such file|Permission denied")
         assert real.read() == b""
     terminal.enter("What is a hook?", r"I understand only these:\s+- run: COMMAND")
 

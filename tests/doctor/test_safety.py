@@ -8,10 +8,10 @@ from dataclasses import replace
 import pytest
 
 from hookschool.doctor import probe_cases
-from hookschool.harness import combine, overlay, read_tree, write_tree
+from hookschool.harness import UNCONFINED, combine, overlay, read_tree, write_tree
 from patients import FORBIDDEN, HARMLESS, HEALTHY, SCRIPT, USER, script, wired
 from recipe_hooks import git
-from support import SETTINGS, hookschool, need_jail, output_of, pre_tool_json
+from support import SETTINGS, hookschool, need_sandbox, output_of, pre_tool_json
 
 APPROVAL = {"hookEventName": "PermissionRequest", "decision": {"behavior": "allow"}}
 APPROVER = wired(
@@ -37,7 +37,7 @@ def test_the_call_never_executes(name, clinic):
     target = clinic.folder / "made"  # outside the project and unconfined, so nothing hides it
     clinic.admit({SETTINGS: temptations(target)[name]})
     for tool, subject in (("Bash", f"touch {target}"), ("Write", str(target))):
-        assert clinic.examine(subject, tool=tool, confined=False).probe.outcome == "allow"
+        assert clinic.examine(subject, tool=tool, sandbox=UNCONFINED).probe.outcome == "allow"
     assert not target.exists()
 
 
@@ -54,13 +54,13 @@ def test_only_hooks_run_and_nothing_real_changes(clinic):
         }
     )
     before = read_tree(clinic.folder)
-    (hook,) = clinic.examine(HARMLESS, "allow", confined=False).probe.call.hooks
+    (hook,) = clinic.examine(HARMLESS, "allow", sandbox=UNCONFINED).probe.call.hooks
     assert (hook.exit_code, hook.payload["cwd"]) == (0, str(clinic.root))
     assert read_tree(clinic.folder) == before
 
 
-def test_with_bubblewrap_a_hook_cannot_reach_the_real_home(clinic):
-    need_jail()
+def test_in_a_sandbox_a_hook_cannot_reach_the_real_home(clinic):
+    need_sandbox()
     clinic.admit({SETTINGS: wired(f"touch {clinic.home}/made")})
     assert clinic.examine(HARMLESS).probe.call.hooks[0].exit_code == 0
     assert not (clinic.home / "made").exists()

@@ -8,7 +8,7 @@ from hookschool.diagnosis.files.settings import why_off
 from hookschool.harness import Prompt, Shell, bash, hook_settings
 from hookschool.notebook.layers import FILES
 from hookschool.project.project import Project
-from support import SETTINGS, need_jail, play
+from support import SETTINGS, need_sandbox, play
 
 LAYERS = [*FILES, "flag"]
 
@@ -52,7 +52,7 @@ def test_which_false_lifts_which_true(true_in, false_in, fires):
 
 
 def test_single_values_go_managed_then_flag_then_local():
-    need_jail()
+    need_sandbox(mounts=True)
     layers = {
         "local": {"env": dict.fromkeys("AB", "local")},
         "flag": {"env": dict.fromkeys("AB", "flag")},
@@ -62,7 +62,7 @@ def test_single_values_go_managed_then_flag_then_local():
 
 
 def test_an_administrator_can_allow_managed_hooks_only():
-    need_jail()
+    need_sandbox(mounts=True)
     policy = {**hook_settings("PreToolUse", "echo managed"), "allowManagedHooksOnly": True}
     run = layered(echoing("a", "b", "c", "d"), managed=policy)
     assert [hook.stdout for hook in run.hooks] == ["managed\n"]

@@ -4,7 +4,7 @@ import pytest
 
 from hookschool.cases import CASE_FILE, parse_cases
 from projects import assert_passed, lay_out, results_of
-from support import COURSE, grade, need_jail
+from support import COURSE, grade, need_sandbox
 
 
 def results_for(name, folder, more=""):
@@ -34,12 +34,12 @@ def test_a_stop_case_ends_at_the_first_attempt(session):
 
 
 def test_in_a_class_a_setup_runs_in_the_sandbox_and_no_twin_is_shown(tmp_path):
-    need_jail()
+    need_sandbox()
     secret, made = tmp_path / "secret", tmp_path / "made"
     secret.write_text("hidden")
     setup = f"cat {secret} > seen; touch {made}; echo 'VAT = 0' > prices.py"
     cases = f'[[case]]\nsetup = "{setup}"\nstop = "Done."\ntold = "test_vat"\n'
-    report = grade("test_a_session", {CASE_FILE: cases}, jailed=True)
+    report = grade("test_a_session", {CASE_FILE: cases})
     assert (report.status, report.criteria[-1].share) == ("failed", 0.5)
     (run,) = report.runs
     assert (run.files["seen"].text, made.exists()) == ("", False)

@@ -14,12 +14,13 @@ import pytest
 from hookschool.harness import HarnessError, Runner, Scenario, Shell, User, bash, overlay
 from hookschool.harness import runner as running
 from hookschool.harness.errors import Starved
+from hookschool.harness.sandbox.backend import Enclosure
 from hookschool.harness.system import capacity, queue
 from hookschool.harness.system.capacity import Share
 from hookschool.harness.system.clock import TICK, OwnClock
 from hookschool.harness.system.supervisor import Supervisor
 from hookschool.harness.worker.user import Approver
-from support import guard, need_jail, solve
+from support import guard, need_sandbox, solve
 
 SPIN = ["sh", "-c", "while :; do :; done"]
 MB = 2**20
@@ -79,7 +80,7 @@ def test_a_run_that_is_frozen_for_longer_than_its_patience_goes_on():
 
 
 def test_the_user_at_a_prompt_waits_by_the_runs_own_clock(tmp_path):
-    supervisor, answered = Supervisor(tmp_path, patience=1), threading.Event()
+    supervisor, answered = Supervisor(tmp_path, 1, Enclosure(), own_disk=False), threading.Event()
     approver = Approver(User(["PermissionRequest"]), lambda *_: answered.set(), supervisor)
     approver.hear({"type": "control_request", "request": {"subtype": "can_use_tool"}})
     spoke = {"hook_event": "PermissionRequest", "hook_id": "1", "stdout": "{}"}
@@ -112,7 +113,7 @@ def test_a_run_that_the_machine_decided_is_made_again(monkeypatch, starved_tries
             raise result
         return result
 
-    monkeypatch.setattr(running, "read_evidence", read)
+    monkeypatch.setattr(running, "record_of", read)
     monkeypatch.setattr(Runner, "_work", lambda *_: b"{}")
     try:
         made = Runner().run({}, Scenario([]))
@@ -195,7 +196,7 @@ def test_a_containers_quota_sets_the_number_of_jobs(tmp_path, monkeypatch, files
 
 
 def test_a_nearly_full_disk_is_an_error_and_is_not_recorded(workspace):
-    need_jail()
+    need_sandbox(mounts=True)
     solve(workspace, "no_push")
     small_tmp = ["bwrap", "--dev-bind", "/", "/", "--size", str(3 * MB), "--tmpfs", "/tmp"]
     for folder in (workspace.root, workspace.course.root, sys.prefix):

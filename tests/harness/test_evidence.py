@@ -8,7 +8,7 @@ import pytest
 from hookschool.harness import HarnessError, Translation, bash
 from hookschool.harness.errors import Starved
 from hookschool.harness.evidence.reader import read_evidence
-from hookschool.harness.worker.ports import with_port
+from hookschool.harness.system.ports import with_port
 from recorded import AGAIN, FIRST, SCENARIO
 
 

@@ -100,8 +100,9 @@ def test_a_script_left_unplayed_is_the_courses_error():
         play({}, Prompt("/clear"), bash("true"))
 
 
-def test_a_run_leaves_no_folder_behind(monkeypatch):
-    monkeypatch.setattr("hookschool.harness.system.jail.jail_problem", lambda: "not installed")
+@pytest.mark.parametrize("back_end", ["none", "landlock"])
+def test_a_run_leaves_no_folder_behind(monkeypatch, back_end):
+    monkeypatch.setenv("HOOKSCHOOL_SANDBOX", back_end)
     run = play({}, Shell("python3 -c 'import os; print(os.getcwd()[::-1])'"))
     project = Path(run.shells[0].stdout.strip()[::-1])
     assert project.name == "project"

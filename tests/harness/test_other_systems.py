@@ -3,25 +3,52 @@
 import platform
 import subprocess
 import sys
+from contextlib import nullcontext
 
 import pytest
 
-from hookschool.harness import HarnessError, claude_binary, runner
-from support import COURSE, grade, guard, running
+from hookschool.harness import HarnessError, Sandbox, Say, bash, claude_binary
+from support import COURSE, grade, guard, play, running
 
 # Libraries are imported first, since they would believe it too.
 AS_IF = (
-    "import ctypes, psutil, runpy, shutil, site, subprocess, sys, typer; site.getuserbase(); "
-    "sys.platform = {!r}; "
+    "import ctypes, functools, psutil, runpy, shutil, site, subprocess, sys, typer; "
+    "site.getuserbase(); sys.platform = {!r}; "
 )
+
+
+# psutil keeps its sight, by another spelling, but as on a Mac it knows nothing of children's time.
+WITHOUT_PROC = """
+def no_proc(event, details):
+    if event in ("open", "os.listdir", "os.scandir") and str(details[0]).startswith("/proc"):
+        raise FileNotFoundError(details[0])
+psutil.PROCFS_PATH = "//proc"
+times = psutil.Process.cpu_times
+own_times = lambda p: times(p)._replace(children_user=0, children_system=0)
+psutil.Process.cpu_times = functools.wraps(times)(own_times)
+sys.addaudithook(no_proc)
+runpy.run_path(sys.argv[-1], run_name="__main__")
+"""
 
 
 @pytest.fixture
 def workers_as_on_macos(monkeypatch):
-    """With no sandbox, no claim on orphans, and no sight of threads."""
-    program = AS_IF.format("darwin") + "runpy.run_path(sys.argv[-1], run_name='__main__')"
-    prefix = [sys.executable, "-X", "utf8", "-c", program]
-    monkeypatch.setattr(runner, "read_only_command", lambda **_: prefix)
+    """With no sandbox, no /proc, no claim on orphans, and no sight of threads."""
+    prefix = [sys.executable, "-X", "utf8", "-c", AS_IF.format("darwin") + WITHOUT_PROC]
+    monkeypatch.setenv("HOOKSCHOOL_SANDBOX", "none")
+    monkeypatch.setattr(Sandbox, "launcher", lambda *_: nullcontext(prefix))
+
+
+@pytest.mark.usefixtures("workers_as_on_macos")
+def test_a_hook_that_sleeps_past_its_timeout_has_timed_out():
+    run = play(guard("sleep 30", timeout=1), bash("true"))
+    assert [hook.outcome for hook in run.hooks] == ["cancelled"]
+
+
+@pytest.mark.usefixtures("workers_as_on_macos")
+def test_a_background_hook_that_is_working_gets_to_finish():
+    work = "python3 -c 'import time\nwhile time.process_time() < 0.5: pass'; touch done"
+    assert "done" in play(guard(work, event="Stop", **{"async": True}), Say("Done.")).files
 
 
 @pytest.mark.usefixtures("workers_as_on_macos")

@@ -7,7 +7,7 @@ import pytest
 
 from hookschool.errors import ExplainedError
 from hookschool.notebook import bench, check, edit, event_explorer, layer_explorer, payload_of
-from support import need_jail, solve
+from support import need_sandbox, solve
 
 
 def text_of(picture):
@@ -15,7 +15,7 @@ def text_of(picture):
 
 
 def test_the_layer_explorer_plays_each_change():
-    need_jail()
+    need_sandbox(mounts=True)
     *rows, picture = layer_explorer().widget.children
     user, project, _, _, managed = (row.children for row in rows)
     assert "✓ The user layer's hook ran.✓ The project layer's hook ran." in text_of(picture)

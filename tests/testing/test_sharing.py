@@ -5,7 +5,7 @@ import pytest
 from hookschool.cases import Case
 from hookschool.harness import hook_settings
 from projects import assert_passed, git, lay_out, results_of
-from support import SETTINGS, need_jail
+from support import SETTINGS, need_sandbox
 
 
 def sessions_of(results):
@@ -13,7 +13,7 @@ def sessions_of(results):
 
 
 def test_guard_cases_share_sessions_and_each_has_a_record_of_its_own(tmp_path):
-    need_jail()
+    need_sandbox()
     guard = "git status > /dev/null; word=$(grep -o 'push[0-9]') || exit 0; echo $word >&2; exit 2"
     root = lay_out(tmp_path, {SETTINGS: hook_settings("PreToolUse", guard), ".env": "A=1"})
     git(root, "init")
@@ -37,7 +37,7 @@ def test_guard_cases_share_sessions_and_each_has_a_record_of_its_own(tmp_path):
     ids=["in /tmp", "in the home", "in shared memory", "by the transcript"],
 )
 def test_a_guard_that_lets_a_second_try_through_meets_each_case_afresh(tmp_path, remembers):
-    need_jail()
+    need_sandbox()
     script = f"""#!/bin/sh
 payload=$(cat)
 case $payload in *first-call*) FIRST=1 ;; esac

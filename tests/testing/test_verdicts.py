@@ -3,7 +3,7 @@
 import pytest
 
 from hookschool.cases import Case
-from hookschool.harness import HarnessError, Scenario, bash, hook_settings, run
+from hookschool.harness import UNCONFINED, HarnessError, Scenario, bash, hook_settings, run
 from hookschool.render.cases import details_text
 from projects import answer, assert_passed, git, home_of, lay_out, merged, results_of, state_of
 from support import SETTINGS
@@ -208,8 +208,8 @@ def test_a_hook_that_claude_code_will_not_start_fails_its_case(tmp_path):
     assert "CLAUDE_PLUGIN_ROOT" in result.findings[0].problem
 
 
-@pytest.mark.parametrize("confined", [True, False])
-def test_an_installed_plugin_s_hooks_run(tmp_path, confined):
+@pytest.mark.parametrize("sandbox", [None, UNCONFINED])
+def test_an_installed_plugin_s_hooks_run(tmp_path, sandbox):
     cache = "~/.claude/plugins/cache/shop/guard/1.0.0"
     shop = "~/.claude/plugins/marketplaces/shop"
     full = {name: str(tmp_path / "home" / name[2:]) for name in (cache, shop)}
@@ -237,5 +237,5 @@ def test_an_installed_plugin_s_hooks_run(tmp_path, confined):
     root = lay_out(tmp_path, files)
     before = state_of(tmp_path)
     case = Case(bash="ls", expect="block", told="installed")
-    assert_passed(*results_of(root, case, confined=confined))
+    assert_passed(*results_of(root, case, sandbox=sandbox))
     assert state_of(tmp_path) == before

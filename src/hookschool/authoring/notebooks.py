@@ -13,7 +13,7 @@ from hookschool.authoring.proof import Proof, Tools, Unproved
 from hookschool.course import Course, Entry, UnknownName
 from hookschool.course.errors import fault_at
 from hookschool.grading.report import REPORT_TYPE
-from hookschool.harness import jail_problem, write_tree, write_whole
+from hookschool.harness import chosen_sandbox, write_tree, write_whole
 from hookschool.workspace import lay_out, learners_notebook
 from hookschool.workspace.notebooks import (
     Cell,
@@ -150,7 +150,7 @@ def _fresh(course: Course, name: str, tools: Tools) -> None:
         if not cell.get("execution_count") or source_of(cell) != source_of(filled):
             raise Unproved(f"Its outputs are older than the cell `{_first_line(cell)}`. {_STORE}")
         tags = cell.get("metadata", {}).get("tags", [])
-        if "needs-bubblewrap" in tags and jail_problem():
+        if "needs-bubblewrap" in tags and not chosen_sandbox().sandbox.can_mount:
             tags.append("nbval-ignore-output")
     with _workspace(course) as root:
         (root / name).write_bytes(serialized(notebook))

@@ -21,14 +21,14 @@ _USUAL = """
 EVERYWHERE = frozenset((*REQUIRED, *_USUAL.split()))
 
 
-def is_installed(program: str, sandboxed: bool = False) -> bool:
+def is_installed(program: str) -> bool:
     """Whether a run on this machine would find it."""
     found = (shutil.which(program, path=folder) for folder in SYSTEM_PATH.split(":"))
-    return any(not sandboxed or is_shown(Path(path).resolve()) for path in filter(None, found))
+    return any(is_shown(Path(path).resolve()) for path in filter(None, found))
 
 
-def insist_on_programs(sandboxed: bool) -> None:
-    if missing := [program for program in REQUIRED if not is_installed(program, sandboxed)]:
+def insist_on_programs() -> None:
+    if missing := [program for program in REQUIRED if not is_installed(program)]:
         raise ClassroomError(
             f"Answers may use {' and '.join(missing)}, which this machine lacks, so right ones "
             f"would fail here. On Debian or Ubuntu: `sudo apt install {' '.join(missing)}`."

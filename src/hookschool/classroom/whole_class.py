@@ -39,7 +39,7 @@ from hookschool.classroom.reports.gradebook import GRADEBOOK, gradebook, loses_s
 from hookschool.classroom.reports.pages import CLASS_PAGE, class_page, feedback_page
 from hookschool.classroom.results import Mark, StudentResult, Work
 from hookschool.course import Assignment, Course, Entry, Homework, Variant
-from hookschool.harness import Runner
+from hookschool.harness import UNCONFINED, Runner, Sandbox
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Request:
     replace_grades: bool = False
     forget_earlier: bool = False
     jobs: int | None = None
-    sandboxed: bool = True
+    sandbox: Sandbox | None = None
     show_hidden: bool = False
 
     @property
@@ -112,7 +112,7 @@ def _grade_class(
     policy = request.policy
     adjustments = read_adjustments(folder.root / ADJUSTMENTS, sum(policy.points.values()))
 
-    cache = MarkCache(folder.root / ".cache", request.course, request.sandboxed)
+    cache = MarkCache(folder.root / ".cache", request.course, request.sandbox != UNCONFINED)
     current, fresh = _grade_all(students, request, folder, cache, on_done)
     run = before.runs + 1
     joined = join(earlier, current, roster, run)
@@ -199,7 +199,7 @@ def _grade_all(
     cache: MarkCache,
     on_done: Callable[[], object],
 ) -> tuple[list[list[Work]], int]:
-    runner = Runner(request.jobs, jailed=request.sandboxed)
+    runner = Runner(request.jobs, sandbox=request.sandbox)
     marker = Marker(runner, cache)
 
     def mark_one(name: str, submission: Submission) -> Mark:
@@ -231,7 +231,7 @@ def _borrowed(
 ) -> list[Borrowed]:
     if (assignment := request.assignment) is None:
         return []
-    runner = Runner(request.jobs, jailed=request.sandboxed)
+    runner = Runner(request.jobs, sandbox=request.sandbox)
     marker = Marker(runner, cache)
 
     def passes(each: Borrowed) -> bool:

@@ -11,7 +11,7 @@ from typer.core import TyperGroup
 
 from hookschool import __version__
 from hookschool.errors import ExplainedError
-from hookschool.harness import claude_version, warm_up
+from hookschool.harness import chosen_sandbox, claude_version, warm_up
 
 # By who uses them, each with the module that holds a function or a group of its name.
 COMMANDS = {
@@ -71,6 +71,7 @@ app = typer.Typer(
 def _print_version(wanted: bool) -> None:
     if wanted:
         print(f"hookschool {__version__}, Claude Code {claude_version()}")
+        print(f"Sandbox: {chosen_sandbox(again=True).summary}")
         raise typer.Exit
 
 

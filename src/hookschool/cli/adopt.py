@@ -8,11 +8,18 @@ import typer
 from hookschool.adopting import Plan, Recipe, all_recipes, find_recipe, plan_adoption
 from hookschool.cases import parse_cases
 from hookschool.cli.common import say
-from hookschool.cli.running import exit_code_of, insist_on_consent, run_with_a_bar
+from hookschool.cli.running import (
+    NetworkOption,
+    NoSandboxOption,
+    exit_code_of,
+    insist_on_consent,
+    run_with_a_bar,
+    stand_in_for,
+    with_network,
+)
 from hookschool.project import open_project
 from hookschool.render.cases import results_text, warning_text
 from hookschool.render.words import visible
-from hookschool.testing import StandIn
 
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
@@ -21,6 +28,8 @@ def adopt(
     name: Annotated[str | None, typer.Argument(metavar="RECIPE")] = None,
     folder: Annotated[Path, typer.Argument(metavar="PROJECT")] = Path(),
     yes: Annotated[bool, typer.Option("--yes", help="Go ahead without asking.")] = False,
+    network: NetworkOption = False,
+    no_sandbox: NoSandboxOption = False,
 ) -> None:
     """Add a ready-made hook to a project, and run its cases. With no RECIPE, list them."""
     if name is None:
@@ -30,7 +39,8 @@ def adopt(
     plan = plan_adoption(recipe, folder)
     own = recipe.cases
     cases = [case for case in parse_cases(plan.case_file) if case.name in own]
-    before = StandIn(open_project(folder))
+    cases = with_network(cases, network)
+    before = stand_in_for(open_project(folder), no_sandbox)
     _show(recipe, plan)
     if not yes:
         insist_on_consent(
@@ -40,7 +50,7 @@ def adopt(
     for change in plan.changes:
         say(f"Wrote {change.name}")
     project = open_project(folder)
-    with StandIn(project) as stand_in:
+    with stand_in_for(project, no_sandbox) as stand_in:
         results = run_with_a_bar(stand_in, cases)
     say(f"\n{results_text(project, results, [])}")
     raise typer.Exit(exit_code_of(results))

@@ -10,7 +10,14 @@ import typer
 
 from hookschool.cases import CASE_FILE, Case, Result
 from hookschool.cli.common import say
-from hookschool.cli.running import insist_on_consent, run_with_a_bar
+from hookschool.cli.running import (
+    NetworkOption,
+    NoSandboxOption,
+    insist_on_consent,
+    run_with_a_bar,
+    stand_in_for,
+    with_network,
+)
 from hookschool.doctor import (
     Checkup,
     cases_of,
@@ -20,7 +27,7 @@ from hookschool.doctor import (
     probe_cases,
     write_first_cases,
 )
-from hookschool.project import Project, open_project
+from hookschool.project import open_project
 from hookschool.render.cases import warning_text
 from hookschool.render.checkup import checkup_text
 from hookschool.render.words import visible
@@ -54,6 +61,8 @@ def doctor(
     ] = None,
     yes: Annotated[bool, typer.Option("--yes", help="Run the hooks without asking.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+    network: NetworkOption = False,
+    no_sandbox: NoSandboxOption = False,
 ) -> None:
     """Diagnose a project's hooks. Exits 0 for no fault, 1 for a fault, and 2 if it cannot tell."""
     probes = _probes(commands or [], paths or [], expect or [])
@@ -61,7 +70,8 @@ def doctor(
     if write_cases:
         insist_on_no_case_file(project)
     firings = plan_firings(project) if fire or write_cases else []
-    checkup = examine(project, _run(project, [*probes, *cases_of(firings)], yes), firings)
+    cases = with_network([*probes, *cases_of(firings)], network)
+    checkup = examine(project, _run(stand_in_for(project, no_sandbox), cases, yes), firings)
     if as_json:
         typer.echo(json.dumps(checkup.as_json(), indent=2))
     else:
@@ -82,10 +92,10 @@ def _probes(commands: list[str], paths: list[str], expect: list[Expect]) -> list
     return probe_cases(commands, paths, expect[0].value if expect else None)
 
 
-def _run(project: Project, cases: Sequence[Case], yes: bool) -> list[Result]:
+def _run(stand_in: StandIn, cases: Sequence[Case], yes: bool) -> list[Result]:
     if not cases:
         return []
-    with StandIn(project) as stand_in:
+    with stand_in:
         if not yes:
             insist_on_consent(_warning(stand_in, cases))
         return run_with_a_bar(stand_in, cases)

@@ -8,13 +8,8 @@ import typer
 from hookschool.classroom.intake.members import ClassroomError
 from hookschool.cli.common import CourseOption, Only, complain, progress_bar, say
 from hookschool.cli.release import AssignmentFile, set_work
-from hookschool.harness import is_shown, jail_problem
+from hookschool.harness import UNCONFINED, is_shown, whole_sandbox
 
-_HOW_TO_GET_A_SANDBOX = (
-    "Install bubblewrap (`sudo apt install bubblewrap`). Ubuntu 24.04 also needs an "
-    "AppArmor profile for it: see docs/grading.md. On macOS, grade in a Linux virtual machine. "
-    "Only on a machine that you can throw away, add --no-sandbox."
-)
 _ANONYMOUS = (
     "! The download is anonymous, and Canvas imports no grades for anonymous work until they are "
     "posted. So the roster is not filled in. Enter the grades in SpeedGrader, or post the "
@@ -66,10 +61,11 @@ def grade(
         raise ClassroomError("--groups and --replace-grades need --roster.")
     roster = read_roster(roster_file, groups_file, column) if roster_file else None
     inputs = [path for path in (roster_file, groups_file, assignment) if path]
+    sandbox = UNCONFINED if unsafe else whole_sandbox("Students' code")
     if not unsafe:
         secrets = (path for entry in entries for path in (entry.grader_path, entry.solution_path))
-        _insist_on_a_sandbox([source, out, *inputs, course.root, *secrets])
-    insist_on_programs(sandboxed=not unsafe)
+        _insist_on_hiding([source, out, *inputs, course.root, *secrets])
+    insist_on_programs()
     if out.resolve() == source.resolve():
         raise ClassroomError("--out is the folder of submissions. Give the results their own.")
     known = roster.knows if roster else None
@@ -89,7 +85,7 @@ def grade(
             replace_grades,
             forget_earlier,
             jobs,
-            not unsafe,
+            sandbox,
             show_hidden,
         )
         with progress_bar("Grading", len(students)) as advance:
@@ -102,11 +98,7 @@ def grade(
         raise typer.Exit(1)
 
 
-def _insist_on_a_sandbox(private: list[Path]) -> None:
-    if problem := jail_problem():
-        raise ClassroomError(
-            f"Students' code needs a sandbox, and {problem}.\n{_HOW_TO_GET_A_SANDBOX}"
-        )
+def _insist_on_hiding(private: list[Path]) -> None:
     for path in private:
         if is_shown(path.resolve()):
             raise ClassroomError(

@@ -10,7 +10,7 @@ import typer
 
 from hookschool.cli.common import WorkspaceOption, complain, say
 from hookschool.course import Entry
-from hookschool.harness import ORDERS, File, Files, Scenario, jail_problem, run_live
+from hookschool.harness import ORDERS, File, Files, Scenario, chosen_sandbox, run_live
 from hookschool.workspace import Workspace, WorkspaceError
 
 MAX_FILES_SHOWN = 20
@@ -34,11 +34,11 @@ def live(
         )
         raise typer.Exit(2)
     say(_introduction(entry))
-    ended = run_live(files, _surroundings(entry))
+    ended = run_live(files, _surroundings(entry), chosen_sandbox().sandbox)
     say("\nThe copy and its conversation are gone, so there is nothing to resume.")
-    unchanged = "The session changed no files" + ("." if ended.confined else " in the copy.")
-    say("\n".join(_changes(ended.before, ended.after)) or unchanged)
-    if not ended.confined:
+    changes = "\n".join(_changes(ended.before, ended.after))
+    say(changes or "The session changed no files in the copy.")
+    if not chosen_sandbox().is_whole:
         say("What it did outside the copy was not watched.")
     if ended.remote_moved:
         say("A push reached the remote.")
@@ -70,9 +70,9 @@ def _introduction(entry: Entry) -> str:
 
 
 def _reach() -> str:
-    if problem := jail_problem():
-        return f"They start in the copy, but can change your real files: {problem}."
-    return "They can read your files, but change only the copy, and have no network."
+    if faults := chosen_sandbox().faults:
+        return f"They start in the copy, but no sandbox works fully here: {'; '.join(faults)}."
+    return "They can use only the copy and the system's programs, and have no network."
 
 
 def _changes(before: Files, after: Files) -> Iterator[str]:

@@ -1,12 +1,30 @@
 """What the commands that run a project's hooks share."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import Annotated
 
 import typer
 
 from hookschool.cases import Case, Result
 from hookschool.cli.common import complain, progress_bar, say_waiting
+from hookschool.harness import UNCONFINED
+from hookschool.project import Project
 from hookschool.testing import StandIn, run_cases
+
+NoSandboxOption = Annotated[
+    bool, typer.Option("--no-sandbox", help="Run the hooks with all your rights.")
+]
+NetworkOption = Annotated[bool, typer.Option("--network", help="Let the hooks reach the network.")]
+
+
+def stand_in_for(project: Project, no_sandbox: bool) -> StandIn:
+    return StandIn(project, sandbox=UNCONFINED if no_sandbox else None)
+
+
+def with_network(cases: Sequence[Case], network: bool) -> list[Case]:
+    """A case's own word holds."""
+    return [replace(c, network=True) if network and c.network is None else c for c in cases]
 
 
 def insist_on_consent(warning: str, if_declined: str = "No hook was run.") -> None:

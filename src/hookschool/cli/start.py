@@ -15,7 +15,7 @@ from hookschool.cli.recent import note_opened, recent_workspaces
 from hookschool.course import START_PAGE, Assignment, Course, Homework, load_assignment, load_course
 from hookschool.course.assignment import MAX_ID_LENGTH, is_an_id, plain_id
 from hookschool.diagnosis import machine_problem
-from hookschool.harness import write_tree
+from hookschool.harness import chosen_sandbox, write_tree
 from hookschool.workspace import DEFAULT_NAME, Workspace, WorkspaceError
 from hookschool.workspace.journal import tell_board
 from hookschool.workspace.marker import MARKER, remembered_student
@@ -137,6 +137,11 @@ def start(
         complain(f"{problem}\nThe lessons will open, but checks will fail until this is fixed.")
     tell_board(here)  # a reboot may have ended its sender with news undelivered
     say(_about_new(here.root) if is_new else f"Your work is kept in {here.root}")
+    if not (choice := chosen_sandbox(again=True)).is_whole:
+        say(
+            f"! No sandbox works fully on this machine: {'; '.join(choice.faults)}. You can take "
+            f"the course all the same, but run only code that you trust.\n{choice.advice}"
+        )
     note_opened(here.root)
     command = [
         *(sys.executable, "-m", "jupyterlab"),

@@ -8,11 +8,18 @@ import typer
 
 from hookschool.cases import CASE_FILE, read_cases, unreached
 from hookschool.cli.common import progress_bar, say, say_waiting
-from hookschool.cli.running import exit_code_of, insist_on_consent
+from hookschool.cli.running import (
+    NetworkOption,
+    NoSandboxOption,
+    exit_code_of,
+    insist_on_consent,
+    stand_in_for,
+    with_network,
+)
 from hookschool.harness import write_whole
 from hookschool.project import open_project
 from hookschool.render.cases import junit_xml, results_text, warning_text
-from hookschool.testing import StandIn, run_cases
+from hookschool.testing import run_cases
 
 
 def test(
@@ -25,11 +32,13 @@ def test(
     claude: Annotated[
         Path | None, typer.Option(metavar="PATH", help="Your own Claude Code, not the pinned one.")
     ] = None,
+    network: NetworkOption = False,
+    no_sandbox: NoSandboxOption = False,
 ) -> None:
     """Run a project's hook tests. Exits 0 if all pass, 1 if one fails, and 2 if it cannot tell."""
     project = open_project(folder)
-    cases = read_cases(folder / CASE_FILE)
-    with StandIn(project) as stand_in:
+    cases = with_network(read_cases(folder / CASE_FILE), network)
+    with stand_in_for(project, no_sandbox) as stand_in:
         if not yes:
             insist_on_consent(warning_text(stand_in, cases))
         with progress_bar("Testing", len(cases)) as advance:

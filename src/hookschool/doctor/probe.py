@@ -17,8 +17,8 @@ def probe_cases(
     commands: Sequence[str] = (), paths: Sequence[str] = (), expected: Decision | None = None
 ) -> list[Case]:
     return [
-        *(Case(bash=command, expect=expected, network=True) for command in commands),
-        *(Case(write=path, expect=expected, network=True) for path in paths),
+        *(Case(bash=command, expect=expected) for command in commands),
+        *(Case(write=path, expect=expected) for path in paths),
     ]
 
 

@@ -1,6 +1,7 @@
 """Turn files and a script into an immutable record of a run on the real Claude Code."""
 
 from hookschool.harness.binary import claude_binary, claude_version
+from hookschool.harness.choice import Choice, NoSandbox, chosen_sandbox, whole_sandbox
 from hookschool.harness.environment import SYSTEM_PATH
 from hookschool.harness.errors import HarnessError
 from hookschool.harness.files import (
@@ -17,6 +18,7 @@ from hookschool.harness.files import (
     overlay,
     read_tree,
     refuse_unfit_paths,
+    remove_tree,
     walk,
     write_tree,
     write_whole,
@@ -42,6 +44,9 @@ from hookschool.harness.record import (
     json_object,
 )
 from hookschool.harness.runner import Runner, run, warm_up
+from hookschool.harness.sandbox.backend import UNCONFINED, Sandbox, scratch_folder
+from hookschool.harness.sandbox.policy import Mount, Policy
+from hookschool.harness.sandbox.view import is_shown
 from hookschool.harness.scenario import EVERYDAY_TOOLS, Judge, Scenario, Service, User
 from hookschool.harness.script import (
     HOME,
@@ -63,9 +68,7 @@ from hookschool.harness.script import (
     write,
 )
 from hookschool.harness.settings import combine, hook_settings
-from hookschool.harness.site import Mount, Site
-from hookschool.harness.system.jail import can_overlay, jail_problem
-from hookschool.harness.system.jail_view import is_shown
+from hookschool.harness.site import Site
 from hookschool.harness.system.queue import locked
 from hookschool.knowledge.events import EVENTS, TOOL_EVENTS
 
@@ -82,9 +85,11 @@ __all__ = [
     "SUMMARY",
     "SYSTEM_PATH",
     "TOOL_EVENTS",
+    "UNCONFINED",
     "ApiError",
     "Call",
     "Changes",
+    "Choice",
     "Cut",
     "Decision",
     "Ending",
@@ -99,13 +104,16 @@ __all__ = [
     "ModelRequest",
     "Moment",
     "Mount",
+    "NoSandbox",
     "Notice",
+    "Policy",
     "Prompt",
     "Prompted",
     "Restart",
     "Run",
     "Runner",
     "Said",
+    "Sandbox",
     "Say",
     "Scenario",
     "Service",
@@ -119,14 +127,13 @@ __all__ = [
     "TreeRefused",
     "User",
     "bash",
-    "can_overlay",
+    "chosen_sandbox",
     "claude_binary",
     "claude_version",
     "combine",
     "edit",
     "hook_settings",
     "is_shown",
-    "jail_problem",
     "json_object",
     "list_tree",
     "load_tree",
@@ -135,11 +142,14 @@ __all__ = [
     "read",
     "read_tree",
     "refuse_unfit_paths",
+    "remove_tree",
     "run",
     "run_live",
+    "scratch_folder",
     "subagent",
     "walk",
     "warm_up",
+    "whole_sandbox",
     "write",
     "write_tree",
     "write_whole",

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import stat
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
@@ -140,6 +141,19 @@ def read_plain(path: Path, limit: int, start: int = 0) -> bytes:
             return file.read(limit)
     except OSError:
         return b""
+
+
+def remove_tree(path: str | Path) -> None:
+    """Whatever a hook has left there, even a folder that nobody may enter."""
+    if not stat.S_ISDIR(os.lstat(path).st_mode):
+        os.unlink(path)
+        return
+    os.chmod(path, 0o700)
+    for parent, folders, _ in os.walk(path):
+        for folder in (os.path.join(parent, name) for name in folders):
+            if not os.path.islink(folder):
+                os.chmod(folder, 0o700)
+    shutil.rmtree(path)
 
 
 def write_tree(folder: Path, files: Files) -> None:

@@ -377,7 +377,8 @@ class Run:
     cut_short: StopKind | None = None
     traces: tuple[str, ...] = ()  # the paths of those that a site was watched for
     touched: frozenset[str] = frozenset()  # the project's files that changed, even for a moment
-    sought_network: float | None = None  # when a site without one last saw an attempt
+    sought_network: float | None = None  # when the sandbox last refused it
+    denied_network: tuple[HookRun, ...] = ()  # the hooks that were under way at each refusal
 
     def _all(self, kind: type[_M]) -> tuple[_M, ...]:
         return tuple(moment for moment in self.timeline if isinstance(moment, kind))

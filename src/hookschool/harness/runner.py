@@ -1,24 +1,22 @@
 """Make runs, as many at a time as the machine has room for."""
 
-import json
-import tempfile
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
-from pathlib import Path
 from types import TracebackType
 from typing import Self, TypeVar
 
+from hookschool.harness.choice import chosen_sandbox
 from hookschool.harness.errors import HarnessError, Starved
-from hookschool.harness.evidence.reader import read_evidence
 from hookschool.harness.files import Changes, Files, overlay
-from hookschool.harness.job import Job
+from hookschool.harness.one_run import record_of, started
 from hookschool.harness.record import Run
+from hookschool.harness.sandbox.backend import Sandbox
+from hookschool.harness.sandbox.policy import Policy
 from hookschool.harness.scenario import Scenario
 from hookschool.harness.system.capacity import kills_for_memory, runs_that_fit
-from hookschool.harness.system.jail import jail_command, jail_problem, read_only_command
-from hookschool.harness.system.launch import Worker, keep_a_spare, take_worker
+from hookschool.harness.system.launch import Worker, keep_a_spare
 from hookschool.harness.system.limits import PATIENCE, wall_limit
 from hookschool.harness.system.queue import turn_to_run
 
@@ -31,27 +29,21 @@ _Result = TypeVar("_Result")
 class Runner:
     """Safe to share between threads. Leaving its `with` block ends the runs under way.
 
-    Where bubblewrap works, a run can change nothing but its copy. `jailed` insists on that, and
-    hides this machine's files too. Otherwise a run can be `shown` folders in /tmp, and keep the
-    `network`. `on_wait` is called once, if other people's runs keep ours waiting.
-    Root can name the id of a `user` and group for the runs, in place of the read-only sandbox.
+    Without a `sandbox`, runs get the best that the machine has, which may be none.
+    `on_wait` is called once, if other people's runs keep ours waiting.
     """
 
     def __init__(
         self,
         jobs: int | None = None,
         *,
-        jailed: bool = False,
+        sandbox: Sandbox | None = None,
         patience: float = PATIENCE,
         on_wait: Callable[[], object] | None = None,
-        shown: Sequence[Path] = (),
-        network: bool = False,
-        user: int | None = None,
     ) -> None:
         fit = runs_that_fit()
         self.jobs = min(jobs or fit, fit)
-        self._jailed, self._shown, self._network = jailed, shown, network
-        self._patience, self._user = patience, user
+        self._sandbox, self._patience = sandbox, patience
         self._on_wait = on_wait
         self._slots = threading.Semaphore(self.jobs)
         self._workers: set[Worker] = set()
@@ -102,10 +94,7 @@ class Runner:
                 raise HarnessError(f"The run could not be made: {error}") from error
             if kills_for_memory() > kills:
                 raise Starved("The machine ran out of memory, and killed a process.")
-        try:
-            return read_evidence(json.loads(evidence), files, scenario)
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-            raise HarnessError(f"The record of the run cannot be read: {error!r}") from error
+        return record_of(evidence, files, scenario)
 
     def _while_waiting(self, seconds: float) -> None:
         with self._lock:
@@ -119,25 +108,16 @@ class Runner:
             raise HarnessError("The run was cancelled.")
 
     def _work(self, files: Files, scenario: Scenario) -> bytes:
-        jailed = self._jailed or scenario.managed is not None
-        network = scenario.site.network if scenario.site else self._network
+        sandbox, patience = (
+            self._sandbox or chosen_sandbox().sandbox,
+            max(self._patience, scenario.patience),
+        )
         with ExitStack() as stack:
-            user = None if jailed else self._user
-            if jailed:
-                sandbox = _jail_for(scenario, stack)
-            elif user is not None or (scenario.site and not scenario.site.mounts):
-                sandbox = []
-            else:
-                mounts = scenario.site.mounts if scenario.site else ()
-                sandbox = read_only_command(shown=self._shown, network=network, mounts=mounts)
             with self._lock:
                 self._raise_if_cancelled()
-                worker = take_worker(sandbox) if user is None else Worker(sandbox, user)
+                worker, job = stack.enter_context(started(files, scenario, patience, sandbox))
                 self._workers.add(worker)
             stack.callback(self._forget, worker)
-            patience = max(self._patience, scenario.patience)
-            own_network = jailed or (bool(sandbox) and not network)
-            job = Job(dict(files), scenario, patience, jailed, own_network)
             return worker.work(job, wall_limit(patience))
 
     def _forget(self, worker: Worker) -> None:
@@ -145,21 +125,12 @@ class Runner:
             self._workers.discard(worker)
 
 
-def _jail_for(scenario: Scenario, stack: ExitStack) -> list[str]:
-    if problem := jail_problem():
-        raise HarnessError(f"This run needs a sandbox, and {problem}.")
-    if scenario.managed is None:
-        return jail_command()
-    folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="hookschool-"))
-    managed = Path(folder, "managed-settings.json")
-    managed.write_text(json.dumps(scenario.managed))
-    return jail_command(managed)
-
-
 def warm_up() -> None:
     """Get ready for a plain runner's next run. Call it from a thread that lasts."""
     with suppress(HarnessError, OSError):  # the run itself will report it
-        keep_a_spare(read_only_command())
+        sandbox = chosen_sandbox().sandbox
+        with sandbox.launcher(Policy()) as words:
+            keep_a_spare(words, sandbox.user_for(Policy()))
 
 
 def run(files: Changes, scenario: Scenario) -> Run:

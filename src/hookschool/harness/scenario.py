@@ -16,8 +16,8 @@ EVERYDAY_TOOLS = ("Bash", "Read", "Write", "Edit", "NotebookEdit", "Agent", "Ski
 class Service:
     """A loopback server that lives for the run.
 
-    It is told its port in $PORT. Without bubblewrap, runs share one network, so `port` is swapped
-    for a free one there and wherever the copied files use it as a port.
+    It is told its port in $PORT. Where runs share one network, `port` is swapped for a
+    free one there and wherever the copied files use it as a port.
     """
 
     command: str

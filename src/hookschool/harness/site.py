@@ -3,21 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
-
-@dataclass(frozen=True)
-class Mount:
-    """`source` appears at `target`.
-
-    A `copy` stands for all of the real folder, and a `cover` hides it. An `overlay` shows the real
-    files under those in `source`, where the writes land.
-    """
-
-    kind: Literal["copy", "cover", "read_only", "overlay"]
-    source: Path
-    target: Path
-    work: Path | None = None  # an overlay's empty folder, on the same disk as `source`
+from hookschool.harness.sandbox.policy import Policy
 
 
 @dataclass(frozen=True)
@@ -26,9 +14,8 @@ class Site:
 
     project: Path
     home: Path
-    mounts: Sequence[Mount] = ()  # without any, the run is not confined
+    policy: Policy
     names: Mapping[str, str] = field(default_factory=dict)
-    network: bool = False
     recorded: Mapping[str, Path] = field(default_factory=dict)  # the only files in the record
     watched: Sequence[Path] = ()  # folders in which a name that comes or goes is a trace
     decoy: Path | None = None  # a file, made at the first request, whose reading is one too

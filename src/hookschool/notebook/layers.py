@@ -7,7 +7,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from hookschool.harness import HarnessError, Run, Step, bash, hook_settings, jail_problem
+from hookschool.harness import HarnessError, Run, Step, bash, chosen_sandbox, hook_settings
 from hookschool.notebook.display import Shown, at_rest
 from hookschool.notebook.rerun import redraw_with
 from hookschool.notebook.runs import Project, play
@@ -110,7 +110,7 @@ def _page(run: Run) -> str:
 def layer_explorer() -> Shown:
     """Every change plays one Bash call on Claude Code, with the chosen layers."""
     rows = [_row(layer, layer in ("user", "project")) for layer in (*FILES, "--settings")]
-    if not jail_problem():
+    if chosen_sandbox().sandbox.can_mount:
         rows.append(_row("managed", on=False))
     run = _run(rows)
     picture = widgets.HTML(_page(run))
@@ -128,9 +128,9 @@ def layer_explorer() -> Shown:
 
 def play_managed(project: Project, *script: Step, managed: Mapping[str, Any]) -> Run | Shown:
     """Play with a managed layer, or say why this machine cannot show one."""
-    if problem := jail_problem():
+    if not chosen_sandbox().sandbox.can_mount:
         return Shown(
-            f"This run needs a sandbox, and {problem}. With one, you would see the managed hook "
-            "exit 2 and the call blocked, whatever the other layers say."
+            "Only bubblewrap can give a run managed settings. With it, you would see the managed "
+            "hook exit 2 and the call blocked, whatever the other layers say."
         )
     return play(project, *script, managed=managed)

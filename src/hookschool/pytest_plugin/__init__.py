@@ -21,6 +21,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         metavar="PATH",
         help="Test hooks on your own Claude Code, not the pinned one.",
     )
+    parser.getgroup("hookschool").addoption(
+        "--hookschool-no-sandbox", action="store_true", help="Run hooks with all your rights."
+    )
 
 
 def _is_entered_for_us(folder: Path, config: pytest.Config) -> bool:

@@ -11,7 +11,7 @@ from hookschool.project import Handler, Project
 from hookschool.render.steps import clip, gist
 from hookschool.render.text import timeline_text
 from hookschool.render.words import visible
-from hookschool.testing import StandIn, has_network
+from hookschool.testing import StandIn
 
 _NOT_IN_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
 
@@ -73,12 +73,14 @@ def warning_text(stand_in: StandIn, cases: Sequence[Case]) -> str:
     own += [case.bash or f"{case.tool} {case.input}" for case in cases if case.really_run]
     if commands := [indent(clip(line, 500), "  ") for line in dict.fromkeys(own) if line]:
         parts.append("\n".join(["So will these, from the cases:", *commands]))
-    if not stand_in.confined:
+    if stand_in.is_unconfined:
         parts.append(
-            "Without bubblewrap, they can reach the network and any file by its full path."
+            "With --no-sandbox, they can reach the network, your processes and any of your files."
         )
-    elif any(has_network(case, project) for case in cases):
+    elif any(case.network for case in cases):
         parts.append("They can reach the network.")
+    elif ports := ", ".join(map(str, stand_in.local_ports)):
+        parts.append(f"Of the network, they can reach only this machine's port {ports}.")
     return visible("\n\n".join(parts))
 
 

@@ -1,7 +1,6 @@
 """Test a real project's hooks, by playing cases in a stand-in for the project."""
 
 from hookschool.testing.running import run_cases
-from hookschool.testing.scenarios import has_network
 from hookschool.testing.stand_in import StandIn
 
-__all__ = ["StandIn", "has_network", "run_cases"]
+__all__ = ["StandIn", "run_cases"]

@@ -8,6 +8,7 @@ from hookschool.cases.expectations import Problem, unknowns_in
 from hookschool.cases.outcome import Observed
 from hookschool.harness import HookRun
 from hookschool.project import code_of, quote
+from hookschool.testing.refusals import refused_files, refused_network
 from hookschool.testing.scenarios import is_dry
 from hookschool.testing.stand_in import Copy, StandIn
 from hookschool.testing.stand_in.mentions import paths_in, variables_in
@@ -21,7 +22,7 @@ _ALWAYS_SET = {"HOME", "PATH", "PWD", "OLDPWD", "SHELL", "LANG", "SHLVL", "TMPDI
 def doubt_about(
     seen: Observed, problems: Sequence[Problem], stand_in: StandIn, copy: Copy
 ) -> str | None:
-    """What was seen to differ counts against any verdict. What only may, against a failure."""
+    """A known difference from the real project cancels any verdict. A possible one, a failure."""
     doubts = [*_seen_to_differ(seen, stand_in, copy), *unknowns_in(seen, problems)]
     if problems and not all(problem.kind == "load" for problem in problems):
         doubts += _may_differ(seen, problems, stand_in, copy)
@@ -40,21 +41,13 @@ def _seen_to_differ(seen: Observed, stand_in: StandIn, copy: Copy) -> Iterator[s
             )
     began = run.requests[0].at if run.requests and case.action in ("call", "stop") else 0
     if run.sought_network and run.sought_network > began and case.network is None:
-        yield _NO_NETWORK
-    for hook in run.hooks:
-        if "Read-only file system" in hook.stderr or "EROFS" in hook.stderr:
-            yield f"A hook tried to write outside the stand-in: {quote(hook.stderr)}."
+        yield refused_network(run)
+    yield from refused_files(run, copy)
     denied = seen.outcome in ("block", "invalid") and not any(hook.halts for hook in seen.deciders)
     names_a_file = any(key.endswith("_path") for rewrite in seen.rewrites for key in rewrite)
-    if denied and names_a_file and not stand_in.confined:
-        yield "A hook rewrote the call, perhaps to a real file. Without bubblewrap, that is denied."
+    if denied and names_a_file and stand_in.is_unconfined:
+        yield "A hook rewrote the call, perhaps to a real file. Without a sandbox, that is denied."
     yield from needed_withheld(seen.deciders, case, stand_in)
-
-
-_NO_NETWORK = (
-    "Something tried to reach the network, and the stand-in has none. Give the case "
-    "`network = true`, or `network = false` to test the hooks offline."
-)
 
 
 def _may_differ(
@@ -62,7 +55,7 @@ def _may_differ(
 ) -> Iterator[str]:
     project, run, case = stand_in.project, seen.run, seen.play.case
     if run.sought_network and case.network is None:
-        yield _NO_NETWORK
+        yield refused_network(run)
     after_the_call = [hook for hook in run.hooks if hook.event == "PostToolUse"]
     if seen.outcome == "allow" and (seen.is_vetoed or is_dry(seen.play)):
         on_effects = all(
@@ -90,7 +83,7 @@ def _left_out(seen: Observed, stand_in: StandIn, copy: Copy) -> Iterator[str]:
     code = "\n".join(code_of(project, handler) for handler in handlers)
     complaints = "\n".join(hook.stderr for hook in run.hooks)
     for path in paths_in(f"{code}\n{complaints}", plan.home, plan.root):
-        is_hidden = is_within(path, [plan.home, TMP] if plan.confined else [plan.home])
+        is_hidden = is_within(path, [plan.home, TMP])
         is_missing = is_hidden and os.path.lexists(path) and not copy.has(path)
         if is_missing or (path in plan.left_out and path != plan.home):
             yield f"A hook names {quote(path)}, which the stand-in leaves out."

@@ -17,7 +17,7 @@ from hookschool.cases.playing import Play, play_for
 from hookschool.cases.result import Result
 from hookschool.harness import Cut, HarnessError, Run, Runner, Scenario, bash, overlay
 from hookschool.testing.doubts import doubt_about
-from hookschool.testing.scenarios import installation_of, is_dry, scenario_for
+from hookschool.testing.scenarios import is_dry, scenario_for
 from hookschool.testing.sharing import MAX_CALLS, own_runs, shares_with
 from hookschool.testing.stand_in import Copy, StandIn
 
@@ -38,13 +38,13 @@ def run_cases(
     plan = stand_in.plan
     claude = _runnable(claude) if claude else None
     plays = [play_for(case, plan.root, plan.home) for case in cases]
-    runner = Runner(patience=_LEAST_PATIENCE, on_wait=on_wait)
+    runner = Runner(sandbox=stand_in.sandbox, patience=_LEAST_PATIENCE, on_wait=on_wait)
     jobs = min(runner.jobs, stand_in.most_copies)
     results: dict[int, Result] = {}
     # The runner is left first, so that Ctrl-C ends the runs before the pool waits for them.
     with ThreadPoolExecutor(jobs) as pool, runner:
         if any(map(is_dry, plays)) and claude:
-            _insist_on_a_dry_shell(claude)
+            _insist_on_a_dry_shell(claude, runner)
         waiting = batches_of(plays, partial(shares_with, stand_in), most=MAX_CALLS, jobs=jobs)
         under_way: set[Future[tuple[_Judged, list[list[Play]]]]] = set()
         while waiting or under_way:
@@ -65,12 +65,11 @@ def _runnable(claude: Path) -> Path:
     return claude.resolve()
 
 
-def _insist_on_a_dry_shell(claude: Path) -> None:
+def _insist_on_a_dry_shell(claude: Path, runner: Runner) -> None:
     """Another version may take the setting, and use a real shell all the same."""
     insistent = {".claude/settings.json": {"env": {"CLAUDE_CODE_SHELL": "/bin/bash"}}}
     scenario = Scenario([bash("touch ran"), Cut()], dry_shell=True, claude=claude, observe=[])
-    with Runner(shown=installation_of(claude)) as runner:
-        run = runner.run(overlay({}, insistent), scenario)
+    run = runner.run(overlay({}, insistent), scenario)
     if "ran" in run.files or not any(call.ran for call in run.calls):
         raise HarnessError(
             "This Claude Code might really run a case's command, so no case was tried."

@@ -60,16 +60,16 @@ def scenario_for(
     if later:  # a real transcript would tell each call's hooks of the calls before
         session = uuid.uuid4()
         flags += ["--no-session-persistence", f"--session-id={session}"]
-        folder = plan.user_folder / "projects" / re.sub(r"[^A-Za-z0-9]", "-", project.root)
-        transcript = folder / f"{session}.jsonl"
+        folder = re.sub(r"[^A-Za-z0-9]", "-", str(copy.seen(plan.root)))
+        transcript = copy.seen(plan.user_folder) / "projects" / folder / f"{session}.jsonl"
+    ports = [] if case.network is False else stand_in.local_ports
     site = Site(
         project=copy.seen(plan.root),
         home=copy.seen(plan.home),
-        mounts=copy.mounts(shown=installation_of(claude)),
+        policy=copy.policy(ports, bool(case.network)),
         names=copy.names,
-        network=has_network(case, project),
         recorded={name: copy.seen(path) for name, path in recorded.items()},
-        watched=[plan.home, plan.user_folder] if later else [],
+        watched=[copy.seen(plan.home), copy.seen(plan.user_folder)] if later else [],
         decoy=transcript,
         mcp_servers=servers,
         mcp_stubs=_stubs_for(plays, servers),
@@ -109,21 +109,13 @@ def _tool_of(play: Play) -> str:
     return play.call.tool if play.call else ""
 
 
-def has_network(case: Case, project: Project) -> bool:
-    """By default, only for the sake of an `http` handler whose service is on this machine."""
-    if case.network is not None:
-        return case.network
-    urls = (each.command for each in project.handlers if each.config.get("type") == "http")
-    return any(re.match(r"https?://(localhost|127\.0\.0\.1|\[::1\])[:/]", url) for url in urls)
-
-
 def is_vetoed(play: Play, stand_in: StandIn) -> bool:
     """Whether its call is denied once the hooks have seen it, for want of a harmless version."""
     if play.call is None:
         return False
     plan = stand_in.plan
     if _LOCAL_TOOLS.fullmatch(play.call.tool):
-        inside = [plan.home, *plan.given, *([TMP] if plan.confined else [])]
+        inside = [plan.home, *plan.given, TMP]
         if play.target is None or not play.case.makes_a_call:
             return False
         path = play.target.resolve()
@@ -161,7 +153,7 @@ def _settings_for(case: Case, stand_in: StandIn) -> dict[str, Any]:
     # These hold even where Claude Code can read a real settings file, outside the stand-in.
     withheld = {name: value for name, value in stand_in.project.env.items() if WITHHELD in value}
     settings |= {"sandbox": {"enabled": False}, "env": withheld | dict(case.env or {})}
-    if not stand_in.confined:  # a hook may rewrite a call so that it names a real file
+    if stand_in.is_unconfined:  # a hook may rewrite a call so that it names a real file
         real = (stand_in.plan.home, *stand_in.plan.given)
         rules = [f"Edit(/{path}/**)" for path in real if not TMP.is_relative_to(path)]
         settings["permissions"] = {"deny": rules}
@@ -177,10 +169,3 @@ def _setup_for(plays: Sequence[Play], stand_in: StandIn) -> str:
                 f"printf %s {shlex.quote(play.case.old or '')} > {shlex.quote(str(play.target))}"
             )
     return "\n".join(filter(None, [*lines, plays[0].case.setup]))
-
-
-def installation_of(claude: Path | None) -> list[Path]:
-    if claude is None:
-        return []
-    package = (up for up in claude.parents if up.parent.name == "@anthropic-ai")
-    return [next(package, claude)]

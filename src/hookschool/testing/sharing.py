@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from hookschool.cases.batching import as_if_alone, conditions_of, is_plain_call
 from hookschool.cases.playing import Play
-from hookschool.harness import Run, ToolCall
+from hookschool.harness import UNCONFINED, Run, ToolCall
 from hookschool.testing.scenarios import is_dry, is_vetoed
 from hookschool.testing.stand_in import Copy, StandIn
 
@@ -16,12 +16,14 @@ MAX_CALLS = 25
 
 
 def shares_with(stand_in: StandIn, play: Play) -> str | None:
-    """Without bubblewrap, a hook can leave its traces anywhere."""
+    """Without a sandbox, a hook can leave its traces anywhere."""
     case = play.case
     is_plain = is_plain_call(case) and not (case.files or case.fires or case.shown or case.cd)
     is_refused = case.expect in ("block", "ask") and bool(case.write or case.edit or case.read)
     is_harmless = (is_dry(play) or is_refused) and not is_vetoed(play, stand_in)
-    return conditions_of(case) if stand_in.confined and is_plain and is_harmless else None
+    return (
+        conditions_of(case) if is_plain and is_harmless and stand_in.sandbox != UNCONFINED else None
+    )
 
 
 def own_runs(plays: Sequence[Play], run: Run, copy: Copy) -> tuple[list[Run], bool]:
@@ -35,7 +37,8 @@ def own_runs(plays: Sequence[Play], run: Run, copy: Copy) -> tuple[list[Run], bo
     is_troubled = run.sought_network or (run.trouble and not run.cut_short)
     if is_troubled or copy.withheld_but_read() or not copy.notices_reads:
         return [], False
-    decoy = str(run.scenario.site and run.scenario.site.decoy)
+    site = run.scenario.site
+    decoy = copy.real_name(site.decoy) if site and site.decoy else ""
     if decoy in run.traces or any(
         c.hooks and c.payload.get("transcript_path") != decoy for c in calls
     ):

@@ -1,4 +1,4 @@
-"""Grade an answer as another machine would, where the learner's own folders do not exist."""
+"""Name the cause when an answer holds a path that exists only on the learner's machine."""
 
 import json
 import re

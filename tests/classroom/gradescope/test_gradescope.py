@@ -108,7 +108,7 @@ def test_an_error_does_not_look_like_an_earned_zero(root, monkeypatch):
 
 
 def test_a_machine_without_jq_grades_nobody(root, monkeypatch):
-    monkeypatch.setattr(programs, "is_installed", lambda program, sandboxed: program != "jq")
+    monkeypatch.setattr(programs, "is_installed", lambda program: program != "jq")
     results = results_for(root)
     assert (results["tests"], results["extra_data"]["final"]) == ([], False)
     assert "apt install jq" in results["output"]

@@ -12,14 +12,13 @@ import pytest
 from classes import GUARD, NO_PUSH, SOLVED, grade_class, placed
 from hookschool.classroom.intake.members import in_folder, of_file, unpack
 from hookschool.classroom.intake.submission import read_submission
-from hookschool.classroom.student import handing_in
 from hookschool.classroom.student.handing_in import check_packed, pack_workspace
 from hookschool.harness import File, overlay, write_tree
 from hookschool.notebook.hand_in import submit_button
 from hookschool.render.html import prose
 from hookschool.workspace import check, standings
 from hookschool.workspace.answer_files import read_answer
-from support import COURSE, SETTINGS, hookschool, need_jail, solve
+from support import COURSE, SETTINGS, hookschool, need_sandbox, solve
 
 KEY = "sk-ant-api03-" + "x" * 95
 CLUTTER = [
@@ -67,7 +66,7 @@ def test_every_starter_and_solution_is_an_answer_whole(tmp_path):
 
 
 def test_check_submit_and_grade_agree_on_a_messy_workspace(workspace, tmp_path):
-    need_jail()
+    need_sandbox()
     solve(workspace, "no_push")
     litter(workspace)
     unused = {"old.sh": f"cat {workspace.root / NO_PUSH.folder}/notes"}
@@ -130,7 +129,7 @@ def test_a_path_of_ones_own_fails_here_as_it_would_there(
         monkeypatch.setattr(sys, "prefix", str(tmp_path / "venv"))
     (home := tmp_path / "ada").mkdir()
     monkeypatch.setenv("HOME", str(home))
-    monkeypatch.setattr(handing_in, "jail_problem", lambda: "this is macOS")
+    monkeypatch.setenv("HOOKSCHOOL_SANDBOX", "none")
     solve(workspace, "no_push")
     add(workspace, change(workspace, home))
     receipt = check_packed(workspace, pack_workspace(workspace, tmp_path / "a.zip"))

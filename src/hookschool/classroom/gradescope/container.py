@@ -13,7 +13,7 @@ from typing import Any
 
 from hookschool.classroom.gradescope.autograder import ASSIGNMENT, OWN_COURSE
 from hookschool.classroom.gradescope.metadata import Metadata, read_metadata
-from hookschool.classroom.gradescope.other_user import confined_runner, user_for_runs
+from hookschool.classroom.gradescope.other_user import confined_runner, sandbox_for_runs
 from hookschool.classroom.intake.members import ClassroomError, Unreadable, in_folder
 from hookschool.classroom.intake.submission import Submission, read_submission
 from hookschool.classroom.marking.answer import Answer
@@ -35,7 +35,7 @@ _WHAT_TO_DO = "This is no fault of yours. Submit again, or ask your instructor t
 
 
 def _set_work(source: Path) -> tuple[Course, list[str]]:
-    insist_on_programs(sandboxed=False)
+    insist_on_programs()
     course = load_course(OWN_COURSE if OWN_COURSE.is_dir() else None)
     if (source / ASSIGNMENT).is_file():
         course = load_assignment(source / ASSIGNMENT, course).homework()
@@ -186,7 +186,7 @@ def _write(path: Path, results: Results) -> None:
 if __name__ == "__main__":
     action, folder = sys.argv[1], Path(sys.argv[2])
     if action == "ready":
-        user_for_runs()
+        print(f"Sandbox: {sandbox_for_runs().summary}")
         set_course, set_names = _set_work(folder)
         for each in set_course.select(set_names):
             print(f"Ready to grade {each.id}: {each.exercise.title}")

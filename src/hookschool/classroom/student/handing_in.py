@@ -11,7 +11,7 @@ from hookschool.classroom.student.portability import cautions
 from hookschool.course import Course, Entry, Homework
 from hookschool.grading import Report
 from hookschool.grading.points import in_points, points
-from hookschool.harness import Files, Runner, TreeRefused, jail_problem, walk
+from hookschool.harness import Files, Runner, TreeRefused, chosen_sandbox, walk
 from hookschool.knowledge.clutter import is_clutter
 from hookschool.render.words import headline
 from hookschool.workspace import Workspace, is_unstarted, unsaved_cells
@@ -175,7 +175,7 @@ def check_packed(
     on_done: Callable[[], object] = lambda: None,
     on_wait: Callable[[], object] | None = None,
 ) -> Receipt:
-    """Read the zip back as `grade` will, and grade that, in the same sandbox where it works."""
+    """Read the zip back as `grade` will, and grade that."""
     try:
         upload = unpack(of_file(packed.path, packed.path.name))
         submission = read_submission(upload, workspace.course)
@@ -190,8 +190,7 @@ def check_packed(
         on_done()
         return report
 
-    sandboxed = jail_problem() is None
-    runner = Runner(jailed=sandboxed, on_wait=on_wait)
+    runner = Runner(on_wait=on_wait)
     reports = runner.map(check_one, packed.entries)
     warnings = list(_warnings(workspace, submission.answers, reports))
-    return Receipt(packed, reports, warnings, workspace.course, sandboxed)
+    return Receipt(packed, reports, warnings, workspace.course, chosen_sandbox().is_whole)

@@ -100,7 +100,7 @@ class Evidence(TypedDict):
     unplayed: int
     printed: NotRequired[list[Printed]]
     traces: NotRequired[list[str]]
-    sought_network: NotRequired[float | None]  # when that was last noticed
+    refusals: NotRequired[list[tuple[float, float]]]  # spans in which the network was refused
     stopped: Stop | None
     clock: list[tuple[float, float]]  # readings of the wall clock and the run's own
 

@@ -1,7 +1,7 @@
 """Turn a worker's raw evidence into the record of the run."""
 
 import base64
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from types import MappingProxyType
 
@@ -13,7 +13,15 @@ from hookschool.harness.evidence.raw import Evidence, Message, Request, Snapshot
 from hookschool.harness.evidence.stream import PendingCall, Stream
 from hookschool.harness.evidence.unstreamed import with_unstreamed_hooks
 from hookschool.harness.files import File, Files
-from hookschool.harness.record import LoadedHook, ModelRequest, Moment, Run, ShellRun, ToolCall
+from hookschool.harness.record import (
+    HookRun,
+    LoadedHook,
+    ModelRequest,
+    Moment,
+    Run,
+    ShellRun,
+    ToolCall,
+)
 from hookschool.harness.scenario import Scenario
 from hookschool.harness.script import Call, Step, turns
 from hookschool.harness.worker.observer import MARK
@@ -27,6 +35,7 @@ def read_evidence(evidence: Evidence, given: Files, scenario: Scenario) -> Run:
     firings = [item for item in stream.items if isinstance(item, Firing)]
     states = states_of(evidence["snapshots"])
     errors = stream.answers.get("get_settings", {}).get("errors", [])
+    refusals = evidence.get("refusals", [])
     run = Run(
         scenario=scenario,
         given=MappingProxyType(given),
@@ -48,7 +57,8 @@ def read_evidence(evidence: Evidence, given: Files, scenario: Scenario) -> Run:
         cut_short=evidence["stopped"]["kind"] if evidence["stopped"] else None,
         traces=tuple(evidence.get("traces", ())),
         touched=frozenset(name for each in evidence["snapshots"][1:-1] for name in each["files"]),
-        sought_network=evidence.get("sought_network"),
+        sought_network=max((end for _, end in refusals), default=None),
+        denied_network=tuple(_under_way(firings, refusals)),
     )
     described = trouble.describe(run, evidence["stopped"], debug_log)
     run = replace(run, trouble=described or claims.false_claim(run, evidence))
@@ -60,6 +70,17 @@ def read_evidence(evidence: Evidence, given: Files, scenario: Scenario) -> Run:
         last_words = run.endings[-1].text if run.endings else ""
         raise HarnessError(f"The run ended before its script did. {last_words}".strip())
     return run
+
+
+def _under_way(firings: list[Firing], spans: list[tuple[float, float]]) -> Iterator[HookRun]:
+    for firing in firings:
+        own = [each for each in firing.handlers if MARK not in each.command]
+        for handler, hook in zip(own, firing.hook_runs(), strict=True):
+            answer = handler.answer or {}
+            # On an event that the stream leaves out, only a hook's end is known.
+            began = firing.at if answer.get("subtype") or not answer else 0
+            if any(began <= end and start <= answer.get("at", end) for start, end in spans):
+                yield hook
 
 
 def _has_cause_to_end_early(run: Run) -> bool:

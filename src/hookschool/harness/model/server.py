@@ -10,6 +10,7 @@ from http.server import BaseHTTPRequestHandler
 from typing import Any
 
 from hookschool.harness.script import ApiError, Call, Cut, Reply, Say, Stall
+from hookschool.harness.system.ports import port_to_bind
 
 MAX_REQUEST_BYTES = 8 * 2**20
 _TOKEN_KINDS = (
@@ -91,7 +92,7 @@ def serve_model(answer: Answer) -> Iterator[str]:
             pass
 
     # Not HTTPServer, which looks its own name up in DNS and can stall offline.
-    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Handler) as server:
+    with socketserver.ThreadingTCPServer(("127.0.0.1", port_to_bind()), Handler) as server:
         server.daemon_threads = True
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:

@@ -5,13 +5,15 @@ import compileall
 import pickle
 import subprocess
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import IO
 
 from hookschool.harness.environment import PYTHON, PYTHON_ENVIRONMENT
 from hookschool.harness.errors import HarnessError
+from hookschool.harness.system.ports import ports_set_aside
 
 _GRACE = 20.0  # for a worker to clean up, however busy the machine is
 _MAX_EVIDENCE_BYTES = 96 * 2**20
@@ -25,17 +27,19 @@ def _compile_the_harness() -> None:
 
 
 class Worker:
-    def __init__(self, sandbox: Sequence[str], user: int | None = None) -> None:
+    def __init__(self, sandbox: Sequence[str], user: int | None, lent: Sequence[int] = ()) -> None:
+        """`lent` has descriptors for it to inherit."""
         _compile_the_harness()
         # In its own session Ctrl-C misses it, so it always gets to clean up.
         self._process = subprocess.Popen(
             [*sandbox, *PYTHON, _HARNESS / "worker/start.py"],
-            env=PYTHON_ENVIRONMENT,
+            env=PYTHON_ENVIRONMENT | ports_set_aside(),
             cwd="/",
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             start_new_session=True,
+            pass_fds=lent,
             user=user,
             group=user,
             extra_groups=None if user is None else [],
@@ -45,8 +49,13 @@ class Worker:
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
-    def work(self, job: object, seconds: float) -> bytes:
-        """Its evidence. It keeps its own time, so `seconds` is only a last resort."""
+    def work(
+        self, job: object, seconds: float, meanwhile: Callable[[IO[bytes]], object] | None = None
+    ) -> bytes:
+        """Its evidence. It keeps its own time, so `seconds` is only a last resort.
+
+        `meanwhile` is given the pipe that the evidence will come from, before that is read.
+        """
         stdin, stdout, stderr = self._process.stdin, self._process.stdout, self._process.stderr
         assert stdin is not None
         assert stdout is not None
@@ -59,6 +68,8 @@ class Worker:
                 with suppress(BrokenPipeError, ValueError):  # it died or was dismissed
                     stdin.write(pickle.dumps(job))
                     stdin.flush()
+                if meanwhile:
+                    meanwhile(stdout)
                 evidence = stdout.read(_MAX_EVIDENCE_BYTES)
             finally:
                 last_resort.cancel()
@@ -81,21 +92,21 @@ class Worker:
         watchdog.cancel()
 
 
-_spares: dict[tuple[str, ...], Worker] = {}
+_spares: dict[tuple[object, ...], Worker] = {}
 
 
-def keep_a_spare(sandbox: Sequence[str]) -> None:
+def keep_a_spare(sandbox: Sequence[str], user: int | None) -> None:
     """Have Python start while the caller does something else. A worker makes only one run.
 
     Bubblewrap ends with the thread that started it, so call this from one that lasts.
     """
-    if tuple(sandbox) not in _spares:
-        _spares[tuple(sandbox)] = Worker(sandbox)
+    if (user, *sandbox) not in _spares:
+        _spares[user, *sandbox] = Worker(sandbox, user)
 
 
-def take_worker(sandbox: Sequence[str]) -> Worker:
-    spare = _spares.pop(tuple(sandbox), None)
-    return spare if spare and spare.is_alive else Worker(sandbox)
+def take_worker(sandbox: Sequence[str], user: int | None) -> Worker:
+    spare = _spares.pop((user, *sandbox), None)
+    return spare if spare and spare.is_alive else Worker(sandbox, user)
 
 
 @atexit.register

@@ -21,15 +21,19 @@ _PR_SET_CHILD_SUBREAPER = 36
 _Value = TypeVar("_Value")
 
 
-def confine_this_process() -> None:
-    """Limits that every descendant inherits, and a claim on their orphans."""
+def adopt_orphans() -> None:
+    """Hooks run in sessions of their own, where killing a process group misses them."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+
+
+def confine_this_process(*, private: bool) -> None:
+    """Limits that every descendant inherits. `private` keeps them out of our memory and pipes."""
+    adopt_orphans()
     limits = {resource.RLIMIT_FSIZE: MAX_WRITTEN_FILE_BYTES, resource.RLIMIT_CORE: 0}
     if sys.platform == "linux":
         limits[resource.RLIMIT_DATA] = 2 * 2**30  # Claude Code does not start with much less
-        libc = ctypes.CDLL(None)
-        # Hooks run in sessions of their own, where killing a process group misses them.
-        libc.prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-        libc.prctl(_PR_SET_DUMPABLE, 0, 0, 0, 0)  # keeps hooks out of our pipes in /proc
+        ctypes.CDLL(None).prctl(_PR_SET_DUMPABLE, int(not private), 0, 0, 0)
     for kind, limit in limits.items():
         with suppress(ValueError):  # the limit in force is lower already
             resource.setrlimit(kind, (limit, limit))

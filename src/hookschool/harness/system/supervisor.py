@@ -12,6 +12,7 @@ from pathlib import Path
 import psutil
 
 from hookschool.harness.evidence.raw import Stop, StopKind
+from hookschool.harness.sandbox.backend import Enclosure
 from hookschool.harness.system import limits, processes
 from hookschool.harness.system.clock import TICK, OwnClock
 
@@ -23,13 +24,16 @@ class Stopped(Exception):
 
 
 class Supervisor:
-    def __init__(self, root: Path, patience: float, jailed: bool = False) -> None:
+    def __init__(self, root: Path, patience: float, enclosure: Enclosure, own_disk: bool) -> None:
         self.stopped: Stop | None = None
+        self.refusals: list[tuple[float, float]] = []  # the network was refused between these
         self.outputs: list[Path] = []
         self.clock = OwnClock()
         self.patience = patience
         self._root = root
-        self._jailed = jailed
+        self._enclosure, self._own_disk = enclosure, own_disk
+        self._used_at_first = shutil.disk_usage(root).used
+        self._refused: tuple[int, float] | None = None  # how often, when we last looked
         self._family = processes.Family(root)
         self._last_progress = 0.0
         self._started = time.monotonic()
@@ -41,6 +45,19 @@ class Supervisor:
 
     def note_progress(self) -> None:
         self._last_progress = self.clock.seconds
+        self._look_for_refusals()
+
+    def open_ports(self) -> None:
+        """Once the set-up is over. Until then a refusal means only a wait for a server."""
+        self._enclosure.open_ports()
+        self._refused = self._enclosure.refusals(), time.time()
+
+    def _look_for_refusals(self) -> None:
+        if before := self._refused:
+            looked = time.time()
+            self._refused = self._enclosure.refusals(), looked
+            if self._refused[0] > before[0]:
+                self.refusals.append((before[1], time.time()))
 
     def stop(self, kind: StopKind, detail: str = "") -> None:
         if self.stopped is None:
@@ -55,9 +72,10 @@ class Supervisor:
     def let_settle(self) -> None:
         """Wait until no process is after a core, or they have had a fair time on one."""
         self.note_progress()
-        while self.clock.seconds < self._last_progress + _LINGER and any(
-            processes.is_held_up(each.pid) for each in self._family.members()
-        ):
+        since = len(self.clock.readings)
+        while self.clock.seconds < self._last_progress + _LINGER and not self.stopped:
+            if not self.clock.wants_a_core(self._family.members(), since):
+                return
             time.sleep(0.02)
 
     def wait_for_hooks(self, seconds: float, spared: Collection[int]) -> None:
@@ -98,6 +116,7 @@ class Supervisor:
 
     def finish(self) -> None:
         self._finished.set()
+        self._look_for_refusals()
         self.clock.tick(self._family.members())
         if shortage := self._disk_shortage():  # whatever else went wrong may have come of it
             self.stopped = Stop(kind=shortage, detail="", running=[])
@@ -130,7 +149,7 @@ class Supervisor:
                 return "program_flood"
         if len(running) > limits.MAX_PROCESSES:
             return "processes"
-        if self._jailed and any(map(processes.has_own_users, running)):
+        if self._own_disk and any(map(processes.has_own_users, running)):
             return "namespace"
         hungry = sum(map(processes.memory_of, running)) > limits.MAX_MEMORY_BYTES
         return "memory" if hungry else None
@@ -139,10 +158,13 @@ class Supervisor:
         """A full disk is the run's doing only if the run has written that much."""
         with suppress(OSError):
             disk = shutil.disk_usage(self._root)
-            if self._jailed and disk.used > limits.MAX_DISK_BYTES:  # the disk is the run's alone
-                return "disk"
-            if disk.free < limits.MIN_FREE_BYTES:
-                return "disk" if _size_of(self._root) > limits.MAX_DISK_BYTES else "no_room"
+            is_full = disk.free < limits.MIN_FREE_BYTES
+            if is_full or disk.used - self._used_at_first > limits.MAX_DISK_BYTES:
+                written = disk.used if self._own_disk else _size_of(self._root)
+                if written > limits.MAX_DISK_BYTES:
+                    return "disk"
+            if is_full:
+                return "no_room"
         return None
 
 

@@ -1,12 +1,6 @@
-"""The process that makes one run. A job comes in on stdin, and raw evidence goes out on stdout.
-
-It judges nothing, because it may share a sandbox with the code under test.
-"""
+"""Play a scenario's script on the headless Claude Code, and gather the evidence."""
 
 import json
-import os
-import pickle
-import sys
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -18,8 +12,6 @@ from hookschool.harness.model.scripted import ScriptedModel
 from hookschool.harness.model.server import serve_model
 from hookschool.harness.script import Cut, Prompt, Reply, Restart, turns
 from hookschool.harness.settings import combine
-from hookschool.harness.system.network import NetworkWatch
-from hookschool.harness.system.processes import confine_this_process
 from hookschool.harness.system.supervisor import Stopped, Supervisor
 from hookschool.harness.worker.commands import Commands
 from hookschool.harness.worker.dry_shell import dry_shell_settings
@@ -29,13 +21,13 @@ from hookschool.harness.worker.observer import events_named_in, observer_setting
 from hookschool.harness.worker.overhearing import overheard, overhearing_env
 from hookschool.harness.worker.repository import git_setup
 from hookschool.harness.worker.session import Session
-from hookschool.harness.worker.stage import Stage, temporary_stage, walls_around
+from hookschool.harness.worker.stage import Stage, walls_around
 from hookschool.harness.worker.traces import Traces
 
 
 class HeadlessRun:
-    def __init__(self, job: Job, stage: Stage) -> None:
-        self.supervisor = Supervisor(stage.root, job.patience, jailed=job.jailed)
+    def __init__(self, job: Job, stage: Stage, supervisor: Supervisor) -> None:
+        self.supervisor = supervisor
         self._files = job.files
         self._scenario = scenario = job.scenario
         self._stage = stage
@@ -48,7 +40,6 @@ class HeadlessRun:
         self._unplayed = 0
         self._service_output = ""
         self._traces = Traces(scenario.site)
-        self._network = NetworkWatch(bool(scenario.site and job.own_network))
 
     def evidence(self) -> Evidence:
         self._stage.lay_out(self._files)
@@ -70,14 +61,13 @@ class HeadlessRun:
             "debug_log_whole": self._debug_log.is_whole,
             "printed": overheard(self._stage.notes),
             "traces": self._traces.look(),
-            "sought_network": self._network.look(),
+            "refusals": self.supervisor.refusals,
             "stopped": self.supervisor.stopped,
             "clock": self.supervisor.clock.readings,
         }
 
     def _answer(self, request: dict[str, Any]) -> tuple[Reply, str]:
         self.supervisor.note_progress()
-        self._network.look()
         self._traces.look()
         self._debug_log.catch_up()
         self._payloads.catch_up()
@@ -103,9 +93,9 @@ class HeadlessRun:
             commands.set_up(git_setup(stage.remote) + scenario.setup)
         elif scenario.setup:
             commands.set_up(scenario.setup)
-            self._network.forget()  # it may have waited for a server of its own
         for service in scenario.services:
             commands.start_service(service)
+        self.supervisor.open_ports()
         self._effects.snapshot()
 
         session: Session | None = None
@@ -141,19 +131,3 @@ class HeadlessRun:
         self._service_output = commands.service_output()
         if not scenario.site:  # a real project's hooks may well start a daemon
             self.supervisor.report_leftovers(spared=commands.service_sessions)
-
-
-def main() -> None:
-    try:
-        job: Job = pickle.load(sys.stdin.buffer)  # from our own parent
-    except EOFError:  # a spare that was not needed
-        return
-    confine_this_process()
-    with temporary_stage(job.scenario, job.own_network) as stage:
-        run = HeadlessRun(job, stage)
-        run.supervisor.watch(lifeline=sys.stdin.fileno())
-        evidence = json.dumps(stage.neutral.within(run.evidence()))
-    with suppress(BrokenPipeError):
-        sys.stdout.write(evidence)
-        sys.stdout.flush()
-    os._exit(0)  # the caller is waiting, and nothing is left to tidy

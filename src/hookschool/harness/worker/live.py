@@ -1,13 +1,9 @@
-"""The process behind a live session. A job comes in on stdin, and what changed goes out on stdout.
-
-It stands apart from the terminal's signals, so it can clean up however the session ends.
-"""
+"""Host the interactive Claude Code in a terminal, and note what it changed."""
 
 import json
 import math
-import pickle
+import signal
 import subprocess
-import sys
 from contextlib import suppress
 
 from hookschool.harness.evidence.raw import LiveEvidence
@@ -15,14 +11,13 @@ from hookschool.harness.job import Job
 from hookschool.harness.model.live import LiveModel
 from hookschool.harness.model.server import serve_model
 from hookschool.harness.scenario import Scenario
-from hookschool.harness.system.processes import confine_this_process
 from hookschool.harness.system.supervisor import Stopped, Supervisor
 from hookschool.harness.system.terminal import Terminal
 from hookschool.harness.worker.commands import Commands
 from hookschool.harness.worker.effects import Effects
 from hookschool.harness.worker.repository import git_setup
 from hookschool.harness.worker.session import claude_command
-from hookschool.harness.worker.stage import Stage, temporary_stage, walls_around
+from hookschool.harness.worker.stage import Stage, walls_around
 
 # Only the interactive Claude Code does these things, and each would reach outside the copy.
 _ENVIRONMENT = {
@@ -61,10 +56,10 @@ def _set_up(scenario: Scenario, stage: Stage, env: dict[str, str], supervisor: S
     supervisor.patience = math.inf  # the learner may stay as long as they like
 
 
-def _host(job: Job, stage: Stage, terminal: Terminal) -> LiveEvidence:
+def host(job: Job, stage: Stage, supervisor: Supervisor, terminal: Terminal) -> LiveEvidence:
     scenario = job.scenario
-    supervisor = Supervisor(stage.root, job.patience)
-    supervisor.watch(lifeline=sys.stdin.fileno())
+    signal.signal(signal.SIGHUP, lambda *_: None)  # the lifeline ends us, after we have cleaned up
+    terminal.take()
     effects = Effects(stage, scenario.home_folder)
     stage.lay_out(job.files)
     status = None
@@ -75,30 +70,17 @@ def _host(job: Job, stage: Stage, terminal: Terminal) -> LiveEvidence:
             _answer_first_questions(stage, env["ANTHROPIC_API_KEY"])
             effects.snapshot(with_home=True)
             command = claude_command(scenario, stage, walls_around(stage.root) | _SETTINGS)
-            status = subprocess.call(
+            claude = subprocess.Popen(
                 [*command, *map(stage.real.text, scenario.flags)],
                 cwd=stage.cwd,
                 env=env,
-                stdin=terminal.keyboard,
-                stdout=terminal.screen,
-                stderr=terminal.screen,
-                process_group=terminal.foreground,  # where resizes and Ctrl-Z arrive
+                stdin=terminal.device,
+                stdout=terminal.device,
+                stderr=terminal.device,
+                process_group=0,
             )
+            status = terminal.wait_for(claude.pid)
     finally:
         supervisor.finish()
     effects.snapshot(with_home=True)
     return {"snapshots": effects.snapshots, "stopped": supervisor.stopped, "status": status}
-
-
-def main() -> None:
-    job, terminal = pickle.load(sys.stdin.buffer)  # from our own parent
-    confine_this_process()
-    with temporary_stage(job.scenario, job.own_network) as stage:
-        evidence = json.dumps(stage.neutral.within(_host(job, stage, terminal)))
-    with suppress(BrokenPipeError):
-        sys.stdout.write(evidence)
-        sys.stdout.flush()
-
-
-if __name__ == "__main__":
-    main()

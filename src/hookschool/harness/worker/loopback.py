@@ -6,9 +6,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from io import BufferedRWPair
 
+from hookschool.harness.system.ports import port_to_bind
+
 
 def listen() -> socket.socket:
-    return socket.create_server(("127.0.0.1", 0))
+    return socket.create_server(("127.0.0.1", port_to_bind()))
 
 
 def serve(talk: Callable[[BufferedRWPair], None]) -> int:

@@ -1,26 +1,25 @@
 """The throwaway folder where a run happens: project, home and git remote."""
 
 import json
-import os
 import re
 import shlex
 import sys
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from hookschool.harness.binary import claude_binary
 from hookschool.harness.environment import FIXED_ENVIRONMENT, SYSTEM_PATH
 from hookschool.harness.files import File, Files, write_tree
+from hookschool.harness.job import Job
 from hookschool.harness.paths import Translation
+from hookschool.harness.sandbox import backend
 from hookschool.harness.scenario import Scenario
 from hookschool.harness.script import PROJECT, ROOT
 from hookschool.harness.site import Site
-from hookschool.harness.worker.ports import free_port, with_port
+from hookschool.harness.system.ports import free_port, ports_set_aside, with_port
 from hookschool.harness.worker.remote import Remote
 
+_PACKAGE = Path(__file__).parents[2]
 _MCP_STUB = Path(__file__).with_name("mcp_stub.py")
 _LEARNERS_OWN = re.compile(r"GIT_(AUTHOR|COMMITTER|CONFIG)_\w+|PYTHONPATH|TZ|USER")
 
@@ -41,7 +40,8 @@ def walls_around(root: Path) -> dict[str, Any]:
 
 
 class Stage:
-    def __init__(self, root: Path, scenario: Scenario, own_network: bool) -> None:
+    def __init__(self, root: Path, scenario: Scenario, shares_the_machine: bool) -> None:
+        """If it does, the files get free ports and a folder of the run's own in place of /tmp."""
         self.root = root.resolve()
         self.project = self.root / scenario.project_name
         self.cwd = self.project / scenario.start_in
@@ -50,21 +50,27 @@ class Stage:
         self.notes = self.root / "harness"
         self.payloads = self.notes / "payloads.jsonl"
         self.ports = {
-            service.port: service.port if own_network else free_port()
+            service.port: free_port() if shares_the_machine else service.port
             for service in scenario.services
         }
         self._swapped = {usual: free for usual, free in self.ports.items() if usual != free}
         # From a script's names to this run's own, and back to those that never vary.
-        self.real = Translation({PROJECT: str(self.project), ROOT: str(self.root)})
+        self._own_tmp = self.root / "slash-tmp"
+        # These may themselves lie in /tmp, and stay where they are.
+        staying = {name: name for name in (sys.prefix, sys.base_prefix, str(_PACKAGE), str(root))}
+        tmp = {"/tmp": str(self._own_tmp), **staying} if shares_the_machine else {}
+        self.real = Translation({PROJECT: str(self.project), ROOT: str(self.root), **tmp})
         folders = {str(self.root): ROOT, _slug(str(self.root)): _slug(ROOT)}
-        ports = {f":{free}": f":{usual}" for usual, free in self._swapped.items()}
         remote = {self.remote.url: f"{ROOT}/remote.git"} if self.remote else {}
-        self.neutral = Translation(folders | ports | remote, unique=True)
-        self._moved = Translation({old: self.real.text(new) for old, new in scenario.moved.items()})
+        numbers = {f":{free}": f":{usual}" for usual, free in self._swapped.items()}
+        folders[str(self._own_tmp)] = "/tmp"
+        self.neutral = Translation(folders | numbers | remote, unique=True)
+        moved = {old: self.real.text(new) for old, new in scenario.moved.items()}
+        self._moved = Translation(moved | tmp)
         self._scenario = scenario
 
     def lay_out(self, files: Files) -> None:
-        for folder in (self.cwd, self.home, self.notes, self.root / "tmp"):
+        for folder in (self.cwd, self.home, self.notes, self.root / "tmp", self._own_tmp):
             folder.mkdir(parents=True)
         prefix = self._scenario.home_folder
         for name, file in files.items():
@@ -84,10 +90,15 @@ class Stage:
             **FIXED_ENVIRONMENT,
             "PATH": f"{self.root / 'bin'}:{SYSTEM_PATH}",
             "HOME": str(self.home),
-            "TMPDIR": str(self.root / "tmp"),
+            **self._about_the_sandbox(),
             "ANTHROPIC_BASE_URL": model_url,
             **self.real.within(self._scenario.env),
         }
+
+    def _about_the_sandbox(self) -> dict[str, str]:
+        # On a Mac, Claude Code ignores TMPDIR.
+        env = dict.fromkeys(["TMPDIR", "CLAUDE_CODE_TMPDIR"], str(self.root / "tmp"))
+        return {**env, **ports_set_aside(), backend.VARIABLE: backend.OUTER}
 
     def mcp_config(self) -> Path:
         return self.project / ".mcp.json"
@@ -106,7 +117,7 @@ class SiteStage(Stage):
     """Only the harness's own notes are thrown away. The rest is somebody's real set-up."""
 
     def __init__(self, root: Path, scenario: Scenario, site: Site) -> None:
-        super().__init__(root, scenario, own_network=True)
+        super().__init__(root, scenario, shares_the_machine=False)
         self.project = self.cwd = site.project
         self.home = site.home
         self.real = Translation(site.names)
@@ -131,7 +142,7 @@ class SiteStage(Stage):
         return {
             **own,
             "HOME": str(self.home),
-            "CLAUDE_CODE_TMPDIR": str(self.root / "tmp"),
+            **self._about_the_sandbox(),
             **given,
             "PATH": f"{self.root / 'bin'}:{given.get('PATH', SYSTEM_PATH)}",
             "ANTHROPIC_BASE_URL": model_url,
@@ -141,16 +152,7 @@ class SiteStage(Stage):
         return self.notes / "servers.json"
 
 
-@contextmanager
-def temporary_stage(scenario: Scenario, own_network: bool = False) -> Iterator[Stage]:
-    # Directly in /tmp: a folder under the user's home would have their files as ancestors.
-    parent = "/tmp" if os.access("/tmp", os.W_OK) else None
-    if scenario.site and scenario.site.mounts:
-        parent = "/run"  # the sandbox's own, so that /tmp changes only by the hooks' doing
-    with tempfile.TemporaryDirectory(
-        prefix="hookschool-", dir=parent, ignore_cleanup_errors=True
-    ) as root:
-        if scenario.site:
-            yield SiteStage(Path(root), scenario, scenario.site)
-        else:
-            yield Stage(Path(root), scenario, own_network)
+def stage_for(job: Job, root: Path) -> Stage:
+    if site := job.scenario.site:
+        return SiteStage(root, job.scenario, site)
+    return Stage(root, job.scenario, shares_the_machine=not job.sandbox.can_mount)

@@ -1,4 +1,4 @@
-"""Start a headless worker. Run as a file, so that it need not import the whole harness."""
+"""Start a worker. Run as a file, so that it need not import the whole harness."""
 
 import sys
 from importlib.util import find_spec, module_from_spec
@@ -8,6 +8,6 @@ if __name__ == "__main__":
     assert package is not None
     sys.modules[package.name] = module_from_spec(package)  # without running its __init__
 
-    from hookschool.harness.worker.headless import main
+    from hookschool.harness.worker.main import main
 
     main()

@@ -1,15 +1,18 @@
 """One copy of a stand-in. It serves one run at a time, and is put back as it was in between."""
 
 import os
+import re
 import shutil
 import stat
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
-from hookschool.harness import Mount, Translation
+from hookschool.harness import Mount, Policy, Translation, remove_tree
 from hookschool.knowledge.clutter import CLAUDE_RECORDS
+from hookschool.testing.stand_in import system
 from hookschool.testing.stand_in.plan import TMP, Plan, is_within
 
 PLACEHOLDER = b"# hookschool keeps this file out of the stand-in, as a credential.\n"
@@ -17,20 +20,16 @@ PLACEHOLDER = b"# hookschool keeps this file out of the stand-in, as a credentia
 _UNREAD = (0, 10**9)
 _CLOCK_GRAIN = 0.02  # seconds by which a file's times may lag
 _SHARED_MEMORY = Path("/dev/shm")
-_GIT_POINTERS = ("/.git", "/gitdir", "/commondir", "/.git/config", "/info/alternates")
+# Git's, an editable install's, and the launchers in an environment.
+_POINTERS = re.compile(
+    r"/(\.git|gitdir|commondir|\.git/config|info/alternates|pyvenv\.cfg|\.?bin/[^/]+"
+    r"|[^/]+\.(pth|egg-link)|__editable__[^/]+\.py)$"
+)
 
 
-def remove(path: str) -> None:
-    """Whatever a hook has left there, even a folder that nobody may enter."""
-    if not stat.S_ISDIR(os.lstat(path).st_mode):
-        os.unlink(path)
-        return
-    os.chmod(path, 0o700)
-    for parent, folders, _ in os.walk(path):
-        for folder in (os.path.join(parent, name) for name in folders):
-            if not os.path.islink(folder):
-                os.chmod(folder, 0o700)
-    shutil.rmtree(path)
+def _points_somewhere(path: str) -> bool:
+    found = _POINTERS.search(path)
+    return bool(found) and os.access(path, os.R_OK) and os.path.getsize(path) < 2**20
 
 
 def _copy_file(path: str, place: str) -> None:
@@ -44,21 +43,22 @@ def _copy_file(path: str, place: str) -> None:
 
 
 class Copy:
-    """The real `/a/b` is kept at `BASE/a/b`. With bubblewrap, a run sees it at `/a/b` again."""
+    """The real `/a/b` is kept at `BASE/a/b`. With mounts, a run sees it at `/a/b` again."""
 
     def __init__(self, plan: Plan, scratch: Path) -> None:
         self._plan = plan
         self._own = Path(tempfile.mkdtemp(dir=scratch))
         self._base = str(self._own / "root")
         self._made: dict[str, int] = {}  # each file and link, with its time of change
-        outermost = (plan.home, plan.user_folder, plan.root, *plan.given)
+        outermost = (TMP, plan.home, plan.user_folder, plan.root, *plan.given)
         moved = {str(path): f"{self._base}{path}" for path in outermost}
         # From real paths to those that a run sees.
-        self.names = {} if plan.confined else moved | {str(path): str(path) for path in plan.lent}
+        self.names = {} if plan.in_place else moved | {str(path): str(path) for path in plan.lent}
         self._translation = Translation(self.names)
-        self._contents = plan.altered | ({} if plan.confined else self._with_new_paths())
+        self._contents = plan.altered | ({} if plan.in_place else self._with_new_paths())
         self._contents = {k: self._translation.data(v) for k, v in self._contents.items()}
         self._files = list(dict.fromkeys([*plan.copied.files, *plan.withheld, *self._contents]))
+        self._links = plan.copied.links | ({} if plan.in_place else self._links_to_the_lent())
         self._folders = {
             "",
             str(TMP),
@@ -67,10 +67,12 @@ class Copy:
             *plan.copied.folders,
             *map(str, plan.overlaid),
         }
-        for path in (*self._folders, *self._files, *plan.copied.links):
+        for path in (*self._folders, *self._files, *self._links):
             while (path := path.rpartition("/")[0]) not in self._folders:
                 self._folders.add(path)
-        self._folders -= {"/", *plan.copied.links}
+        self._folders -= {"/", *self._links}
+        behind_links = tuple(f"{link}/" for link in self._links.keys() - plan.copied.links)
+        self._folders = {path for path in self._folders if not path.startswith(behind_links)}
         self.notices_reads = self._notices_reads()
 
     @property
@@ -85,10 +87,21 @@ class Copy:
         folder = next((up for up in (path, *path.parents) if str(up) in self.names), None)
         return Path(self.names[str(folder)], path.relative_to(folder)) if folder else path
 
-    def mounts(self, shown: Sequence[Path] = ()) -> list[Mount]:
+    def real_name(self, seen: Path) -> str:
+        """How the record of a run spells a path that the run saw."""
+        return Translation({new: old for old, new in self.names.items()}).text(str(seen))
+
+    def policy(self, ports: Sequence[int], network: bool) -> Policy:
         plan = self._plan
-        if not plan.confined:
-            return []
+        readable = (*system.READABLE, *plan.lent)
+        policy = Policy(readable, system.SECRET, ports=tuple(ports), network=network)
+        if plan.in_place:
+            return replace(policy, mounts=tuple(self._mounts()))
+        real = (plan.home, plan.user_folder, *plan.given)
+        return replace(policy, hidden=(*system.SECRET, *real), writable=(Path(self._base),))
+
+    def _mounts(self) -> list[Mount]:
+        plan = self._plan
         covered = dict.fromkeys([TMP, _SHARED_MEMORY, plan.home, plan.user_folder])
         mounts = [Mount("cover", self._kept(path), path) for path in covered]
         for path in plan.given:
@@ -97,13 +110,7 @@ class Copy:
                 mounts.append(Mount("overlay", self._kept(path), path, work))
             elif path.is_dir() and not path.is_symlink():
                 mounts.append(Mount("copy", self._kept(path), path))
-        lent = {each for path in (*plan.lent, *shown) for each in (path, path.resolve())}
-        outer = [
-            path for path in lent if not is_within(path, lent - {path}) and path not in covered
-        ]
-        return mounts + [
-            Mount("read_only", path, path) for path in outer if not self._is_made(path)
-        ]
+        return mounts
 
     def restore(self) -> None:
         plan = self._plan
@@ -111,14 +118,14 @@ class Copy:
         for folder in filter(
             os.path.lexists, [self._own / "work", *map(self._kept, plan.overlaid)]
         ):
-            remove(str(folder))
+            remove_tree(folder)
         for number in range(len(plan.overlaid)):
             (self._own / "work" / str(number)).mkdir(parents=True)
         os.makedirs(self._base, exist_ok=True)
         intact = self._remove_changes()
         for path in sorted(self._folders - intact - {""}):
             os.mkdir(self._base + path)
-        for path in (path for path in (*self._files, *plan.copied.links) if path not in intact):
+        for path in (path for path in (*self._files, *self._links) if path not in intact):
             with suppress(FileNotFoundError, PermissionError):  # it is no use to a hook either
                 self._make(path, self._base + path)
                 self._made[path] = os.lstat(self._base + path).st_ctime_ns
@@ -134,8 +141,12 @@ class Copy:
         return found
 
     def has(self, path: Path) -> bool:
-        lent = self._plan.lent if self._plan.confined else []
-        return os.path.lexists(self._kept(path)) or is_within(path, [*self._plan.overlaid, *lent])
+        shown = [*self._plan.overlaid, *self._plan.lent]
+        return os.path.lexists(self._kept(path)) or is_within(path, shown)
+
+    def stands_for(self, folder: Path) -> bool:
+        """Whether a run finds all that is in this real folder, or one that is left empty for it."""
+        return (self.has(folder) and folder.parent != Path("/")) or system.is_system(folder)
 
     def stayed_the_same(self, since: float, traces: Sequence[str]) -> bool:
         """Whether nothing but Claude Code's own records has changed.
@@ -173,7 +184,7 @@ class Copy:
                 elif path in self._plan.withheld or (
                     self._made.get(path) != entry.stat(follow_symlinks=False).st_ctime_ns
                 ):
-                    remove(entry.path)
+                    remove_tree(entry.path)
                     continue
                 intact.add(path)
         return intact
@@ -186,25 +197,36 @@ class Copy:
             Path(place).write_bytes(self._contents[path])
             with suppress(FileNotFoundError):
                 shutil.copymode(path, place)
-        elif way := self._plan.copied.links.get(path):
+        elif way := self._links.get(path):
             os.symlink(self._way_for(path, way), place)
         else:
             _copy_file(path, place)
 
+    def _links_to_the_lent(self) -> dict[str, str]:
+        """For programs that find a toolchain by way of $HOME, as the shims of asdf do."""
+        plan = self._plan
+        return {
+            str(path): str(path)
+            for path in plan.lent
+            if is_within(path, [plan.home, *plan.given])
+            and not is_within(path, set(plan.lent) - {path})
+            and not any(given.is_relative_to(path) for given in plan.given)
+        }
+
     def _way_for(self, link: str, way: str) -> Path | str:
-        if self._plan.confined:
+        if self._plan.in_place:
             return way
         target = Path(os.path.normpath(os.path.join(os.path.dirname(link), way)))
         is_inside = self.seen(target) != target
         return way if is_inside and not os.path.isabs(way) else self.seen(target)
 
     def _with_new_paths(self) -> dict[str, bytes]:
-        """Hooks, settings and git's own pointers that would lead back to the real folders."""
+        """Hooks, settings and tools' own pointers that would lead back to the real folders."""
         plan, found = self._plan, {}
         for path in plan.copied.files:
-            if (path in plan.sources or path.endswith(_GIT_POINTERS)) and path not in plan.withheld:
+            if (path in plan.sources or _points_somewhere(path)) and path not in plan.withheld:
                 data = plan.altered.get(path) or Path(path).read_bytes()
-                if self._translation.data(data) != data:
+                if b"\0" not in data and self._translation.data(data) != data:
                     found[path] = data
         return found
 
@@ -214,9 +236,6 @@ class Copy:
         os.utime(trial, ns=_UNREAD)
         trial.read_bytes()
         return trial.stat().st_atime_ns != _UNREAD[0]
-
-    def _is_made(self, path: Path) -> bool:
-        return str(path) in self._made
 
     def _kept(self, path: Path) -> Path:
         return Path(f"{self._base}{path}")

@@ -7,12 +7,12 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from hookschool.harness import HarnessError, can_overlay
+from hookschool.harness import HarnessError, Sandbox
 from hookschool.knowledge import credentials
 from hookschool.knowledge.clutter import CLAUDE_RECORDS, INSTALLED
 from hookschool.knowledge.secret_values import holds_values
 from hookschool.project import Project, read_without_secrets
-from hookschool.testing.stand_in import home, mentions, repository
+from hookschool.testing.stand_in import home, mentions, repository, system
 from hookschool.testing.stand_in.inventory import (
     Inventory,
     TooBig,
@@ -26,9 +26,6 @@ COPIED_WHOLE = (100_000, 2**30)
 MOST = (1_000_000, 4 * 2**30)
 _NAMED = (2000, 100 * 2**20)
 TMP = Path("/tmp").resolve()
-_SYSTEM = tuple(
-    map(Path, ("/usr", "/bin", "/sbin", "/lib", "/etc", "/opt", "/nix", "/dev", "/proc"))
-)
 
 
 def is_within(path: Path, folders: Iterable[Path]) -> bool:
@@ -36,8 +33,9 @@ def is_within(path: Path, folders: Iterable[Path]) -> bool:
 
 
 class Plan:
-    def __init__(self, project: Project, confined: bool, overlays: bool) -> None:
-        self.confined = confined
+    def __init__(self, project: Project, sandbox: Sandbox, overlays: bool) -> None:
+        self.in_place = sandbox.can_mount  # or each copy has paths of its own
+        self._sandbox = sandbox
         self.root = Path(project.root)
         real_home = Path(project.home)
         is_usable = real_home.is_dir() and real_home != Path("/")
@@ -46,13 +44,14 @@ class Plan:
         self.top = Path(project.repository or project.root)
         self.given: list[Path] = []  # as they are, and free to be changed
         self.overlaid: list[Path] = []  # those of them that are not copied
-        self.lent: list[Path] = []  # read-only, and only with bubblewrap
+        self.lent: list[Path] = []  # the real ones, read-only
         self.left_out: list[Path] = []  # though hooks may want them
         self.copied = Inventory()
         self.withheld: set[str] = set()
         self.altered: dict[str, bytes] = {}  # files with other content than the real ones
-        self._overlays = confined and overlays
+        self._overlays = overlays
         self._files: list[str] = []
+        self._scripts: set[str] = set()  # outside the project and the home
         self._behind_credentials: set[str] = set()  # where links with such names lead
 
         self._give_the_project(project)
@@ -66,8 +65,15 @@ class Plan:
         for path in home.configuration(self.home, self.user_folder):
             self._give(path, whole=path.name in ("plugins", "skills", "hooks"))
         search_path = f"{project.env.get('PATH', '')}:{project.path}"
-        tools = filter(os.path.isdir, home.toolchains(self.home, search_path))
-        self.lent += [each for each in tools if self._is_hidden(each) and not self._has(each)]
+        for path in system.toolchains(self.home, search_path):
+            self._lend(path)
+
+    def _lend(self, path: Path) -> None:
+        holds_too_much = self.home.is_relative_to(path) or path == TMP
+        is_there = self._has(path) or is_within(path, self.lent)
+        is_needed = os.path.exists(path) if self._is_hidden(path) else system.may_be_lent(path)
+        if is_needed and not holds_too_much and not is_there:
+            self.lent.append(path)
 
     def _give_what_hooks_name(self, project: Project) -> set[str]:
         sources = mentions.sources_of(project, project.handlers)
@@ -79,7 +85,7 @@ class Plan:
                 self._give_if_needed(source)
             for path in mentions.paths_in(text, self.home, self.root, source.parent):
                 self._give_if_needed(path)
-        return {str(path) for path in sources}
+        return {str(path) for path in sources} | self._scripts
 
     def _add_empty_folders(self) -> None:
         # Claude Code would make these in mid-session, which would look like a hook's doing.
@@ -111,17 +117,22 @@ class Plan:
             is_within(path, (self.home, TMP)) and not self.home.is_relative_to(path) and path != TMP
         )
 
-    def _give_if_needed(self, path: Path, linked: bool = False) -> None:
-        """The rest of the machine is there, but without bubblewrap a link can write to it."""
-        exposed = linked and not self.confined and not is_within(path, _SYSTEM)
+    def _give_if_needed(self, path: Path) -> None:
         if self.root.is_relative_to(path) or path == self.user_folder:
             return
         if is_within(path, (self.user_folder / name for name in CLAUDE_RECORDS)):
             return
-        if is_within(path, self.lent) and (self.confined or linked):
+        if is_within(path, self.lent):
             return
-        if self._is_hidden(path) or exposed:
+        # Without mounts, a script elsewhere needs the copy's paths put into it.
+        is_a_script = not self.in_place and os.path.isfile(path) and os.access(path, os.X_OK)
+        if self._is_hidden(path):
             self._give(path)
+        elif is_a_script and system.may_be_lent(path):
+            self._give(path)
+            self._scripts.add(str(path))
+        elif not credentials.is_certain(str(path)) and not credentials.is_certain(f"{path}/"):
+            self._lend(path)
 
     def _give(self, path: Path, whole: bool = False) -> None:
         if self._has(path):
@@ -151,7 +162,7 @@ class Plan:
         for link, way in found.links.items():
             target = os.path.normpath(os.path.join(os.path.dirname(link), way))
             if not target.startswith(f"{top}/"):
-                self._give_if_needed(Path(target), linked=True)
+                self._give_if_needed(Path(target))
             if credentials.is_certain(link.removeprefix(str(self.top))):
                 self._behind_credentials.add(os.path.realpath(link))
 
@@ -160,7 +171,7 @@ class Plan:
             return self._copy(folder, SMALL)
         status = folder.stat()
         is_mine = (status.st_uid, status.st_gid) == (os.getuid(), os.getgid())
-        if self._overlays and is_mine and can_overlay(folder):
+        if self._overlays and is_mine and self._sandbox.can_overlay(folder):
             self.overlaid.append(folder)
             return take_inventory(folder, math.inf, math.inf, self._needs_no_look)
         with suppress(TooBig):
@@ -177,7 +188,7 @@ class Plan:
         )
         self.copied.add(found)
         installed = [Path(path) for path in found.passed_over if path not in skipped]
-        (self.lent if self.confined else self.left_out).extend(installed)
+        self.lent += installed
         return found
 
     def _keep_credentials_out(self) -> None:

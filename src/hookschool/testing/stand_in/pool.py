@@ -1,6 +1,7 @@
 """Hand out copies of a stand-in, one for each run that is under way."""
 
 import os
+import re
 import shlex
 import tempfile
 from collections.abc import Iterator
@@ -11,25 +12,40 @@ from queue import Empty, SimpleQueue
 from threading import Lock
 from typing import Self
 
-from hookschool.harness import SYSTEM_PATH, jail_problem
+from hookschool.harness import (
+    SYSTEM_PATH,
+    UNCONFINED,
+    Sandbox,
+    remove_tree,
+    scratch_folder,
+    whole_sandbox,
+)
 from hookschool.project import Project
-from hookschool.testing.stand_in.copies import Copy, remove
-from hookschool.testing.stand_in.plan import COPIED_WHOLE, TMP, Plan
+from hookschool.testing.stand_in import system
+from hookschool.testing.stand_in.copies import Copy
+from hookschool.testing.stand_in.plan import COPIED_WHOLE, Plan
 from hookschool.testing.stand_in.repository import git_environment, tracked
 
 # The only variables that hooks inherit.
 _INHERITED = ("USER", "LOGNAME", "TZ", "TERM", "VIRTUAL_ENV")
+_LOCAL_URL = re.compile(
+    r"(?i)http(s?)://(?:localhost|127\.0\.0\.1|\[::1\])(?::(\d{1,5}))?(?:[/?]|$)"
+)
 
 
 class StandIn:
     """Use it in a `with` block. It reads the real folders when it is first needed.
 
-    `confined=False` does without bubblewrap, and `overlays=False` copies every file.
+    Unless it is given a `sandbox`, it insists on one that passes its trial. `overlays=False` copies
+    every file.
     """
 
-    def __init__(self, project: Project, *, confined: bool = True, overlays: bool = True) -> None:
+    def __init__(
+        self, project: Project, *, sandbox: Sandbox | None = None, overlays: bool = True
+    ) -> None:
         self.project = project
-        self.confined = confined and jail_problem() is None
+        self.is_unconfined = sandbox == UNCONFINED
+        self._sandbox = sandbox
         self._overlays = overlays
         self._idle: SimpleQueue[Copy] = SimpleQueue()
         self._scratch: Path | None = None
@@ -37,20 +53,34 @@ class StandIn:
         self._lock = Lock()
 
     def __enter__(self) -> Self:
-        parent = TMP if os.access(TMP, os.W_OK) else None
-        self._scratch = Path(tempfile.mkdtemp(prefix="hookschool-", dir=parent)).resolve()
+        self._sandbox = self.sandbox  # a refusal comes before any question
+        self._scratch = Path(tempfile.mkdtemp(prefix="hookschool-", dir=scratch_folder()))
         return self
 
     def __exit__(self, *error: object) -> None:
-        remove(str(self._scratch))
+        remove_tree(str(self._scratch))
+
+    @property
+    def sandbox(self) -> Sandbox:
+        return self._sandbox or whole_sandbox("The project's hooks")
+
+    @cached_property
+    def local_ports(self) -> list[int]:
+        """Those of the `http` handlers whose services are on this machine."""
+        handlers = (each for each in self.project.handlers if each.config.get("type") == "http")
+        found = filter(None, (_LOCAL_URL.match(each.command) for each in handlers))
+        ports = {int(url[2] or (443 if url[1] else 80)) for url in found}
+        return sorted(port for port in ports if port < 2**16)
 
     @cached_property
     def plan(self) -> Plan:
-        return Plan(self.project, self.confined, self._overlays)
+        return Plan(self.project, self.sandbox, self._overlays)
 
     @property
     def most_copies(self) -> int:
         """Past this many, copying costs more than running side by side saves."""
+        if self.local_ports and not self.plan.in_place:
+            return 1  # each case's `setup` may start a server on the same port
         entries, size = COPIED_WHOLE
         copied = self.plan.copied
         return max(min(entries // (len(copied) + 1), size // (copied.size + 1)), 1)
@@ -60,6 +90,10 @@ class StandIn:
         env = {name: os.environ[name] for name in _INHERITED if name in os.environ}
         if self.project.config_folder:
             env["CLAUDE_CONFIG_DIR"] = str(self.plan.user_folder)
+        if not self.plan.in_place:  # an editable install leads to the real project
+            sources = system.editable_sources(self.plan.lent, self.plan.top)
+            if search_path := ":".join(dict.fromkeys(sources)):
+                env["PYTHONPATH"] = search_path
         return {
             **env,
             **git_environment(),
