@@ -1,8 +1,15 @@
 """What a cell says when it needs a name that its kernel lacks."""
 
+import symtable
+from collections import Counter
+
 import nbformat
-from jupyter_client.manager import start_new_kernel
+import pytest
 from nbclient import NotebookClient
+
+from hookschool.workspace import learners_notebook
+from hookschool.workspace.notebooks import source_of, target_of
+from support import COURSE
 
 
 def test_only_a_name_that_the_course_can_explain_loses_its_traceback(workspace):
@@ -15,34 +22,25 @@ def test_only_a_name_that_the_course_can_explain_loses_its_traceback(workspace):
     assert unknown.ename == "NameError"
 
 
-def test_the_lessons_own_cells_are_run_for_a_name_and_a_learners_are_not(workspace):
-    path = workspace.root / "08_lifecycle/08_lifecycle.ipynb"
-    notebook = nbformat.read(path, as_version=4)
-    notebook.cells.append(nbformat.v4.new_code_cell("mine = open('made', 'w')"))
-    nbformat.write(notebook, path)
-    kernel, client = start_new_kernel(
-        cwd=str(path.parent), extra_arguments=["--ext=hookschool.notebook"]
-    )
+def test_a_cell_that_is_run_first_finds_its_demo_or_names_the_cell_to_run(workspace):
+    sources = ["%load_ext hookschool.notebook", 'show("demo", "agent.py")', "run_with()"]
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
+    NotebookClient(notebook, allow_errors=True).execute(cwd=str(workspace.root / "05_sdk_budgets"))
+    (demo,), (advice,) = (cell.outputs for cell in notebook.cells[1:])
+    assert "ClaudeAgentOptions" in demo.data["text/plain"]
+    assert "this line first:\n\n    def run_with(" in advice.text
 
-    def printed_by(source, cell_id="a new cell"):
-        request = client.session.msg(
-            "execute_request", {"code": source, "silent": False}, metadata={"cellId": cell_id}
-        )
-        client.shell_channel.send(request)
-        text = ""
-        while True:
-            message = client.get_iopub_msg(timeout=120)
-            text += message["content"].get("text", "") + message["content"].get("ename", "")
-            is_ours = message["parent_header"].get("msg_id") == request["header"]["msg_id"]
-            if is_ours and message["content"].get("execution_state") == "idle":
-                return text
 
-    try:
-        assert printed_by("hooked", notebook.cells[1].id) == "NameError"  # it is made further down
-        assert printed_by("print(callable(hooked))").endswith("`hooked` was run first.)\nTrue\n")
-        assert printed_by("print(callable(hooked))") == "True\n"
-        assert "mine = open(" in printed_by("mine")
-        assert not (path.parent / "made").exists()
-    finally:
-        client.stop_channels()
-        kernel.shutdown_kernel(now=True)
+@pytest.mark.parametrize("lesson", COURSE.lessons, ids=lambda lesson: lesson.id)
+def test_a_name_that_another_cell_reads_is_made_by_one_cell_only(lesson):
+    """Otherwise what a cell prints would depend on the order in which the others were run."""
+    made, read = Counter(), set()
+    for cell in learners_notebook(COURSE, lesson.notebook)["cells"]:
+        if cell["cell_type"] == "code" and not target_of(cell):
+            table = symtable.symtable(source_of(cell), "cell", "exec")
+            own = {each for each in table.get_symbols() if each.is_local()}
+            made.update(each.get_name() for each in own if not each.is_imported())
+            scopes = (table, *table.get_children())
+            used = {each.get_name() for s in scopes for each in s.get_symbols() if each.is_global()}
+            read |= used - {each.get_name() for each in own}
+    assert [name for name in read if made[name] > 1] == []

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,7 @@ from hookschool.grading import Report
 from hookschool.grading.report import REPORT_TYPE
 from hookschool.harness import Run
 from hookschool.notebook.insisting import decline, is_insisted_on
-from hookschool.notebook.missing_names import advice_for, run_cells_needed
+from hookschool.notebook.missing_names import advice_for
 from hookschool.notebook.running_cell import cell_id, is_watched, page_id
 from hookschool.render.html import report_html, timeline_html
 from hookschool.render.text import report_text, timeline_text
@@ -72,12 +72,6 @@ def _explain(
         print(words, file=sys.stderr)
 
 
-def _before_cell(cell: Any) -> None:
-    if cell_id() is not None:  # otherwise there is no telling what lies above it
-        with suppress(ExplainedError):  # the cell will say so itself, if it matters
-            run_cells_needed(get_ipython(), cell.raw_cell)
-
-
 @contextmanager
 def waiting_notice() -> Iterator[Callable[[], None] | None]:
     """Gives a function that shows the notice, which lasts until the block ends.
@@ -105,5 +99,4 @@ def install(everywhere: Sequence[Callable[..., object]]) -> None:
     shell.register_magic_function(_save, "cell", "save")
     shell.display_formatter.mimebundle_formatter.for_type(Run, _run_forms)
     shell.display_formatter.mimebundle_formatter.for_type(Report, _report_forms)
-    shell.events.register("pre_run_cell", _before_cell)
     shell.set_custom_exc((ExplainedError, NameError), _explain)

@@ -7,6 +7,7 @@ from hookschool.course import Course, Entry
 from hookschool.harness import write_whole
 from hookschool.workspace import given
 from hookschool.workspace.carry_over import plan_notebook
+from hookschool.workspace.demos import plan_demos
 from hookschool.workspace.folder import Workspace, WorkspaceError
 from hookschool.workspace.marker import mark
 from hookschool.workspace.notebooks import notebook_names
@@ -24,6 +25,7 @@ def lay_out(root: Path, course: Course) -> tuple[Workspace, Update]:
         plan = Plan()
         for name in notebook_names(course):
             plan_notebook(plan, workspace, name)
+            plan_demos(plan, workspace, name)
         for entry in course.entries:
             has_moved = _follow_move(workspace, entry)
             plan_exercise(plan, workspace, entry)
