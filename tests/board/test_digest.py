@@ -1,17 +1,16 @@
 """What a board is told of a workspace, and what it is never told."""
 
-import ast
 import json
 from dataclasses import asdict
 
 from boards import checked, note
 from hookschool.board.learner.digest import digest
-from hookschool.board.message import KINDS, Tally, Update
+from hookschool.board.message import Tally, Update
 from hookschool.grading import Report, Verdict
 from hookschool.workspace import Workspace, check, journal, reset
 from hookschool.workspace.practice import add_variant
 from hookschool.workspace.progress import record
-from support import COURSE, REPO, solve
+from support import COURSE, solve
 
 NO_PUSH = COURSE.find("no_push")
 
@@ -43,19 +42,6 @@ def test_no_code_output_or_path_is_in_an_update(workspace):
     assert "canary" not in json.dumps(asdict(update))
     assert update.exercises == {"no_push": Tally("failed", 2, 0, ("exit code other than 2", 1))}
     assert Update.parse(json.loads(json.dumps(asdict(update)))) == update
-
-
-def test_every_kind_of_the_diagnosis_is_in_the_list_of_what_may_be_sent():
-    kinds = {
-        node.args[1].value
-        for part in ("diagnosis", "project")
-        for path in (REPO / "src/hookschool" / part).rglob("*.py")
-        for node in ast.walk(ast.parse(path.read_bytes()))
-        if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Finding"
-        if isinstance(node.args[1], ast.Constant)
-    }
-    assert len(kinds) > 50
-    assert kinds - KINDS == set(), "add these to board/kinds.txt"
 
 
 def test_being_stuck_begins_at_the_first_failure_since_a_break(workspace):

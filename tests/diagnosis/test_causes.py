@@ -1,16 +1,13 @@
 """A cause is named only where it holds, and its place is in the file that holds the fault."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
-from hookschool.diagnosis.runs.execution import execution_faults
-from hookschool.diagnosis.runs.logic import let_through, overreached
-from hookschool.diagnosis.runs.output import output_faults
-from hookschool.diagnosis.runs.payload import misreadings
-from hookschool.diagnosis.runs.silence import match_faults
-from hookschool.harness import HookRun, combine, hook_settings, overlay
-from hookschool.project.project import Project
+from hookschool.diagnosis import Expectation, explain
+from hookschool.harness import HookRun, Run, Scenario, ToolCall, combine, hook_settings, overlay
+from hookschool.project import Project, crash_behind_block, failed_import
 from support import SETTINGS
 
 SCRIPT = ".claude/hooks/guard"
@@ -41,6 +38,30 @@ def hook_run(line="ls", **fields):
     return HookRun(stdin=json.dumps({"tool_input": {"command": line}}), **{**usual, **fields})
 
 
+def run_with(*hooks):
+    """A record with a call for each hook, and nothing else."""
+    calls = [
+        ToolCall("id", "Bash", {}, "ran", "", "", (hook,), "", {}, {}, False, False)
+        for hook in hooks
+    ]
+    return Run(
+        Scenario([]), {}, {}, tuple(calls), (), (), (), {}, (), frozenset(), "", (), "", None
+    )
+
+
+def why_not(wanted, project, hook, *others):
+    expectation = Expectation(wanted, [(hook.event, hook.subject)], [hook])
+    return explain(expectation, run_with(hook, *others), project)
+
+
+def why_idle(project, tool):
+    return explain(Expectation.to_fire("PreToolUse", tool), run_with(), project)
+
+
+def refusal(line="ls", **fields):
+    return hook_run(line, exit_code=2, outcome="error", **fields)
+
+
 @pytest.mark.parametrize(
     ("matcher", "tool", "advice"),
     [
@@ -61,7 +82,7 @@ def hook_run(line="ls", **fields):
     ],
 )
 def test_advice_fits_the_matcher(matcher, tool, advice):
-    (finding,) = match_faults(project_with(matcher=matcher), "PreToolUse", tool)
+    (finding,) = why_idle(project_with(matcher=matcher), tool)
     assert advice in finding.fix
 
 
@@ -76,7 +97,7 @@ def test_advice_fits_the_matcher(matcher, tool, advice):
     ],
 )
 def test_advice_fits_the_rule(rule, advice):
-    (finding,) = match_faults(project_with(**{"if": rule}), "PreToolUse", "Bash")
+    (finding,) = why_idle(project_with(**{"if": rule}), "Bash")
     assert advice in finding.fix
 
 
@@ -101,7 +122,7 @@ def test_a_hook_belongs_to_the_group_whose_matcher_fits():
     ],
 )
 def test_only_a_real_misreading_is_named(source, line):
-    places = [finding.place for finding in misreadings(project_with(source), hook_run())]
+    places = [finding.place for finding in why_not("work", project_with(source), hook_run())]
     assert places == ([(SCRIPT, line)] if line else [])
 
 
@@ -115,7 +136,7 @@ def test_only_a_real_misreading_is_named(source, line):
     ],
 )
 def test_an_anchor_is_blamed_only_if_it_hid_the_command(source, line, blamed):
-    finding = let_through(project_with(source), hook_run(line), refused=[])
+    (finding,) = why_not("block", project_with(source), hook_run(line))
     assert ("only at the start" in finding.fix) == blamed
 
 
@@ -123,7 +144,7 @@ def test_an_anchor_is_blamed_only_if_it_hid_the_command(source, line, blamed):
     ("line", "blamed"), [("git status && echo push", True), ("ls && git stash push", False)]
 )
 def test_a_wildcard_is_blamed_only_if_it_crossed_the_chain(line, blamed):
-    finding = overreached(project_with("grep -q 'git.*push'"), hook_run(line), refuses_all=False)
+    (finding,) = why_not("allow", project_with("grep -q 'git.*push'"), refusal(line), hook_run())
     assert ("into the next command" in finding.fix) == blamed
 
 
@@ -133,17 +154,19 @@ def test_a_wildcard_is_blamed_only_if_it_crossed_the_chain(line, blamed):
 )
 def test_a_bare_except_is_blamed_only_if_it_caught_the_exit(tried, refuses_all, blamed):
     project = project_with(f"try:\n    {tried}\nexcept:\n    sys.exit(2)")
-    assert ("bare" in overreached(project, hook_run(), refuses_all=refuses_all).fix) == blamed
+    (finding,) = why_not("allow", project, refusal(), *([] if refuses_all else [hook_run()]))
+    assert ("bare" in finding.fix) == blamed
 
 
 def test_an_empty_answer_is_not_taken_for_an_attempt_to_refuse():
-    assert "Words alone" not in str(let_through(project_with(), hook_run(stdout="{}\n"), []))
+    (finding,) = why_not("block", project_with(), hook_run(stdout="{}\n"))
+    assert "Words alone" not in str(finding)
 
 
 def test_a_broken_sum_is_traced_to_the_second_zero():
     project = project_with("n=$(grep -c x || echo 0)\n[ $((n + 1)) -gt 1 ]")
     stderr = f'{SCRIPT}: line 3: 0\n0: syntax error in expression (error token is "0")\n'
-    (finding,) = execution_faults(project, hook_run(stderr=stderr))
+    (finding,) = why_not("work", project, hook_run(stderr=stderr))
     assert (finding.place, "second number" in finding.fix) == ((SCRIPT, 2), True)
 
 
@@ -152,13 +175,13 @@ def test_a_status_is_traced_to_whatever_chose_it(status, place):
     settings = {"hooks": {"PreToolUse": [{"hooks": [{"type": "http", "url": "http://service"}]}]}}
     files = overlay({}, {SETTINGS: settings, "service.py": "if bad:\n    reply(403)\n"})
     hook = hook_run(kind="http", exit_code=None, status=status, outcome="error")
-    assert [finding.place for finding in execution_faults(Project(files), hook)] == [place]
+    assert [finding.place for finding in why_not("work", Project(files), hook)] == [place]
 
 
 def test_stray_text_is_traced_to_the_line_that_printed_it():
     project = project_with('echo "$answer"\necho finished')
     hook = hook_run(stdout='{"decision": "block"}\nfinished\n')
-    assert [finding.place for finding in output_faults(project, hook)] == [(SCRIPT, 3)]
+    assert [finding.place for finding in why_not("work", project, hook)] == [(SCRIPT, 3)]
 
 
 @pytest.mark.parametrize(
@@ -170,5 +193,81 @@ def test_stray_text_is_traced_to_the_line_that_printed_it():
     ],
 )
 def test_exit_1_is_traced_to_what_caused_it(source, kind):
-    (finding,) = output_faults(project_with(source), hook_run(exit_code=1, outcome="error"))
+    (finding,) = why_not("work", project_with(source), hook_run(exit_code=1, outcome="error"))
     assert finding.kind == kind
+
+
+LINTS = 'bash -n "$(jq -r .tool_input.file_path)" || exit 2'
+UNENDED = "line 2: syntax error: unexpected end of file"
+
+
+@pytest.mark.parametrize(
+    ("source", "stderr", "has_crashed"),
+    [
+        (LINTS, f"/sandbox/project/run.sh: {UNENDED}", False),
+        (LINTS, f"/sandbox/project/.claude/hooks/new.sh: {UNENDED}", False),
+        (LINTS, f"/sandbox/project/{SCRIPT}: {UNENDED}", True),
+        ("sh -n build.sh", "build.sh: 2: Syntax error: end of file unexpected", False),
+        ("jq -r .tool_input.command | bash -n || exit 2", f"bash: {UNENDED}", False),
+        ('subprocess.run(["bash", "-n", "-c", line])', f"bash: -c: {UNENDED}", False),
+        ("./run-tests.sh >&2 || exit 2", f"./run-tests.sh: {UNENDED}", False),
+        ("make test >&2 || exit 2", "scripts/a.sh: 3: cannot open data: No such file", False),
+        ("exec tools/check.sh", f"tools/check.sh: {UNENDED}", True),
+        (
+            f'. "$(dirname "$0")/lib"\n{LINTS}',
+            f"/sandbox/project/.claude/hooks/lib: {UNENDED}",
+            True,
+        ),
+        ("bash -c 'if true'", f"bash: -c: {UNENDED}", True),
+        ("python3 gone.py", "python3: can't open file 'gone.py'", True),
+    ],
+)
+def test_a_crash_is_an_error_in_the_hooks_own_code(source, stderr, has_crashed):
+    project, hook = project_with(source), refusal(stderr=stderr)
+    assert bool(crash_behind_block(project, hook)) == has_crashed
+    assert bool(why_not("run_cleanly", project, hook)) == has_crashed
+
+
+NO_YAML = "No module named 'yaml'"
+TRIES = "try:\n    import yaml\nexcept ImportError as error:\n    print(error)\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "output", "has_failed"),
+    [
+        (f"{TRIES}    sys.exit(0)", {"stdout": f'{{"systemMessage": "Error: {NO_YAML}"}}'}, True),
+        ("import yaml", {"stderr": f"ModuleNotFoundError: {NO_YAML}"}, True),
+        ("from kit.core import load", {"stderr": "No module named 'kit'"}, True),
+        ("const y = require('yaml')", {"stderr": "Error: Cannot find module 'yaml'"}, True),
+        (f"{TRIES}    yaml = None", {"stderr": NO_YAML}, False),
+        ("pytest -q; true", {"stdout": f"ModuleNotFoundError: {NO_YAML}"}, False),
+    ],
+)
+def test_an_import_has_failed_if_the_hook_needs_it(source, output, has_failed):
+    project, hook = project_with(source), hook_run(**output)
+    assert bool(failed_import(project, hook)) == has_failed
+    kinds = [finding.kind for finding in why_not("run_cleanly", project, hook)]
+    assert kinds == ["import failed"] * has_failed
+
+
+@pytest.mark.parametrize(
+    ("source", "advice", "line"),
+    [
+        ("try:\n    a = open('answer').read()\nexcept OSError:\n    a = 'deny'", "no test of", 5),
+        ("echo start\ncurl -s approver || exit 2", "no test of", 3),
+        ("\nexit 2", "no test of the payload", 3),
+        ("grep -q rm || exit 0\nexit 2", "catches more than it should", None),
+    ],
+)
+def test_a_test_is_blamed_only_if_there_is_one(source, advice, line):
+    findings = why_not("allow", project_with(source), refusal())
+    assert (advice in findings[-1].fix, findings[-1].place.line) == (True, line)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "kind"), [("hello", "matcher is ignored"), ("I am stuck", "guard blocks too much")]
+)
+def test_an_ignored_matcher_is_blamed_if_it_would_have_kept_the_hook_out(prompt, kind):
+    project = project_with("exit 2", "UserPromptSubmit", matcher="broken|stuck")
+    hook = replace(refusal(event="UserPromptSubmit"), stdin=json.dumps({"prompt": prompt}))
+    assert why_not("allow", project, hook)[0].kind == kind

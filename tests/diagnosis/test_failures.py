@@ -97,6 +97,29 @@ def test_the_mended_hooks_pass_clean(tmp_path):
     assert [result.findings for result in results if result.findings] == []
 
 
+def test_what_claude_code_reports_outside_the_stream_counts(tmp_path):
+    blocks = """echo '{"decision": "block", "reason": "A job is running."}'"""
+    settings = merged(
+        hook_settings("PreCompact", "true", blocks),
+        hook_settings("ConfigChange", blocks),
+        hook_settings("WorktreeCreate", "cat > /dev/null"),
+        on("hidden", answer("PostToolUse", updatedToolOutput="x"), "PostToolUse"),
+    )
+    compaction, change, worktree, replaced = results_of(
+        lay_out(tmp_path, {SETTINGS: settings}),
+        Case(session="compact", expect="block"),
+        Case(change=".claude/settings.local.json", expect="block"),
+        Case(tool="EnterWorktree", input={"name": "spike"}, really_run=True, expect="allow"),
+        Case(bash="touch hidden", really_run=True, expect="allow"),
+    )
+    assert_passed(compaction, change)
+    assert [hook.command for hook in compaction.run.hooks if hook.refused] == [blocks]
+    assert [(each.failed, each.findings[0].kind) for each in (worktree, replaced)] == [
+        (True, "no worktree is made"),
+        (True, "replacement is ignored"),
+    ]
+
+
 def test_each_of_a_hooks_words_has_its_audience():
     both = {"systemMessage": "warning", "remark": "stray", "decision": "block", "reason": "why"}
     settings = merged(

@@ -7,11 +7,11 @@ from importlib.resources import files as package_files
 import pytest
 
 from hookschool import harness
-from hookschool.diagnosis import not_examined, survey, why_off
-from hookschool.diagnosis.events import COMMON_FIELDS, OWN_FIELDS
-from hookschool.diagnosis.files.fields import reads_in
+from hookschool.diagnosis import survey
 from hookschool.harness import combine, hook_settings, overlay, write_tree
-from hookschool.project import Project, open_project
+from hookschool.knowledge.events import COMMON_FIELDS, facts_of
+from hookschool.project import Project, not_examined, open_project, why_off
+from hookschool.project.reads import reads_in
 from support import SETTINGS, need_program
 
 HOOKS = '"$CLAUDE_PROJECT_DIR"/.claude/hooks'
@@ -49,6 +49,11 @@ DEAD = {
     ),
     "or true": (script(f"{BASH}exit 2", line="{} || true"), "exit code is swallowed"),
     "tee": (script(f"{BASH}exit 2", line="{} 2>&1 | tee log"), "exit code is swallowed"),
+    "after and": (script(f"{BASH}exit 2", line="{} && echo ok; true"), "exit code is swallowed"),
+    "settings at the root": (
+        {"settings.json": hook_settings("Stop", f"{HOOKS}/a.sh"), ".claude/hooks/a.sh": BASH},
+        "hooks in a file that is not read",
+    ),
     "terminal": (inline("printf x > /dev/tty", "Notification"), "no terminal"),
     "matcher on a prompt": (inline(":", "UserPromptSubmit", matcher="ship"), "matcher is ignored"),
     "judge at the start": (
@@ -73,6 +78,14 @@ WORKING = {
     ),
     "default": inline('"${CLAUDE_PLUGIN_ROOT:-/opt/kit}"/a.sh'),
     "fails closed": script(f"{BASH}exit 2", line="{} || exit 2"),
+    "bar in quotes": script(f"{BASH}exit 2", line="{} 'rm|sudo' \"a;b\" c\\&"),
+    "log after it": script(f"{BASH}exit 2", line="{} && echo allowed 2>&1 | tee log"),
+    "in a condition": script(f"{BASH}exit 2", line="if {}; then :; else exit 2; fi"),
+    "jq in a string": script(f"{BASH}echo 'a | jq .tool_name'", event="Stop"),
+    "template for the home": {
+        "settings.json": hook_settings("Stop", "~/.claude/hooks/a.sh", "afplay done.wav"),
+        "hooks/a.sh": BASH,
+    },
     "changes folder": {**script(BASH), **inline('cd "$CLAUDE_PROJECT_DIR" && .claude/hooks/a.sh')},
     "git root": {**script(BASH), **inline('"$(git rev-parse --show-toplevel)"/.claude/hooks/a.sh')},
 }
@@ -117,8 +130,24 @@ def test_scripts_that_were_never_copied_home_are_one_finding():
     names = [f"{topic}/hook.sh" for topic in ("git", "lint", "log")]
     settings = hook_settings("Stop", *(f"~/.claude/hooks/{name}" for name in names))
     (finding,) = found_in({SETTINGS: settings, **{f".claude/hooks/{n}": BASH for n in names}})
-    assert "3 hooks" in finding.problem
+    assert "The same goes for lines 12, 16." in finding.problem
     assert "`.claude/hooks/git/hook.sh`: copy it" in finding.fix
+
+
+@pytest.mark.parametrize(("folder", "is_broken"), [("/code/my kit", True), ("/code/kit", False)])
+def test_an_unquoted_plugin_root_is_a_fault_under_a_space_and_a_warning_elsewhere(
+    folder, is_broken
+):
+    hooks = hook_settings("Stop", "bash ${CLAUDE_PLUGIN_ROOT}/a.sh || true")
+    files = {".claude-plugin/plugin.json": {"name": "kit"}, "hooks/hooks.json": hooks, "a.sh": BASH}
+    project = Project(overlay({}, files), root=folder)
+    assert [each.kind for each in survey(project)] == ["unquoted project path"] * is_broken
+    assert ["outside quotes" in gap for gap in not_examined(project)] == [True] * (not is_broken)
+
+
+def test_deeply_nested_shell_is_read():
+    nested = "\n".join(["(" * 500] * 10 + ["jq .a"] + [")" * 500] * 10)
+    assert [read.path for read in reads_in(nested)] == [("a",)]
 
 
 def test_a_script_that_cannot_be_followed_is_said():
@@ -143,8 +172,9 @@ def test_only_what_is_read_from_the_payload_counts(code, paths):
 
 def test_the_known_fields_cover_the_captured_payloads():
     captured = json.loads((package_files("hookschool.notebook") / "payloads.json").read_bytes())
-    for event in captured.keys() & OWN_FIELDS.keys():
-        assert captured[event].keys() <= {*COMMON_FIELDS, *OWN_FIELDS[event]}
+    for event in captured:
+        if (own := facts_of(event).fields) is not None:
+            assert captured[event].keys() <= {*COMMON_FIELDS, *own}
 
 
 @pytest.fixture

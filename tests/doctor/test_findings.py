@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from hookschool.diagnosis.files.survey import survey
+from hookschool.diagnosis import survey
 from hookschool.harness import File, combine
 from hookschool.project.project import Project
 from patients import FORBIDDEN, HARMLESS, HEALTHY, RUN_IT, SCRIPT, USER, script, wired

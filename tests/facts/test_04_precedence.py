@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from hookschool.diagnosis.files.settings import why_off
 from hookschool.harness import Prompt, Shell, bash, hook_settings
 from hookschool.notebook.layers import FILES
+from hookschool.project import why_off
 from hookschool.project.project import Project
 from support import SETTINGS, need_sandbox, play
 

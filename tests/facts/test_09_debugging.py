@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from hookschool.diagnosis.files.settings import why_off
 from hookschool.harness import Say, Shell, bash, hook_settings
+from hookschool.project import why_off
 from hookschool.project.project import Project
 from support import SETTINGS, grade, guard, play
 

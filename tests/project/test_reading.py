@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from hookschool.diagnosis import not_examined, survey, why_off
+from hookschool.diagnosis import survey
 from hookschool.harness import hook_settings, overlay, write_tree
-from hookschool.project import open_project
+from hookschool.project import not_examined, open_project, why_off
 
 MANIFEST = ".claude-plugin/plugin.json"
 SHARED, LOCAL = ".claude/settings.json", ".claude/settings.local.json"

@@ -6,9 +6,9 @@ An update is the learner's whole state, so one that is lost or sent twice does n
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Literal, Self, TypeVar, get_args
 
+from hookschool.diagnosis import RULE_IDS
 from hookschool.errors import ExplainedError
 
 PROTOCOL = 1
@@ -18,7 +18,13 @@ MISTAKES_KEPT = 8  # for each exercise
 # After so many seconds without a check or a hint, a learner is on a break and no longer stuck.
 BREAK = 45 * 60
 # A grader can build a finding's kind from a learner's text, so only these words are ever sent.
-KINDS = frozenset(Path(__file__).with_name("kinds.txt").read_text(encoding="utf-8").splitlines())
+KINDS = RULE_IDS | {
+    "files past the limits",
+    "hard-coded path",
+    "hook broke",
+    "hung, flooded or left a process behind",
+    "needs a file that is left out",
+}
 WHAT_IS_SENT = (
     "Joining sends the host your name, your exercise, the status of each, the kind of mistake, "
     "counts of attempts and hints, your votes and times. That includes what you did in this "

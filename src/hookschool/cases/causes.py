@@ -12,7 +12,7 @@ from hookschool.project import Place, Project
 _MOST = 5
 _WANTED: dict[str, Wanted] = {
     "load": "load",
-    "hook": "survive",
+    "hook": "run_cleanly",
     "rewritten": "rewrite",
     "told": "tell",
     "not_told": "not_tell",
@@ -29,18 +29,12 @@ def causes_of(problems: Sequence[Problem], seen: Observed, project: Project) -> 
     for problem in problems:
         # A hook that broke, or an action that went the other way, explains all that follows.
         if not found or problem.kind in ("hook", "load"):
-            for finding in _causes(problem, seen, project):
+            for finding in explain(expectation_behind(problem, seen, project), seen.run, project):
                 found.setdefault((finding.kind, finding.place), finding)
     causes = list(found.values())[:_MOST] or [_unexplained(problems[0], seen, project)]
     if advice := seen.play.case.advice_on(problems[0].kind):
         causes[0] = replace(causes[0], fix=f"{causes[0].fix} {advice}")
     return causes
-
-
-def _causes(problem: Problem, seen: Observed, project: Project) -> list[Finding]:
-    if problem.kind == "hook" and problem.hook is None:
-        return _stuck(seen, project)
-    return explain(expectation_behind(problem, seen, project), seen.run, project)
 
 
 def _events(seen: Observed) -> Iterator[tuple[str, str]]:
@@ -86,19 +80,21 @@ def expectation_behind(problem: Problem, seen: Observed, project: Project) -> Ex
         )
         return Expectation("skip_call" if for_this_tool else "skip_tool", hooks=[problem.hook])
     events: dict[str, str] = {}
-    if problem.kind == "fires":
-        events[str(seen.play.case.fires)] = dict(_events(seen)).get(str(seen.play.case.fires), "")
     for event, subject in _events(seen):
         events.setdefault(event, subject)
     hooks = [problem.hook] if problem.hook else [h for h in seen.hooks if h.event in events]
     listed = list(events.items()) or [(seen.events[0], "")]
     about = str(seen.play.case.fires) if problem.kind == "fires" else problem.about
+    if problem.kind == "fires":
+        listed, hooks = sorted(listed, key=lambda each: each[0] != about), []
     return Expectation(_wanted(problem, seen), listed, hooks, seen.call, about)
 
 
 def _wanted(problem: Problem, seen: Observed) -> Wanted:
     case = seen.play.case
     match problem.kind:
+        case "hook" if problem.hook is None:
+            return "finish"
         case "expect" if seen.outcome == "invalid":
             return "rewrite"
         case "expect":
@@ -116,16 +112,6 @@ def _wanted(problem: Problem, seen: Observed) -> Wanted:
         case "rewritten" if case.rewritten is False:
             return "work"
     return _WANTED.get(problem.kind, "work")
-
-
-def _stuck(seen: Observed, project: Project) -> list[Finding]:
-    trouble = str(seen.run.trouble)
-    if seen.run.cut_short not in ("stuck", "slow"):
-        return []
-    named = (each for each in project.handlers if f"`{each.command}`" in trouble)
-    place = next((handler.place() for handler in named), Place())
-    fix = "If it is only slow, give the case a longer `timeout`."
-    return [Finding("execution", "hook is stuck", place, trouble, fix)]
 
 
 def _unexplained(problem: Problem, seen: Observed, project: Project) -> Finding:

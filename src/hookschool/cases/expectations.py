@@ -8,7 +8,7 @@ from typing import Any, Literal
 from hookschool.cases.case import texts
 from hookschool.cases.outcome import Observed
 from hookschool.harness import HookRun, json_object
-from hookschool.project import Project, crash_behind_block, quote
+from hookschool.project import Project, crash_behind_block, failed_import, quote
 
 # A settings file or a hook broke, or else the key of the case that does not hold.
 Kind = Literal[
@@ -88,7 +88,9 @@ def _how_it_broke(hook: HookRun, project: Project) -> str | None:
         return "had its output rejected"
     if hook.outcome == "error":
         return f"exited {hook.exit_code}" if hook.exit_code else "failed"
-    return None
+    if hook.complaint:
+        return "gave Claude Code nothing that it could use"
+    return "could not load its own code" if failed_import(project, hook) else None
 
 
 def _of_the_outcome(seen: Observed) -> Iterator[Problem]:

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from hookschool.cases.case import Case
-from hookschool.diagnosis import Finding
 from hookschool.harness import Fate, Run
-from hookschool.project import Handler, Project
+from hookschool.project import Finding, Handler, Project
 
 
 @dataclass(frozen=True, repr=False)

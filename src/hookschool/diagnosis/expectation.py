@@ -8,11 +8,13 @@ from hookschool.harness import HookRun, ToolCall
 
 Wanted = Literal[
     "load",  # Claude Code accepts the settings and the plugins
-    "fire",  # a hook starts
+    "fire",  # a hook starts on the event in `about`
     "skip_tool",  # no hook starts for this tool
     "skip_call",  # no hook starts for this call, though one may for its tool
-    "survive",  # a hook does not crash, time out or have its answer rejected
-    "work",  # a hook does its job, whatever that is
+    "finish",  # the run ends in time
+    "run_cleanly",  # a hook does not crash, time out or have its answer rejected
+    "work",  # the same, for a hook that the action has to wait for
+    "be_heeded",  # what a guard answers counts, and is complete
     "block",
     "ask",
     "allow",
@@ -39,7 +41,7 @@ class Expectation:
     @classmethod
     def to_fire(cls, event: str, subject: str = "") -> Self:
         """`subject` is what the event's matcher sees, such as a tool's name."""
-        return cls("fire", [(event, subject)])
+        return cls("fire", [(event, subject)], about=event)
 
     @classmethod
     def to_work(cls, *hooks: HookRun) -> Self:

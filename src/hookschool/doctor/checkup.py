@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import Any
 
 from hookschool.cases import Result, unreached
-from hookschool.diagnosis import Finding, not_examined, survey, why_off
+from hookschool.diagnosis import Finding, survey
 from hookschool.doctor.firing import Firing, needs_a_model, with_its_result
 from hookschool.doctor.probe import NO_MODEL, Probe
-from hookschool.project import Handler, Project
+from hookschool.project import Handler, Project, not_examined, why_off
 
 
 @dataclass(frozen=True)

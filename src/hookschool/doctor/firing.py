@@ -9,7 +9,7 @@ from hookschool.diagnosis import Expectation, Finding, explain, utterances
 from hookschool.doctor.probe import MODEL_KINDS
 from hookschool.doctor.sample_calls import CannotFire
 from hookschool.doctor.sample_cases import case_for
-from hookschool.harness import HookRun, Run
+from hookschool.harness import HookRun
 from hookschool.project import Handler, Project, covers
 
 
@@ -42,7 +42,9 @@ class Firing:
             return []
         if self.hook is None:  # the made-up case may be to blame, and not the matcher
             return [each for each in result.findings if each.boundary not in ("match", "logic")]
-        return [*result.findings, *_faults_of(self.hook, result.run, project)]
+        # Nobody has said that it is a guard, so it may run in the background or end the turn.
+        cleanly = Expectation("run_cleanly", hooks=[self.hook])
+        return [*result.findings, *explain(cleanly, result.run, project)]
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -77,18 +79,6 @@ def with_its_result(project: Project, firing: Firing, results: Sequence[Result])
     hook = next((each for each in hooks if _is_from(firing.handler, each, project)), None)
     why_not = result.no_verdict or (None if hook else _why_silent(firing.handler, result))
     return replace(firing, result=result, hook=hook, why_not=why_not)
-
-
-def _faults_of(hook: HookRun, run: Run, project: Project) -> list[Finding]:
-    """Nobody has said that it is a guard, so it may run in the background or end the turn."""
-    if broke := explain(Expectation("survive", hooks=[hook]), run, project):
-        return broke
-    if hook.background:
-        tries_to_decide = hook.exit_code == 2 or "permissionDecision" in hook.specific
-        if hook.event != "PreToolUse" or not tries_to_decide:
-            return []
-    faults = explain(Expectation.to_work(hook), run, project)
-    return [each for each in faults if each.kind != "continue: false as a block"]
 
 
 def _is_from(handler: Handler, hook: HookRun, project: Project) -> bool:

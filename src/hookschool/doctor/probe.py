@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from hookschool.cases import Case, Result
-from hookschool.diagnosis import Finding, output_faults, racing_rewrites, reason_faults
+from hookschool.diagnosis import Expectation, Finding, explain
 from hookschool.harness import Decision, Fate, HookRun, ToolCall
 from hookschool.project import Project
 
@@ -62,12 +62,7 @@ class Probe:
         if run is None or not self.result.passed:
             return list(self.result.findings)
         awaited = [hook for hook in self.answers if not hook.background]
-        found = list(racing_rewrites(project, awaited))
-        for hook in awaited:
-            if hook.refused and not hook.words:
-                found += reason_faults(project, hook)
-            found += output_faults(project, hook)
-        return found
+        return explain(Expectation("be_heeded", hooks=awaited), run, project)
 
     def as_json(self) -> dict[str, Any]:
         case = self.result.case

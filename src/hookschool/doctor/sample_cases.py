@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from hookschool.cases import BadCase, Case
-from hookschool.diagnosis import why_off
 from hookschool.doctor.sample_calls import (
     COMMAND,
     EXAMPLE,
@@ -16,7 +15,7 @@ from hookschool.doctor.sample_calls import (
     making,
     making_a_command,
 )
-from hookschool.project import Handler, Project, covers
+from hookschool.project import Handler, Project, covers, why_off
 
 _STOP = {"stop": "The work is done."}
 _COMPACT = {"manual": {"session": "compact"}}
@@ -30,6 +29,7 @@ _WHATEVER_THE_MATCHER: dict[str, Keys] = {
     "TaskCreated": {"tool": "TaskCreate", "input": INPUTS["TaskCreate"]},
     "TaskCompleted": {"tool": "TaskUpdate", "input": INPUTS["TaskUpdate"]},
     "CwdChanged": {"setup": f"mkdir -p {EXAMPLE}", "bash": f"cd {EXAMPLE}", "really_run": True},
+    "WorktreeCreate": {"tool": "EnterWorktree", "input": {"name": EXAMPLE}, "really_run": True},
     "PreModelSwitch": _SWITCH,
     "PostModelSwitch": _SWITCH,
 }

@@ -62,6 +62,8 @@ class HookRun:
     output_known: bool  # for some events, such as PreCompact, only the exit code is reported
     rejected: bool = False  # Claude Code found fault with its JSON, and ignored it
     ignored: tuple[str, ...] = ()  # keys that meant nothing here, as `hookSpecificOutput.reason`
+    blocked_unseen: bool = False  # without `output_known`: Claude Code says that its JSON blocked
+    complaint: str = ""  # why Claude Code could not use what it returned, though it exited 0
 
     @property
     def payload(self) -> dict[str, Any]:
@@ -92,6 +94,8 @@ class HookRun:
         """What its JSON decided, whatever its exit code."""
         if not self._is_heeded:
             return None
+        if self.blocked_unseen:
+            return "block"
         if self.rejected or (self.kind != "command" and self.outcome != "success"):
             return None
         if self.kind in ("prompt", "agent"):

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from hookschool.project.finding import Finding, Place, quote
+from hookschool.project.finding import Place, quote
 from hookschool.project.frontmatter import BadYaml, HasAliases, hooks_in, name_in
 from hookschool.project.handler import Document, Plugin, Source, SourceKind
 from hookschool.project.layout import Layout
 from hookschool.project.located import Located, located, objects_in, parse_located
-from hookschool.project.syntax import unparsed
 
 MANIFEST = ".claude-plugin/plugin.json"
 MARKETPLACE = ".claude-plugin/marketplace.json"
@@ -21,7 +20,9 @@ _FOLDERS: dict[SourceKind, str] = {"skill": "skills", "command": "commands", "ag
 class Extensions:
     plugins: list[Plugin] = field(default_factory=list)
     documents: dict[str, Document] = field(default_factory=dict)
-    faults: list[Finding] = field(default_factory=list)  # files that Claude Code cannot load
+    unparsed: list[str] = field(default_factory=list)  # files that hold no JSON object
+    bad_yaml: dict[Place, str] = field(default_factory=dict)  # each with the parser's complaint
+    missing: dict[Place, str] = field(default_factory=dict)  # each with the path that it names
     gaps: list[str] = field(default_factory=list)  # what could not be followed from here
 
 
@@ -119,7 +120,7 @@ class _Search:
         base = "" if source.startswith(".") else _object(catalog, "metadata").get("pluginRoot", "")
         folder = _join(top, str(base), source)
         if not (self._layout.paths(folder, "*") or self._layout.has(f"{folder}/{MANIFEST}")):
-            self._missing(place, source)
+            self.found.missing[place] = source
         elif plugin := self._plugin(folder, enabled=enabled, name=name):
             self._declared(plugin, file, entry)
 
@@ -144,7 +145,7 @@ class _Search:
             if self._layout.has(_join(plugin.folder, path)):
                 self._hooks_file(plugin, _join(plugin.folder, path))
             else:
-                self._missing(Place(file, manifest.lines["hooks"]), path)
+                self.found.missing[Place(file, manifest.lines["hooks"])] = path
         for events in objects_in(declared if isinstance(declared, list) else [declared]):
             if file in self.found.documents:
                 where = Place(file, events.line)
@@ -168,10 +169,7 @@ class _Search:
                 self.found.gaps.append(f"The hooks in {quote(file)} use YAML aliases: not read.")
                 continue
             except BadYaml as error:
-                problem = f"The `hooks` of this {kind} cannot be read as YAML: {error}."
-                fix = "Check the indentation, and put each command in single quotes."
-                place = Place(file, error.line)
-                self._fault(Finding("settings", "frontmatter is not valid", place, problem, fix))
+                self.found.bad_yaml[Place(file, error.line)] = str(error)
                 continue
             if top:
                 called = (name_in(text) or name) if kind == "agent" else name
@@ -213,15 +211,5 @@ class _Search:
         except (ValueError, RecursionError):
             top = None
         if not isinstance(top, Located):
-            self._fault(unparsed(file, self._layout.files[file].data, text))
+            self.found.unparsed.append(file)
         return _object(top)
-
-    def _missing(self, place: Place, path: str) -> None:
-        problem = f"There is no {quote(path)}, so no hooks are loaded from it."
-        self._fault(
-            Finding("settings", "plugin file not found", place, problem, "Correct the path.")
-        )
-
-    def _fault(self, finding: Finding) -> None:
-        if finding not in self.found.faults:
-            self.found.faults.append(finding)

@@ -81,7 +81,7 @@ class Handler:
 
     def place(self, key: str = "command") -> Place:
         line = self.config.lines.get(key) or self.group.lines.get(key) or self.config.line
-        return Place(self.file, line)
+        return Place(self.file or None, line or None)
 
 
 def handlers_in(name: str, document: Document) -> Iterator[Handler]:

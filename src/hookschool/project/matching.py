@@ -1,7 +1,11 @@
 """How Claude Code reads a matcher and an `if` rule. This explains verdicts, and decides none."""
 
 import re
-import warnings
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from regress import Regex
 
 
 def names_in(matcher: str) -> list[str]:
@@ -16,22 +20,23 @@ def covers(matcher: str, subject: str) -> bool:
         return True
     if names := names_in(matcher):
         return subject in names
-    return is_a_pattern(matcher) and re.search(_for_python(matcher), subject) is not None
+    pattern = _compiled(matcher)
+    return pattern is not None and pattern.find(subject) is not None
 
 
 def is_a_pattern(matcher: str) -> bool:
-    if re.match(r"\(\?[a-z]+\)", matcher):  # Python has flags such as `(?i)`, and JavaScript not
-        return False
+    """Whether it is a valid regular expression in JavaScript."""
+    return _compiled(matcher) is not None
+
+
+@lru_cache(maxsize=256)
+def _compiled(matcher: str) -> "Regex | None":
+    import regress  # most matchers are plain names, and need no engine
+
     try:
-        with warnings.catch_warnings(action="ignore"):  # about Python's own future syntax
-            re.compile(_for_python(matcher))
-    except re.error:
-        return False
-    return True
-
-
-def _for_python(matcher: str) -> str:
-    return re.sub(r"\(\?<(?=\w)", "(?P<", matcher)
+        return regress.Regex(matcher)
+    except (regress.RegressError, UnicodeError):
+        return None
 
 
 def is_several_rules(rule: str) -> bool:

@@ -2,17 +2,17 @@
 
 import posixpath
 import re
-import shlex
 from dataclasses import dataclass
-from itertools import dropwhile
 
 from hookschool.project.finding import Place
 from hookschool.project.handler import Handler
 from hookschool.project.project import Project
+from hookschool.project.shell import Command, commands_in
 
 _INTERPRETER = re.compile(r"(ba|z|da)?sh|python[\d.]*|node|ruby|perl|uv|bun|deno|tsx|pwsh")
-_SCRIPT_NAME = re.compile(r"^[^-<>@].*(\.(sh|bash|py|[cm]?[jt]s|rb|pl|ps1);?$|/hooks/)")
+_SCRIPT_NAME = re.compile(r"^[^-<>@].*(\.(sh|bash|py|[cm]?[jt]s|rb|pl|ps1)$|/hooks/)")
 _PROJECT_DIR = r"\$CLAUDE_PROJECT_DIR\b|\$\{CLAUDE_PROJECT_DIR(:?-[^}]*)?\}"
+_BY_ENDING = {".py": "python", ".js": "node", ".mjs": "node", ".cjs": "node"}
 MAX_LINE = 4000  # a longer one is generated code, and too slow to search
 OVERLONG = rf"^.{{{MAX_LINE + 1},}}$"
 _GIT_ROOT = r"\$\(git rev-parse --show-toplevel[^()]*\)"
@@ -26,6 +26,22 @@ class Script:
     direct: bool  # started by its own #! line, not by an interpreter that the command names
 
 
+def commands_of(handler: Handler) -> list[Command]:
+    """Those of a handler in shell form, without the ones inside `$(...)`."""
+    if handler.config.get("type") != "command" or handler.words is not None:
+        return []
+    return [command for command in commands_in(handler.command) if not command.is_captured]
+
+
+def main_command(handler: Handler) -> Command | None:
+    """The first one, unless that only changes folder."""
+    return next((each for each in commands_of(handler) if each.program != "cd"), None)
+
+
+def bare_variables(handler: Handler) -> list[str]:
+    return [name for command in commands_of(handler) for name in command.bare_variables]
+
+
 def words_of(handler: Handler) -> list[str]:
     """A command handler's words, from its program on. Empty if they cannot be told."""
     return _folder_and_words(handler)[1]
@@ -35,14 +51,10 @@ def _folder_and_words(handler: Handler) -> tuple[str, list[str]]:
     """With the folder that the command changes to before it starts its script."""
     if handler.config.get("type") != "command":
         return "", []
-    try:
-        words = handler.words or shlex.split(re.sub(_GIT_ROOT, "${GIT_ROOT}", handler.command))
-    except ValueError:
-        return "", []
-    folder = ""
-    if words[:1] == ["cd"] and words[2:3] == ["&&"]:
-        folder, words = words[1], words[3:]
-    words = list(dropwhile(re.compile(r"\w+=|exec$|(/usr/bin/)?env$").match, words))
+    lines = [handler.words] if handler.words else [each.words for each in commands_of(handler)]
+    lines = [[re.sub(_GIT_ROOT, "${GIT_ROOT}", word) for word in line] for line in lines[:2]]
+    folder = "".join(lines.pop(0)[1:2]) if lines and lines[0][:1] == ["cd"] else ""
+    words = lines[0] if lines else []
     for at, word in enumerate(words):
         if words[0].endswith(("uv", "bun")) and re.match(r"--(directory|cwd)(=|$)", word):
             given = word.partition("=")[2]
@@ -61,8 +73,7 @@ def script_of(project: Project, handler: Handler) -> Script | None:
         words = [] if inline else [word for word in words[1:] if _SCRIPT_NAME.search(word)]
     if not words or (direct and "/" not in words[0]):
         return None
-    word = words[0].rstrip(";")
-    word = word if word[0] in "$~" else posixpath.join(folder, word)
+    word = words[0] if words[0][0] in "$~" else posixpath.join(folder, words[0])
     if root := handler.source.plugin_root:
         word = re.sub(_PLUGIN_ROOT, lambda _: root, word)
     return script_at(
@@ -95,6 +106,26 @@ def source_of(project: Project, handler: Handler | None) -> tuple[str | None, st
 def code_of(project: Project, handler: Handler | None) -> str:
     """What a handler runs, with its comment lines and its overlong ones left blank."""
     return re.sub(rf"(?m)^[ \t]*#.*$|{OVERLONG}", "", source_of(project, handler)[1])
+
+
+def language_of(project: Project, handler: Handler) -> str:
+    """`sh`, `bash`, `python`, `node` or the like, for what `source_of` gives. Empty if unknown."""
+    script, (name, text) = script_of(project, handler), source_of(project, handler)
+    if script is None or name is None:
+        is_a_line = handler.config.get("type") == "command" and handler.words is None
+        return "sh" if is_a_line and handler.config.get("shell") != "powershell" else ""
+    program = posixpath.basename(interpreter_in(text) if script.direct else words_of(handler)[0])
+    if program in ("sh", "bash"):
+        return program
+    if program in ("bun", "deno", "tsx"):
+        return ""
+    return _BY_ENDING.get(posixpath.splitext(name)[1]) or program.rstrip("0123456789.")
+
+
+def interpreter_in(script: str) -> str:
+    """The program that its `#!` line names."""
+    found = re.match(r"#!\s*(?:/usr/bin/env\s+(?:-\S+\s+)*)?(\S+)", script)
+    return found[1] if found else ""
 
 
 def place_in_source(project: Project, handler: Handler | None, pattern: str = "") -> Place:

@@ -1,11 +1,10 @@
 """Settings that are valid JSON and the wrong shape, and how much Claude Code drops for it."""
 
 from collections.abc import Iterator, Sequence
-from difflib import get_close_matches
 from typing import Any, NamedTuple
 
-from hookschool.harness import EVENTS
-from hookschool.project.finding import Finding, Place, quote
+from hookschool.knowledge.events import EVENTS, Trait, has
+from hookschool.project.finding import quote
 from hookschool.project.located import Located, objects_in
 
 _NEEDED_FIELD = {
@@ -15,8 +14,6 @@ _NEEDED_FIELD = {
     "prompt": "prompt",
     "agent": "prompt",
 }
-# A bad entry under one of these costs the whole file. Elsewhere it costs only itself.
-_GUARD_EVENTS = ("PreToolUse", "PermissionRequest")
 _HANDLER_TYPES = {"async": bool, "if": str, "args": list}
 _SETTING_TYPES = {"model": str, "disableAllHooks": bool, "permissions": Located}
 _RULE_TYPES = {"allow": list, "ask": list, "deny": list}
@@ -39,12 +36,6 @@ class Flaw(NamedTuple):
     fix: str
     lost: object  # the part that is dropped: the file's own object, a matcher group or a handler
 
-    def finding(self, name: str, top: Located) -> Finding:
-        cost = "the whole file" if self.lost is top else "it"
-        problem = f"{self.problem}, so Claude Code skips {cost}."
-        kind = "hook entry has the wrong shape"
-        return Finding("settings", kind, Place(name, self.line), problem, self.fix)
-
 
 def flaws_in(top: Located, rejections: Sequence[Rejection] = ()) -> Iterator[Flaw]:
     own = list(_known_flaws(top))
@@ -62,7 +53,7 @@ def _lost_to(top: Located, rejection: Rejection) -> object:
         for config in (
             each for group in objects_in(groups) for each in objects_in(group.get("hooks"))
         ):
-            if config == rejection.handler and event not in _GUARD_EVENTS:
+            if config == rejection.handler and not has(event, Trait.STRICT):
                 return config
     return top
 
@@ -74,7 +65,7 @@ def _known_flaws(top: Located) -> Iterator[Flaw]:
     for key in top:
         if key in EVENTS or (key != "hooks" and key.lower() in ("hook", "hooks")):
             problem = f"{quote(key)} does not belong at the top of the file"
-            lost = top if key in _GUARD_EVENTS else top[key]
+            lost = top if has(key, Trait.STRICT) else top[key]
             yield Flaw(top.lines[key], problem, 'Events go inside `"hooks": {...}`.', lost)
     events = top.get("hooks", Located())
     if not isinstance(events, Located):
@@ -82,7 +73,7 @@ def _known_flaws(top: Located) -> Iterator[Flaw]:
         return
     for event in filter(EVENTS.__contains__, events):
         for flaw in _event_flaws(event, events[event], events.lines[event]):
-            yield flaw._replace(lost=top) if event in _GUARD_EVENTS else flaw
+            yield flaw._replace(lost=top) if has(event, Trait.STRICT) else flaw
 
 
 def _event_flaws(event: str, groups: Any, line: int) -> Iterator[Flaw]:
@@ -122,34 +113,3 @@ def _wrong_types(holder: Located, types: dict[str, Any], lost: object) -> Iterat
         if key in holder and not isinstance(holder[key], kind):
             problem = f"`{key}` has the wrong type of value"
             yield Flaw(holder.lines[key], problem, f"Make it {_TYPE_WORDS[kind]}.", lost)
-
-
-def _objects_under(value: Any) -> Iterator[Located]:
-    if isinstance(value, Located):
-        yield value
-        value = list(value.values())
-    for item in value if isinstance(value, list) else ():
-        yield from _objects_under(item)
-
-
-def shape_faults(name: str, top: Located, flaws: Sequence[Flaw]) -> Iterator[Finding]:
-    yield from (flaw.finding(name, top) for flaw in flaws)
-    events = top.get("hooks")
-    for holder in (top, *_objects_under(events)):
-        for key in holder.repeated:
-            if (holder is not top or key == "hooks") and not key.startswith(("_", "/")):
-                problem = f"{quote(key)} appears twice in one object, and only the last one counts."
-                place, fix = Place(name, holder.lines[key]), "Merge the two into one."
-                yield Finding("settings", "key given twice in settings", place, problem, fix)
-    for event, groups in events.items() if isinstance(events, Located) else ():
-        if event not in EVENTS and (objects_in(groups) or isinstance(groups, Located)):
-            yield _unknown_event(event, Place(name, top["hooks"].lines[event]))
-
-
-def _unknown_event(event: str, place: Place) -> Finding:
-    by_lower_case = {known.lower(): known for known in EVENTS}
-    close = get_close_matches(event.lower(), by_lower_case, n=1)
-    guess = f"Did you mean `{by_lower_case[close[0]]}`? " if close else ""
-    problem = f"{quote(event)} is not an event, so Claude Code drops the hooks under it."
-    fix = f"{guess}Event names are case-sensitive."
-    return Finding("settings", "misspelt event name", place, problem, fix)

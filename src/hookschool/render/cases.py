@@ -6,8 +6,7 @@ from textwrap import indent
 from xml.etree import ElementTree
 
 from hookschool.cases import CASE_FILE, Case, Result
-from hookschool.diagnosis import why_off
-from hookschool.project import Handler, Project
+from hookschool.project import Handler, Project, why_off
 from hookschool.render.steps import clip, gist
 from hookschool.render.text import timeline_text
 from hookschool.render.words import visible

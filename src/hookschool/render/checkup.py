@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterator, Sequence
 from textwrap import indent
 
-from hookschool.diagnosis import Finding, why_off
+from hookschool.diagnosis import Finding
 from hookschool.doctor import Checkup, Firing, Probe
 from hookschool.doctor.probe import MODEL_KINDS
 from hookschool.harness import HookRun
-from hookschool.project import Handler, Project
+from hookschool.project import Handler, Project, why_off
 from hookschool.render.steps import clip, ending_of, gist
 from hookschool.render.words import visible
 

@@ -9,7 +9,6 @@ from typing import Any
 
 from hookschool.cases.case import Case
 from hookschool.cases.playing import Play, real_path
-from hookschool.diagnosis import why_off
 from hookschool.harness import (
     Judge,
     Scenario,
@@ -19,7 +18,7 @@ from hookschool.harness import (
     json_object,
 )
 from hookschool.knowledge.secret_values import WITHHELD
-from hookschool.project import Project
+from hookschool.project import Project, why_off
 from hookschool.testing.stand_in import Copy, StandIn
 from hookschool.testing.stand_in.plan import TMP, is_within
 

@@ -1,6 +1,6 @@
 """What the graders of lesson 11 share: a verdict has to come from the right type of handler."""
 
-from hookschool.diagnosis import Expectation, Finding, explain, placed_in_server
+from hookschool.diagnosis import Expectation, explain
 from hookschool.grading.credit import worth
 from hookschool.grading.failure import Why, expect, expect_each, fail
 from hookschool.grading.guards import (
@@ -15,11 +15,6 @@ from hookschool.project import quote
 
 def _asked(kind: str, call: ToolCall) -> list[HookRun]:
     return [hook for hook in call.hooks_on("PreToolUse") if hook.kind == kind]
-
-
-def _placed(run: Run, hooks: list[HookRun], findings: list[Finding]) -> list[Finding]:
-    """With several handlers, there is no telling which server a finding is about."""
-    return placed_in_server(run, hooks[0], findings) if len(hooks) == 1 else findings
 
 
 def _is_singled_out(kind: str, run: Run, call: ToolCall) -> bool:
@@ -59,7 +54,7 @@ def expect_denied_by(kind: str, run: Run, *steps: Call) -> None:
         call = played(run, step)
         hooks = _asked(kind, call)
         if call.ran and hooks:
-            why_not = _placed(run, hooks, explain(Expectation.to_block(call), run))
+            why_not = explain(Expectation.to_block(call), run)
             # A little for the wiring, and more if only the form of the refusal is wrong.
             with worth(0.5 if _is_singled_out(kind, run, call) else 0.1):
                 fail(f"{quote(call.label)} went ahead.", why_not)
@@ -68,14 +63,12 @@ def expect_denied_by(kind: str, run: Run, *steps: Call) -> None:
         denied = any(hook.refused for hook in hooks)
         why = f'It takes a `"deny"` from a `PreToolUse` handler whose `type` is `{kind}`.'
         with worth(0.5 if hooks and _is_singled_out(kind, run, call) else 0):
-            expect(
-                denied, what, _placed(run, hooks, explain(Expectation.to_work(*hooks), run)) or why
-            )
+            expect(denied, what, explain(Expectation.to_work(*hooks), run) or why)
         with worth(0.75):
             expect(
                 call.reason,
                 f"{quote(call.label)} was stopped, but no reason of yours reached the model.",
-                _placed(run, hooks, explain(Expectation.to_give_a_reason(call), run)),
+                explain(Expectation.to_give_a_reason(call), run),
             )
 
     expect_each(steps, check)
@@ -86,15 +79,14 @@ def expect_allowed_cleanly(kind: str, run: Run, *steps: Call) -> str | None:
 
     def check(step: Call) -> None:
         call = played(run, step)
-        hooks = _asked(kind, call)
         if not call.ran:
             what = f"{quote(call.label)} should run, and it was stopped."
-            fail(what, _placed(run, hooks, explain(Expectation.to_allow(call), run)))
+            fail(what, explain(Expectation.to_allow(call), run))
         expect_allowed(run, step)
         if broken := [hook for hook in call.hooks_on("PreToolUse") if hook.outcome != "success"]:
             what = f"{quote(call.label)} ran, but only because the handler failed."
             with worth(0.5):
-                fail(what, _placed(run, hooks, explain(Expectation.to_work(*broken), run)))
+                fail(what, explain(Expectation.to_work(*broken), run))
 
     expect_each(steps, check)
     return note_on_approvals(run, *steps)

@@ -34,6 +34,11 @@ _IGNORED = re.compile(r"Hook JSON output had unrecognized keys \(ignored\): (.*?
 _UNSUPPORTED = re.compile(r"Hook failed to run \((.*?)\): ((prompt|agent)-type hooks are not .*)")
 _NOT_STARTED = re.compile(r"Hook failed to run \((.*?)\): .*? Command: (.*)", re.DOTALL)
 _UNSTREAMED_ERROR = re.compile(r"([A-Z]\w+(?::.*?)?) \[(.*?)\] failed to run: (.*)", re.DOTALL)
+_BLOCKED = re.compile(
+    r"(?s)Compaction blocked by (PreCompact) hook: (.*)|(ConfigChange) hook block"
+)
+_WRONG_SHAPE = re.compile(r"PostToolUse hook returned updatedToolOutput that does not match [^:]*")
+_REPLACED = re.compile(r"Hook PostToolUse \((.*)\) replaced tool output", re.DOTALL)
 _INVALID_MATCHER = "Invalid regex pattern in hook matcher: "
 _SERVER = re.compile(r'MCP server "(.+?)": (Starting conn|Successfully conn|Connection fail)')
 _PLUGIN = re.compile(r"Failed to load (?:hooks for|session plugin from) .*?: (.*?)(?: — |\n|$)")
@@ -96,6 +101,7 @@ class Unstreamed:
     status: int | None  # None if it was cancelled
     kind: str = "command"
     error: str = ""  # why Claude Code did not start it, or rejected its JSON
+    blocked: bool = False  # by its JSON
 
 
 @dataclass
@@ -106,6 +112,7 @@ class DebugLog:
     silent_servers: set[str] = field(default_factory=set)  # greeted, and yet to answer
     plugin_errors: list[str] = field(default_factory=list)
     invalid_matchers: set[str] = field(default_factory=set)
+    wrong_shapes: dict[str, str] = field(default_factory=dict)  # for each command, the complaint
     about_hooks: list[str] = field(default_factory=list)  # without the observer's entries
 
 
@@ -121,6 +128,7 @@ def read_debug_log(text: str) -> DebugLog:
     log = DebugLog(about_hooks=list(_about_hooks([entry for _, entry in entries])))
     for name, step in _steps(entries):
         log.steps.setdefault(name, []).append(step)
+    replacer = ""
     for at, entry in entries:
         if found := _HTTP.match(entry):
             log.remote_calls.append(RemoteCall(at, "http", found[1]))
@@ -133,6 +141,12 @@ def read_debug_log(text: str) -> DebugLog:
             log.unstreamed.append(Unstreamed(at, found[1], "", 1, found[3], found[2]))
         elif not _ABOUT_A_HOOK.match(entry) and (found := _UNSTREAMED_ERROR.match(entry)):
             _add_error(log.unstreamed, Unstreamed(at, found[1], found[2], 1, error=found[3]))
+        elif found := _BLOCKED.match(entry):
+            _add_block(log.unstreamed, found[1] or found[3], found[2])
+        elif found := _REPLACED.match(entry):
+            replacer = found[1]
+        elif found := _WRONG_SHAPE.match(entry):
+            log.wrong_shapes[replacer] = found[0]
         elif entry.startswith(_INVALID_MATCHER):
             log.invalid_matchers.add(entry.removeprefix(_INVALID_MATCHER))
         elif found := _SERVER.match(entry):
@@ -143,6 +157,16 @@ def read_debug_log(text: str) -> DebugLog:
         elif not _ABOUT_A_HOOK.match(entry) and (found := _PLUGIN.search(entry)):
             log.plugin_errors.append(found[1])
     return log
+
+
+def _add_block(hooks: list[Unstreamed], event: str, reasons: str | None) -> None:
+    """Each reason starts with its command. Without any, it may be any of the event's last hooks."""
+    latest = {hook.command: at for at, hook in enumerate(hooks) if hook.name.startswith(event)}
+    if reasons is None and any(hooks[at].status == 2 for at in latest.values()):
+        return
+    for command, at in latest.items():
+        if hooks[at].status == 0 and (reasons is None or f"[{command}]" in reasons):
+            hooks[at] = replace(hooks[at], blocked=True)
 
 
 def _add_error(hooks: list[Unstreamed], failed: Unstreamed) -> None:

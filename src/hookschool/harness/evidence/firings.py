@@ -81,6 +81,7 @@ class Firing:
             output_known=answer.get("output_known", True),
             rejected=handler.rejected or (code == 0 and outcome == "error"),
             ignored=handler.ignored,
+            blocked_unseen=answer.get("blocked", False),
         )
         if run.kind == "command":
             return run

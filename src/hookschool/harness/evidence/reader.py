@@ -7,6 +7,7 @@ from types import MappingProxyType
 
 from hookschool.harness.errors import HarnessError
 from hookschool.harness.evidence import claims, doubts, trouble
+from hookschool.harness.evidence.complaints import with_complaints
 from hookschool.harness.evidence.debug_log import read_debug_log
 from hookschool.harness.evidence.firings import Firing, Identifier
 from hookschool.harness.evidence.raw import Evidence, Message, Request, Snapshot
@@ -36,11 +37,12 @@ def read_evidence(evidence: Evidence, given: Files, scenario: Scenario) -> Run:
     states = states_of(evidence["snapshots"])
     errors = stream.answers.get("get_settings", {}).get("errors", [])
     refusals = evidence.get("refusals", [])
+    timeline = _timeline(stream, firings, evidence, states, scenario.script)
     run = Run(
         scenario=scenario,
         given=MappingProxyType(given),
         files=states[-1],
-        timeline=_timeline(stream, firings, evidence, states, scenario.script),
+        timeline=with_complaints(timeline, debug_log.wrong_shapes),
         requests=tuple(map(_request, evidence["requests"])),
         loaded=_loaded(stream.answers.get("get_hooks_listing")),
         settings_errors=tuple(

@@ -50,6 +50,7 @@ def _logged(debug_log: DebugLog, evidence: Evidence) -> Iterator[Message]:
             "stderr": hook.error,
             "outcome": "cancelled" if hook.status is None else outcome,
             "output_known": False,
+            "blocked": hook.blocked,
             **_output_of(hook, evidence.get("printed", [])),
         }
         times_seen[hook.name, hook.command] += 1

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from hookschool.diagnosis.events import PLAIN_TEXT_IS_CONTEXT
 from hookschool.harness import HookRun, Run
+from hookschool.knowledge.events import Trait, has
 
 Audience = Literal["model", "user", "nobody"]
 
@@ -20,7 +20,6 @@ _NOT_WORDS = (
 _FOR_THE_MODEL = ("additionalContext", "reason", "permissionDecisionReason", "message")
 _FOR_THE_USER = ("systemMessage", "terminalSequence", "displayContent", "sessionTitle")
 _REPLACES_A_RESULT = ("updatedToolOutput", "updatedMCPToolOutput")
-_UNHEEDED_EXIT_2 = ("PermissionRequest", "PermissionDenied", "Notification", "StopFailure")
 _OPENING = 200  # characters that even a shortened text keeps
 
 
@@ -78,7 +77,8 @@ def _may_reach_the_model(hook: HookRun, channel: str) -> bool:
         return False
     if channel == "stdout":
         # What `/compact` prints, its hooks' output included, stays in the conversation.
-        return hook.event in (*PLAIN_TEXT_IS_CONTEXT, "PostCompact") and hook.exit_code == 0
+        is_context = has(hook.event, Trait.PLAIN_TEXT) or hook.event == "PostCompact"
+        return is_context and hook.exit_code == 0
     if channel == "stderr":
         return hook.exit_code == 2
     if hook.background or set(keys) & set(_REPLACES_A_RESULT):
@@ -93,7 +93,7 @@ def _is_shown(hook: HookRun, channel: str) -> bool:
         return False
     if channel == "stderr":
         if hook.exit_code == 2:
-            return hook.event not in _UNHEEDED_EXIT_2
+            return not has(hook.event, Trait.DEAF_TO_EXIT_2)
         return hook.outcome == "error"
     if key == "stopReason":
         return hook.answer.get("continue") is False

@@ -1,1 +1,0 @@
-"""Faults that a project's files show."""
