@@ -14,7 +14,6 @@ from own_course import release, sources
 
 from hookschool.classroom.intake.members import Member, unpack
 from hookschool.classroom.intake.submission import read_submission
-from hookschool.course.editions import is_untouched
 from hookschool.harness import overlay, read_tree
 from hookschool.notebook.kernel import REPORT_TYPE
 from hookschool.workspace import (
@@ -88,9 +87,9 @@ def test_an_old_starter_is_untouched_and_an_answer_is_not(old, tmp_path):
     options = {"lesson": "03_blocking", "exercise": "no_dist_writes"}
     (entry,) = release(tmp_path / "course", {"new": "new"}, ["# New"], **options).entries
     files = read_tree(old.root / entry.folder)
-    assert is_untouched(entry, files)
-    assert not is_untouched(entry, overlay(files, {".claude/settings.json": "{}"}))
-    assert not is_untouched(entry, overlay(files, {".claude/settings.json": None}))
+    assert entry.is_untouched(files)
+    assert not entry.is_untouched(overlay(files, {".claude/settings.json": "{}"}))
+    assert not entry.is_untouched(overlay(files, {".claude/settings.json": None}))
 
 
 def test_what_a_stopped_init_cut_off_is_mended(old):

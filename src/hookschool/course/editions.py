@@ -4,14 +4,10 @@ import hashlib
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from hookschool.course.errors import CourseError
 from hookschool.harness import File, Files
 from hookschool.manifests import Damaged, Newer, read_stored
-
-if TYPE_CHECKING:
-    from hookschool.course.entry import Entry
 
 RELEASED = "released.json"  # in lessons/, if the course keeps one
 FORMAT_VERSION = 1
@@ -39,18 +35,6 @@ def file_digest(file: File) -> str:
 
 def starter_edition(files: Files) -> StarterEdition:
     return {name: file_digest(file) for name, file in files.items()}
-
-
-def is_untouched(entry: "Entry", files: Files) -> bool:
-    """Whether these files hold no work: there are none, or they are some release's starter."""
-    if not files or files == entry.starter:
-        return True
-    return starter_edition(files) in released_starters(entry) and files != entry.solved
-
-
-def released_starters(entry: "Entry") -> list[StarterEdition]:
-    """Oldest first."""
-    return list(read_released(entry.starter_path.parents[1]).starters.get(entry.id, []))
 
 
 def released_notebooks(lessons: Path, name: str) -> list[NotebookEdition]:

@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from hookschool import grading
-from hookschool.course.editions import is_untouched
+from hookschool.course.editions import StarterEdition, read_released, starter_edition
 from hookschool.course.grader_file import load_exercise, load_hidden
 from hookschool.course.run_bits import course_files
 from hookschool.grading import judging
@@ -92,10 +92,21 @@ class Entry:
             unseen = judging.untouched(self.id, exercise)
         return judging.with_hidden(shown, unseen, self.hidden.worth)
 
+    @property
+    def released_starters(self) -> list[StarterEdition]:
+        """Oldest first."""
+        return list(read_released(self.starter_path.parents[1]).starters.get(self.id, []))
+
+    def is_untouched(self, files: Files) -> bool:
+        """Whether these files hold no work: there are none, or they are some release's starter."""
+        if not files or files == self.starter:
+            return True
+        return starter_edition(files) in self.released_starters and files != self.solved
+
     def grade_shown(
         self, files: Files, runner: Runner, *, run_starter: bool = False
     ) -> grading.Report:
         """By the criteria that a learner is given."""
-        if not files or (is_untouched(self, files) and not run_starter):
+        if not files or (self.is_untouched(files) and not run_starter):
             return judging.untouched(self.id, self.exercise)
         return judging.grade(self.id, self.exercise, files, self.starter, runner)

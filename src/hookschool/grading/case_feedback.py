@@ -8,7 +8,7 @@ from hookschool.cases.causes import expectation_behind
 from hookschool.cases.expectations import Problem
 from hookschool.cases.for_real import Played
 from hookschool.cases.outcome import Observed
-from hookschool.diagnosis import Expectation, explain, placed_in_server
+from hookschool.diagnosis import Expectation, explain
 from hookschool.grading.failure import Failure, Why
 from hookschool.grading.guards import named, not_allowed, not_blocked, without_reason
 from hookschool.grading.topics.handlers import why_not_asked
@@ -30,9 +30,6 @@ def failure_of(played: Played, problems: Sequence[Problem], unknown: str | None)
     project = Project.of(run)
     problem = min(problems, key=_rank)
     what, why = _described(problem, seen, run, project)
-    servers = [hook for hook in seen.own_hooks if hook.kind in ("http", "mcp_tool")]
-    if len(servers) == 1 and not isinstance(why, str):
-        why = placed_in_server(run, servers[0], why)
     case = seen.play.case
     if any(each.kind == "not_printed" for each in problems) and case.advice_on("not_printed"):
         return Failure(what, case.advice_on("not_printed"))  # its author knows this very message

@@ -15,9 +15,10 @@ from hookschool.workspace.errors import WorkspaceError
 from hookschool.workspace.marker import MARKER, remembered_course
 from hookschool.workspace.variants import with_practice
 
-__all__ = ["DEFAULT_NAME", "MARKER", "Workspace", "WorkspaceError"]
+__all__ = ["DEFAULT_NAME", "MARKER", "MEMBERSHIP", "Workspace", "WorkspaceError"]
 
 DEFAULT_NAME = "hookschool-work"
+MEMBERSHIP = ".hookschool/board/membership.json"  # there only once a board has been joined
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,6 @@ from hookschool.course.editions import (
     NotebookEdition,
     StarterEdition,
     released_notebooks,
-    released_starters,
     starter_edition,
 )
 from hookschool.harness import Files
@@ -35,7 +34,7 @@ def starters(workspace: Workspace, entry: Entry) -> list[StarterEdition]:
 
     Earlier ones are forgotten: the answer to a later starter may be just what an earlier one held.
     """
-    return recorded(workspace, entry.id) or released_starters(entry)[:1]
+    return recorded(workspace, entry.id) or entry.released_starters[:1]
 
 
 def notebooks(workspace: Workspace, name: str) -> list[NotebookEdition]:

@@ -6,10 +6,9 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
-from hookschool.workspace.folder import Workspace
+from hookschool.workspace.folder import MEMBERSHIP, Workspace
 
 JOURNAL = ".hookschool/journal.jsonl"
-MEMBERSHIP = ".hookschool/board/membership.json"  # there only once a board has been joined
 FORMAT_VERSION = 1
 
 

@@ -13,7 +13,7 @@ from typing import Literal
 
 from hookschool.harness import locked, write_whole
 from hookschool.workspace.errors import WorkspaceError
-from hookschool.workspace.journal import MEMBERSHIP
+from hookschool.workspace.folder import MEMBERSHIP
 
 FORMAT_VERSION = 1
 

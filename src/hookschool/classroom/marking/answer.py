@@ -5,7 +5,6 @@ from typing import Self
 
 from hookschool.classroom.intake.submission import Submission
 from hookschool.course import Entry, Homework
-from hookschool.course.editions import is_untouched
 from hookschool.grading import Report
 from hookschool.harness import Files, Runner
 from hookschool.workspace.checking import past_the_limits
@@ -30,7 +29,7 @@ class Answer:
 
     @property
     def needs_a_run(self) -> bool:
-        return self.refusal is None and not is_untouched(self.entry, self.files)
+        return self.refusal is None and not self.entry.is_untouched(self.files)
 
     def shown_report(self, runner: Runner) -> Report:
         """By the criteria that the student was given."""

@@ -278,6 +278,8 @@ def syntax_error(listed: Listed) -> Iterator[Fault]:
             fix = "It exits 1 every time, which Claude Code reports and then ignores."
             if language.endswith("sh"):
                 fix = "A shell that cannot read its script exits 2, which looks like a block."
+            if language.endswith("sh") and isinstance(listed, Fired):
+                fix = "A shell that cannot read its script exits 2, whatever the call was."
             place = Place(name, error[0]) if name else listed.handler.place()
             yield Fault(place, f"The hook has a syntax error: {quote(error[1])}.", fix)
 
