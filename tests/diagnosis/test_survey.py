@@ -146,7 +146,7 @@ def test_an_unquoted_plugin_root_is_a_fault_under_a_space_and_a_warning_elsewher
 
 
 def test_deeply_nested_shell_is_read():
-    nested = "\n".join(["(" * 500] * 10 + ["jq .a"] + [")" * 500] * 10)
+    nested = "\n".join(["{ " * 500] * 10 + ["jq .a"] + ["} " * 500] * 10)
     assert [read.path for read in reads_in(nested)] == [("a",)]
 
 

@@ -102,7 +102,7 @@ class Fired(Listed):
         if self.hook.kind == "mcp_tool":
             starts = run.given[".mcp.json"].text if ".mcp.json" in run.given else ""
         named = {word for word in re.findall(r"\w[\w./-]*", starts) if word in run.given}
-        return Place(named.pop()) if len(named) == 1 else self.handler.place()
+        return Place(named.pop()) if len(named) == 1 else self.handler.place("url")
 
     @cached_property
     def _calls_seen(self) -> list[ToolCall]:

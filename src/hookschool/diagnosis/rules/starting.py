@@ -32,6 +32,7 @@ from hookschool.project.scripts import (
 from hookschool.project.shell import functions_in
 from hookschool.project.variables import unset_in, where_set
 
+_CANNOT_PARSE = r"(?i)syntax ?error|unexpected|(Indentation|Tab)Error|(\[\[|source): not found"
 _SH = "#!/bin/sh\n"
 _FROM_THE_ROOT = 'Start the path with `\\"$CLAUDE_PROJECT_DIR\\"/`.'
 USE_BASH = "Start it with `#!/usr/bin/env bash`, and do not put `sh` before it."
@@ -249,7 +250,9 @@ def no_shebang(listed: Listed) -> Iterator[Fault]:
 def _sources(listed: Listed) -> Iterator[tuple[str | None, str, str]]:
     """The command line and then the script, each with its name and its language."""
     project, handler = listed.project, listed.handler
-    if _ran_cleanly(listed) or not listed.is_a_command or "powershell" in handler.config.values():
+    if not listed.is_a_command or handler.config.get("shell") == "powershell":
+        return
+    if isinstance(listed, Fired) and not re.search(_CANNOT_PARSE, listed.hook.stderr):
         return
     if handler.words is None:
         yield None, handler.command, "sh"
