@@ -209,7 +209,7 @@ UNENDED = "line 2: syntax error: unexpected end of file"
         (LINTS, f"/sandbox/project/{SCRIPT}: {UNENDED}", True),
         ("sh -n build.sh", "build.sh: 2: Syntax error: end of file unexpected", False),
         ("jq -r .tool_input.command | bash -n || exit 2", f"bash: {UNENDED}", False),
-        ('subprocess.run(["bash", "-n", "-c", line])', f"bash: -c: {UNENDED}", False),
+        ('bash -n -c "$line" || exit 2', f"bash: -c: {UNENDED}", False),
         ("./run-tests.sh >&2 || exit 2", f"./run-tests.sh: {UNENDED}", False),
         ("make test >&2 || exit 2", "scripts/a.sh: 3: cannot open data: No such file", False),
         ("exec tools/check.sh", f"tools/check.sh: {UNENDED}", True),

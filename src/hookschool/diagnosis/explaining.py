@@ -10,7 +10,7 @@ from hookschool.diagnosis.rule import ANY_RUN, Fault, Question, Rule, Scope, Sta
 from hookschool.diagnosis.rules import RULES
 from hookschool.diagnosis.scene import Fired, Listed, Scene
 from hookschool.harness import Run
-from hookschool.project import Project, crash_behind_block, why_off
+from hookschool.project import Project, crash_behind_block, quote, why_off
 from hookschool.project.finding import Boundary, Finding
 
 _Subjects = Mapping[Scope, Sequence[object]]
@@ -58,7 +58,7 @@ def _faults(question: Question, subjects: _Subjects) -> Iterator[tuple[Rule, Fau
                 if id(subject) in explained or not _applies(rule, stage, question, subject):
                     continue
                 for fault in rule.find(subject):
-                    yield rule, _with_any_crash(fault, stage, subject)
+                    yield rule, _with_any_crash(fault, rule, stage, subject)
                     is_any_found = True
                     at_fault |= {id(subject)} if isinstance(subject, Listed) else set()
             explained |= at_fault if stage in _ONE_FAULT_EACH else set()
@@ -73,12 +73,16 @@ def _applies(rule: Rule, stage: Stage, question: Question, subject: object) -> b
     return rule.stage is stage and question in rule.questions
 
 
-def _with_any_crash(fault: Fault, stage: Stage, subject: object) -> Fault:
+def _with_any_crash(fault: Fault, rule: Rule, stage: Stage, subject: object) -> Fault:
     if stage > Stage.BROKE or not isinstance(subject, Fired):
         return fault
-    if not crash_behind_block(subject.project, subject.hook):
-        return fault
-    return fault._replace(problem=f"{_ONLY_LOOKS_LIKE_A_BLOCK} {fault.problem}")
+    if crash_behind_block(subject.project, subject.hook):
+        return fault._replace(problem=f"{_ONLY_LOOKS_LIKE_A_BLOCK} {fault.problem}")
+    if stage is not rule.stage:  # a suspect, which the error has confirmed
+        lines = subject.hook.stderr.splitlines()
+        error = [line for line in lines if re.search(rule.shows_as, line)][-1]
+        return fault._replace(problem=f"It failed with {quote(error)}. {fault.problem}")
+    return fault
 
 
 def _finding(rule: Rule, fault: Fault) -> Finding:

@@ -167,7 +167,7 @@ def status_of_the_last_test(fired: Fired) -> Iterator[Fault]:
     last_line, hook = fired.code.strip().rpartition("\n")[2], fired.hook
     is_a_test = "&&" in last_line and "||" not in last_line
     if is_a_test and hook.exit_code == 1 and not hook.stderr.strip() and _is_by_accident(fired):
-        problem, fix = _about_the_exit_code(hook)
+        problem, fix = _about_the_exit_code(fired)
         fix += (
             " A script exits with the status of the last command that it ran, and a test that "
             "does not match has status 1. Put the test in an `if`."
@@ -180,7 +180,7 @@ def status_of_the_last_test(fired: Fired) -> Iterator[Fault]:
 )
 def set_e(fired: Fired) -> Iterator[Fault]:
     if re.search(r"(?m)^\s*set -\w*e", fired.code) and _is_by_accident(fired):
-        problem, fix = _about_the_exit_code(fired.hook)
+        problem, fix = _about_the_exit_code(fired)
         problem += (
             " `set -e` ends a script at the first command that fails, even a `grep` with no match."
         )
@@ -195,7 +195,7 @@ def set_e(fired: Fired) -> Iterator[Fault]:
 def wrong_exit_code(fired: Fired) -> Iterator[Fault]:
     if _has_a_wrong_code(fired.hook):
         pattern = "" if _names_a_line(fired.hook) else _exit_with(fired.hook)
-        yield Fault(fired.place(pattern), *_about_the_exit_code(fired.hook))
+        yield Fault(fired.place(pattern), *_about_the_exit_code(fired))
 
 
 def _has_a_wrong_code(hook: HookRun) -> bool:
@@ -218,12 +218,15 @@ def _exit_with(hook: HookRun) -> str:
     return rf"exit\W{{0,2}}{hook.exit_code}\b"
 
 
-def _about_the_exit_code(hook: HookRun) -> tuple[str, str]:
+def _about_the_exit_code(fired: Fired) -> tuple[str, str]:
+    hook = fired.hook
+    # Most hooks on `PreCompact` save something, and have no wish to block.
+    may_be_a_guard = hook.event != "PreCompact" or fired.scene.wanted in GUARDS
     said = f", said {quote(hook.stderr)}" if hook.stderr.strip() else ""
     fix = 'Claude Code takes that to mean "the hook broke", and carries on.'
     if hook.event == "WorktreeCreate":
         fix = "Claude Code then makes no worktree."
-    elif has(hook.event, Trait.BLOCKS):
+    elif has(hook.event, Trait.BLOCKS) and may_be_a_guard:
         broke = f'{hook.exit_code} means "the hook broke"'
         fix = f"Only exit 2 blocks; {broke}, and Claude Code carries on."
     elif hook.event.startswith("PostToolUse") and (hook.stderr or hook.stdout).strip():

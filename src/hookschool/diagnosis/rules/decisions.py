@@ -281,6 +281,8 @@ def permission_rule(scene: Scene) -> Iterator[Fault]:
         place = place_in_text(name, project.files[name].text, re.escape(f'"{rule}"'))
         does = "wins over the hook's `allow`" if is_overruled else "seems to decide this call"
         problem = f"The rule {quote(rule)} in `permissions.{kind}` {does}."
+        if scene.wanted in ("allow", "reason"):
+            problem = f"No hook refused it. {problem}"
         yield Fault(place, problem, "Narrow that rule, or remove it.")
         return
     if scene.wanted in ("allow", "reason") and not call.ran:
