@@ -93,6 +93,8 @@ def on_another_event(scene: Scene) -> Iterator[Fault]:
             problem = f"There is a hook on `{handler.event}`, but none on `{first}`."
             if any(each.event == first for each in scene.project.handlers):
                 problem = f"This hook is on `{handler.event}`, and the event was `{first}`."
+            elif scene.wanted == "fire":
+                reason = None  # which event it takes is known, so only the hook is missing
             fix = reason or "Each event has its own list of hooks."
             yield Fault(_place_of(handler), problem, fix)
 
