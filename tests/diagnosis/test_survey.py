@@ -197,7 +197,7 @@ def test_programs_and_scripts_are_found_as_the_hook_finds_them(opened, tmp_path)
     assert survey(opened({**files, f"shop/{SETTINGS}": settings}, ask=False)) == []
 
 
-def test_claude_code_itself_judges_values_and_matchers(opened):
+def test_values_and_matchers_are_judged_as_claude_code_does(opened):
     no_server = {"hooks": {"Stop": [{"hooks": [{"type": "mcp_tool", "tool": "check"}]}]}}
     matchers = ("(?i)bash", "Bash(", "(?<name>Bash)", "(?P<name>Bash)")
     shared = [no_server, *(hook_settings("PreToolUse", ":", matcher=each) for each in matchers)]

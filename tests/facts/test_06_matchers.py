@@ -2,13 +2,14 @@
 
 import json
 import runpy
+from functools import reduce
 
 import pytest
 
-from hookschool.harness import Call, Say, bash, hook_settings, run, subagent
+from hookschool.harness import Call, Say, bash, combine, hook_settings, run, subagent
 from hookschool.knowledge.events import EVENTS
 from hookschool.notebook.events import all_events, captured_payloads
-from hookschool.project.matching import covers
+from hookschool.project.matching import covers, is_invalid
 from support import REPO, SETTINGS, grader_names, guard, play
 
 EVERYTHING_REFUSED, TRIALS = grader_names("can_it_block", "EVERYTHING_REFUSED", "TRIALS")
@@ -84,3 +85,11 @@ def test_the_diagnosis_reads_matchers_as_claude_code_does(matchers):
         fired = {matchers[int(hook.stdout)] for hook in call.hooks}
         assert fired == {matcher for matcher in matchers if covers(matcher, call.tool)}
     assert "Edit*" in {matchers[int(hook.stdout)] for hook in made.calls[1].hooks}
+
+
+def test_the_engine_for_matchers_rejects_what_claude_code_does():
+    tried = ["(?i)a", "(?i:a)", "(?P<n>a)", "(?<n>a)", "(?<!a)b", "a(", "*a", "a{", "a{2,1}", "a]"]
+    tried += ["[b-a]", r"\p{L}", "a++", r"\Aa\Z", "(?>a)", "a\\", "[^]", "(?#note)a"]
+    groups = [hook_settings("SessionStart", ":", matcher=each) for each in tried]
+    run = play({SETTINGS: reduce(combine, groups)}, Say("Done."))
+    assert run.invalid_matchers == set(filter(is_invalid, tried))

@@ -29,6 +29,11 @@ def is_a_pattern(matcher: str) -> bool:
     return _compiled(matcher) is not None
 
 
+def is_invalid(matcher: str) -> bool:
+    """Whether it is meant as a regular expression, and is none."""
+    return not (matcher in ("", "*") or names_in(matcher) or is_a_pattern(matcher))
+
+
 @lru_cache(maxsize=256)
 def _compiled(matcher: str) -> "Regex | None":
     import regress  # most matchers are plain names, and need no engine

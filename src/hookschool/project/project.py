@@ -11,7 +11,7 @@ from hookschool.project.extensions import Extensions, find_extensions
 from hookschool.project.handler import Document, Handler, Plugin, Source, handlers_in
 from hookschool.project.layout import Layout
 from hookschool.project.located import Located, parse_located
-from hookschool.project.matching import covers, is_a_pattern, names_in
+from hookschool.project.matching import covers
 from hookschool.project.shape import Flaw, Rejection, flaws_in
 
 _PLUGIN_ROOT = r"\$\{CLAUDE_PLUGIN_ROOT\}|\$CLAUDE_PLUGIN_ROOT\b"
@@ -23,8 +23,7 @@ class Rulings:
     """What Claude Code itself said of the project's files."""
 
     rejections: tuple[tuple[str, Rejection], ...] = ()  # each with its file
-    invalid_matchers: frozenset[str] | None = None  # None if it was not asked
-    unasked: str = ""  # why it could not be
+    unasked: str = ""  # why it could not be asked
 
 
 @dataclass(frozen=True)
@@ -78,12 +77,6 @@ class Project(Layout):
         """The variables that the settings give to every hook."""
         blocks = (top.get("env") for top in self.settings.values())
         return {k: str(v) for env in blocks if isinstance(env, Located) for k, v in env.items()}
-
-    def is_invalid(self, matcher: str) -> bool:
-        """Whether it is meant as a regular expression, and is none in JavaScript."""
-        if self.rulings.invalid_matchers is not None:
-            return matcher in self.rulings.invalid_matchers
-        return not (matcher in ("", "*") or names_in(matcher) or is_a_pattern(matcher))
 
     def handler_of(self, hook: HookRun) -> Handler | None:
         candidates = [handler for handler in self.handlers if handler.event == hook.event]

@@ -1,4 +1,4 @@
-"""Ask Claude Code what it makes of a project's settings, handlers and matchers.
+"""Ask Claude Code what it makes of a project's settings and handlers.
 
 None of the project's code runs. No script is copied, and each settings file is given one wrong
 value: Claude Code then applies nothing of it, and still reports its other errors.
@@ -15,7 +15,6 @@ from hookschool.harness import HarnessError, Run, Say, Scenario
 from hookschool.project.handler import Handler
 from hookschool.project.layout import LOCAL, SHARED
 from hookschool.project.located import line_of
-from hookschool.project.matching import names_in
 from hookschool.project.project import Project, Rulings
 from hookschool.project.shape import Rejection
 
@@ -29,20 +28,15 @@ _PLAIN_FIELDS = {"type", "command", "timeout", "async", "if"}
 
 def with_rulings(project: Project) -> Project:
     names = [name for name in project.settings if name not in project.managed]
-    patterns = {each.matcher for each in project.handlers if not names_in(each.matcher)} - {"", "*"}
     unusual = [each for each in project.handlers if each.config.keys() - _PLAIN_FIELDS]
-    if not (
-        patterns or unusual or any(project.settings[n].keys() - _PLAIN_SETTINGS for n in names)
-    ):
+    if not (unusual or any(project.settings[n].keys() - _PLAIN_SETTINGS for n in names)):
         return project
     files: dict[str, Any] = {slot: dict(_SPOILER) for slot in _SLOTS}
     for slot, name in zip(_SLOTS, names, strict=False):
         files[slot] = {**project.settings[name], "hooks": {}, **_SPOILER}
     # Errors in a handler are reported only under an event that guards calls.
     files[_SLOTS[0]]["hooks"] = {"PreToolUse": [{"hooks": [each.config]} for each in unusual]}
-    idle = [{"type": "command", "command": ":"}]
-    tried = {"hooks": {"SessionStart": [{"matcher": each, "hooks": idle} for each in patterns]}}
-    scenario = Scenario([Say("Done.")], start_in="pkg", settings=tried, observe=())
+    scenario = Scenario([Say("Done.")], start_in="pkg", observe=())
     try:
         run = harness.run({slot: json.dumps(top) for slot, top in files.items()}, scenario)
     except HarnessError as error:
@@ -50,7 +44,7 @@ def with_rulings(project: Project) -> Project:
     if run.trouble:
         return replace(project, rulings=Rulings(unasked=run.trouble))
     rejections = tuple(_rejections(project, run, names, unusual))
-    return replace(project, rulings=Rulings(rejections, run.invalid_matchers))
+    return replace(project, rulings=Rulings(rejections))
 
 
 def _rejections(

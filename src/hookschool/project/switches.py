@@ -3,7 +3,7 @@
 from hookschool.knowledge.events import EVENTS, Trait, has
 from hookschool.project.handler import Handler, Source
 from hookschool.project.layout import SHARED
-from hookschool.project.matching import is_several_rules
+from hookschool.project.matching import is_invalid, is_several_rules
 from hookschool.project.project import Project
 
 
@@ -22,7 +22,7 @@ def why_off(project: Project, handler: Handler) -> str | None:
         return "`if` works on tool events only"
     if is_several_rules(str(handler.config.get("if"))):
         return "its `if` holds several rules"
-    if project.is_invalid(handler.matcher) and not has(handler.event, Trait.NO_MATCHER):
+    if is_invalid(handler.matcher) and not has(handler.event, Trait.NO_MATCHER):
         return "its matcher is not valid"
     if lacks_a_model(handler):
         return "no model can be asked on this event"

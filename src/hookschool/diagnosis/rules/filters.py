@@ -17,7 +17,13 @@ from hookschool.diagnosis.scene import Fired, Idle, Listed
 from hookschool.harness import EVERYDAY_TOOLS
 from hookschool.knowledge.events import TOOL_EVENTS, Trait, facts_of, has
 from hookschool.project import Handler, Project, covers, quote, why_off
-from hookschool.project.matching import is_a_pattern, is_a_rule, is_several_rules, names_in
+from hookschool.project.matching import (
+    is_a_pattern,
+    is_a_rule,
+    is_invalid,
+    is_several_rules,
+    names_in,
+)
 
 _NEVER_FIRED = "matcher never fired"
 _NO_MATCH = "`if` rule does not match"
@@ -56,7 +62,7 @@ def dead_rule(project: Project) -> Iterator[Fault]:
 def dead_matcher(project: Project) -> Iterator[Fault]:
     for handler in project.handlers:
         subjects = facts_of(handler.event).subjects
-        if project.is_invalid(handler.matcher) and not has(handler.event, Trait.NO_MATCHER):
+        if is_invalid(handler.matcher) and not has(handler.event, Trait.NO_MATCHER):
             yield _invalid_matcher(handler)
         elif handler.event in TOOL_EVENTS:
             yield from _dead_tool_matcher(handler)
@@ -88,7 +94,7 @@ def not_active(idle: Idle) -> Iterator[Fault]:
 
 @idle_rule(_NEVER_FIRED, "match", Stage.IDLE, Example("exit 2", entry={"matcher": "Write"}))
 def matcher_missed(idle: Idle) -> Iterator[Fault]:
-    if idle.handler.matcher in idle.scene.run.invalid_matchers:
+    if is_invalid(idle.handler.matcher):
         yield _invalid_matcher(idle.handler)
     elif not covers(idle.handler.matcher, idle.subject):
         yield _matcher_missed(idle.handler, idle.subject)
