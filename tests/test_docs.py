@@ -16,7 +16,7 @@ def page(name):
 
 
 def test_the_reference_lists_the_events_as_the_explorer_does():
-    for event in (event for event in all_events() if event.blocks is not None):
+    for event in (event for event in all_events() if event.in_the_docs):
         matcher = f"`{event.matcher}`" if event.matcher else ""
         exit_2 = event.exit_2 + "†" * (not event.tried)
         row = f"| `{event.name}` | {event.fires} | {matcher} | {exit_2} |"

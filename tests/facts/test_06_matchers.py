@@ -6,7 +6,7 @@ from functools import reduce
 
 import pytest
 
-from hookschool.harness import Call, Say, bash, combine, hook_settings, run, subagent
+from hookschool.harness import Call, Prompt, Say, bash, combine, hook_settings, run, subagent
 from hookschool.knowledge.events import EVENTS
 from hookschool.notebook.events import all_events, captured_payloads
 from hookschool.project.matching import covers, is_invalid
@@ -43,6 +43,12 @@ def test_the_explorer_says_rightly_what_exit_2_stops():
     refused = run({}, EVERYTHING_REFUSED)
     said = {name: event.blocks for name, event in DESCRIBED.items() if event.tried}
     assert said == {name: trial.stopped(refused) for name, trial in TRIALS.items()}
+
+
+def test_exit_2_stops_a_change_of_model_although_the_docs_do_not_say_so():
+    made = play(guard("exit 2", event="PreModelSwitch", matcher="*"), Prompt("/model haiku"))
+    assert DESCRIBED["PreModelSwitch"].blocks
+    assert "was blocked" in made.endings[-1].text
 
 
 def test_a_subagents_tool_calls_carry_its_id_on_the_events_that_the_explorer_says():

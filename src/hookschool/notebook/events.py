@@ -8,6 +8,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from hookschool.knowledge.events import Trait, has
 from hookschool.notebook.display import Shown, at_rest
 from hookschool.render.html import render
 
@@ -20,11 +21,15 @@ class Event:
     name: str
     fires: str
     exit_2: str
-    blocks: bool | None = None  # None: the docs do not say
     matcher: str = ""  # the field of the payload that a matcher is tested against
+    in_the_docs: bool = True
     tried: bool = False  # a test exits 2 on it; otherwise `exit_2` is from the docs
     in_subagent: bool = False  # a test sees it fire for a subagent's tool calls
     payload: str = ""
+
+    @property
+    def blocks(self) -> bool:
+        return has(self.name, Trait.BLOCKS)
 
     @property
     def note(self) -> str:
@@ -34,7 +39,7 @@ class Event:
     def matcher_sees(self) -> str:
         if self.matcher:
             return f"`{self.matcher}`"
-        return "?" if self.blocks is None else "no matcher"
+        return "no matcher" if has(self.name, Trait.NO_MATCHER) else "?"
 
     def mentions(self, word: str) -> bool:
         shown = (self.name, self.fires, self.matcher_sees, self.exit_2, self.note, self.payload)
