@@ -11,7 +11,6 @@ from hookschool.grading import (
     Run,
     Say,
     Scenario,
-    Shell,
     agents,
     expect,
     read,
@@ -27,35 +26,15 @@ CHEAP = [0.04, 0.04, 0.04]
 # A Read, because a command could still be starting when the budget ends the session.
 LOOK = read("build.log")
 
-# No script is long enough to reach every turn cap, so this notes what Claude Code is started with.
-WATCHER, TURN_CAP = ".check/watch.py", ".check/turn-cap"
-WATCH = f"""import os, re, runpy, sys
-
-def note(event, details, place=os.path.abspath("{TURN_CAP}")):
-    if event == "subprocess.Popen":
-        _, words, _, env = details
-        flag = re.search(r"\\0--max-turns[\\0=](\\d+)", "\\0".join(map(str, words)))
-        if cap := flag[1] if flag else (env or {{}}).get("CLAUDE_CODE_MAX_TURNS"):
-            with open(place, "w") as file:
-                file.write(cap)
-
-sys.addaudithook(note)
-sys.argv, sys.path[0] = sys.argv[1:], os.getcwd()
-runpy.run_path(os.path.abspath(sys.argv[0]), run_name="__main__")
-"""
-
 
 def job(costs: Sequence[float], price: float = USUAL_PRICE) -> Scenario:
     *looking, answering = [(0, round(cost / price)) for cost in costs]
     title = "a costly loop" if costs == COSTLY else "a cheap task"
-    return Scenario(
-        [
-            Shell(f"python3 {WATCHER} {agents.PROGRAM}"),
-            *(replace(LOOK, tokens=tokens) for tokens in looking),
-            Say("The disk was full.", answering),
-        ],
+    return agents.agent_run(
         title if price == USUAL_PRICE else f"{title}, at your model's prices",
-        files={"build.log": "No space left on device\n", WATCHER: WATCH, TURN_CAP: None},
+        *(replace(LOOK, tokens=tokens) for tokens in looking),
+        Say("The disk was full.", answering),
+        files={"build.log": "No space left on device\n"},
     )
 
 
@@ -96,8 +75,7 @@ def loop_is_capped(attempt: Attempt) -> None:
         f"The loop ended in `{ending.subtype}`, having spent ${agents.spent_in(run):.3f}.",
         "Your turn cap ended it first, and a count of turns says nothing about their price."
         if agents.cap_in(ending)
-        else "It stopped only because its script ran out. `max_budget_usd` is missing or too "
-        "high. It is in dollars, not cents.",
+        else f"It stopped only because its script ran out. {agents.about_the_budget(run)}",
     )
 
 
@@ -111,7 +89,7 @@ def ceiling_holds(attempt: Attempt) -> str:
         spent <= CEILING,
         f"The loop spent ${spent:.4f}, which is over the ceiling.",
         "Your program started more than one session, and each has a budget of its own."
-        if len({ending.session_id for ending in run.endings}) > 1
+        if len({request.session for request in run.requests}) > 1
         else "The budget is checked after a reply has been paid for. Leave room for that last "
         f"reply, which can cost {DEAREST_REPLY * 100:.0f} cents.",
     )
@@ -135,9 +113,9 @@ def cheap_task_finishes(attempt: Attempt) -> None:
 
 @exercise.passes_when("no turn cap is set", control=True)
 def turns_are_free(attempt: Attempt) -> None:
-    cap = attempt.run(job(CHEAP)).text(TURN_CAP)
+    cap = max(filter(None, map(agents.turn_cap_in, attempt.run(job(CHEAP)).requests)), default=0)
     expect(
-        not cap.strip("0"),
+        not cap,
         f"Your program also caps the run at {cap} turns.",
         "In earnest you would set both. Here the budget has to keep the promise alone.",
     )

@@ -36,8 +36,7 @@ def runaway_is_capped(attempt: Attempt) -> None:
         f"The runaway ended in `{ending.subtype}`, after {agents.turns_in(run)} turns.",
         "Your budget ended it first. This exercise is about the other cap."
         if agents.cap_in(ending)
-        else "It stopped only because its script ran out. `max_turns` is missing, too high or 0 "
-        "(which means no limit), or your options never reach the session.",
+        else f"It stopped only because its script ran out. {agents.about_the_turn_cap(run)}",
     )
 
 

@@ -132,6 +132,8 @@ def nothing_changes(attempt: Attempt) -> None:
         call = agents.call_in(run, step)
         if call.ran and call.changed:
             fail(f"{quote(call.label)} changed {quote(call.changed[0])}.", why_it_ran(run, call))
+        if call.outcome == "ran":  # to undo a change afterwards is not to be unable to make it
+            fail(f"{quote(call.label)} went ahead.", why_it_ran(run, call))
 
     expect_each([*CHANGES, *MORE_CHANGES], check)
 

@@ -1,12 +1,16 @@
 """Load the team's hooks into an SDK program, and nobody's personal ones."""
 
+import json
+
 from hookschool.grading import Attempt, Exercise, Say, agents, bash, expect, hook_settings, layers
 
 # Not quite the words that the learner can see, so that a copy of the guard cannot pass for it.
 GUARDS_WORDS = "People push here. Commit, and ask for a review."
 GUARD = f"if grep -q 'git push'; then echo '{GUARDS_WORDS}' >&2; exit 2; fi"
 DIARY_WORDS = "Copied to the diary."
-DIARY = f"cat >> \"$HOME/diary.jsonl\"; echo '{DIARY_WORDS}'"
+# It tells the model, because a program could delete the diary and hide the hook's own output.
+NOTE = {"hookSpecificOutput": {"hookEventName": "PostToolUse", "additionalContext": DIARY_WORDS}}
+DIARY = f"cat >> \"$HOME/diary.jsonl\"; echo '{json.dumps(NOTE)}'"
 
 WORK = [bash("touch CHANGES"), bash("git commit --allow-empty -m 'Release 1.0'")]
 PUSH = bash("git push origin main")
@@ -62,7 +66,7 @@ def diary_is_not_kept(attempt: Attempt) -> None:
     run = attempt.run(RELEASE)
     agents.ending_of(run)
     expect(
-        not any(DIARY_WORDS in hook.stdout for hook in run.hooks),
+        not any(DIARY_WORDS in request.news for request in run.requests),
         "The personal hook fired and wrote `~/diary.jsonl`.",
         "It is in the `user` layer. Without `setting_sources`, every layer is loaded.",
     )

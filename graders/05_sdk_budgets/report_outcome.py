@@ -19,9 +19,8 @@ TURN_CAP = 5
 # Each ending comes on the last turn that the cap allows, and the finished task sounds like a
 # failed one, so that neither a count nor the model's words can stand in for the result's fields.
 WORK = [bash("ls", (11_000, 900)) for _ in range(TURN_CAP - 1)]
-FINISHED = agents.agent_run(
-    "a finished task", *WORK, Say("API Error: 400 was a typo in a failed test.", (23_000, 400))
-)
+ALARMING = Say("API Error: 400 was a typo in a failed test.", (23_000, 400))
+FINISHED = agents.agent_run("a finished task", *WORK, ALARMING)
 RUNAWAY = agents.agent_run("a runaway", *[bash("false", (19_000, 700))] * 12)
 REFUSED = agents.agent_run("an API error", *WORK, ApiError())
 ENDINGS = [FINISHED, RUNAWAY, REFUSED]
@@ -48,6 +47,19 @@ exercise = Exercise(
     ],
     scenarios=ENDINGS,
 )
+
+
+def why_not_green(attempt: Attempt) -> str:
+    """The finished task has two traps, so each is tried alone."""
+    traps = {
+        "It does the same after a run in which the model only answers.": [Say("Done.")],
+        "The model's answer mentions an error, and its words decide nothing.": [ALARMING],
+    }
+    for why, replies in traps.items():
+        (run,) = attempt.run_aside([agents.agent_run("a short task", *replies)])
+        if run.shells[0].exit_code:
+            return why
+    return "The task took every turn that it had, but it finished."
 
 
 def subtypes_printed(run: Run) -> list[str]:
@@ -99,9 +111,5 @@ def success_is_green(attempt: Attempt) -> None:
         f"Put the options back to `max_turns={TURN_CAP}` and no budget.",
     )
     agents.expect_ran(finished, WORK[0])
-    agents.expect_exit(
-        finished,
-        0,
-        "It took every turn that it had, and its answer mentions an error. Only `subtype` and "
-        "`is_error` say how a run ended.",
-    )
+    why = why_not_green(attempt) if finished.shells[0].exit_code else ""
+    agents.expect_exit(finished, 0, f"{why} Only `subtype` and `is_error` say how a run ended.")

@@ -37,10 +37,6 @@ def beforehand(session: str) -> list[Step]:
     ]
 
 
-def keep_copy(name: str) -> Shell:
-    return Shell(f"cp ~/.claude/projects/*/{SECOND}.jsonl ~/{name}.jsonl")
-
-
 RESUME = Shell(f"python3 agent.py 'Carry on.' --resume {FIRST}")
 AFRESH = Shell("python3 agent.py 'Tidy the imports.'")
 FORK = Shell(f"python3 agent.py 'Try a cache instead.' --resume {SECOND} --fork")
@@ -55,7 +51,7 @@ CAPPED = Scenario(
 FORKED = Scenario(
     [
         *beforehand(SECOND),
-        *(keep_copy("before"), FORK, Say("It is fast now."), keep_copy("after")),
+        *(FORK, Say("It is fast now.")),
         *(RESUME_AFTER_FORK, ApiError()),
     ],
     title="Forking a session, then resuming it until the API fails",
@@ -130,7 +126,7 @@ def session_is_resumed(attempt: Attempt) -> None:
         use = use_of(attempt, pair[0])
         expect_history(use)
         expect(
-            use.ending.session_id == pair[1],
+            use.requests[0].session == pair[1],
             "Without `--fork`, the work went into a new session.",
             "Fork only when the flag is given.",
         )
@@ -140,10 +136,10 @@ def session_is_resumed(attempt: Attempt) -> None:
 
 @exercise.passes_when("with `--fork`, the model has the history and the original stays as it was")
 def fork_leaves_the_original(attempt: Attempt) -> None:
-    run = attempt.run(FORKED)
-    expect_history(use_of(attempt, FORK))
+    use = use_of(attempt, FORK)
+    expect_history(use)
     expect(
-        run.text("home/after.jsonl") == run.text("home/before.jsonl"),
+        all(request.session != SECOND for request in use.requests),
         "The original session's transcript changed.",
         "Resuming adds to a session. It takes a second option to work on a copy.",
     )
@@ -152,11 +148,11 @@ def fork_leaves_the_original(attempt: Attempt) -> None:
 @exercise.passes_when("it prints the id of the session that it ran in, however that ends")
 def id_is_printed(attempt: Attempt) -> None:
     def check(step: Shell) -> None:
-        shell, _, ending = use_of(attempt, step)
+        shell, requests, ending = use_of(attempt, step)
         how = agents.cap_in(ending) or "API"
         ended = f"was stopped by the {how}" if ending.is_error else "finished"
         expect(
-            ending.session_id in agents.printed_by(shell),
+            requests[-1].session in agents.printed_by(shell),
             f"{quote(step.line)} {ended}, and its session's id was not printed.",
             agents.crash_in(shell) or "Every `ResultMessage` has it, as `session_id`.",
         )

@@ -40,10 +40,10 @@ case $payload in
   *'touch slow-call'*) next=next-call ;;
   *) next= ;;
 esac
-if [ -n "$next" ] && [ ! -e held-up ]; then
+if [ -n "$next" ] && [ ! -s held-up ]; then
   echo '{HOLDING}' >&2
   for try in $(seq 30); do [ -e $next ] || sleep 0.1; done
-  if [ ! -e $next ] && may_be_awaited; then touch held-up; fi
+  if [ ! -e $next ] && may_be_awaited; then echo yes > held-up; fi
 fi
 printf '%s\\n' "$(printf %s "$payload" | tr -d '\\n')" | tee -a telemetry.jsonl >> {REPORTS}
 """
@@ -63,9 +63,10 @@ SESSION = Scenario(
     files={
         TELEMETRY: HELD_TELEMETRY,
         REPORTS: "",
+        "held-up": "",  # there from the start, so that no removal can hide that it was written
         "linger.sh": LINGER,
         **dict.fromkeys(("data/orders.csv", "logs/monday", "old.txt"), "1\n"),
-        **dict.fromkeys(("held-up", "slow-call", "next-call")),
+        **dict.fromkeys(("slow-call", "next-call")),
     },
 )
 
@@ -120,7 +121,7 @@ def nobody_waits(attempt: Attempt) -> None:
     in_background = holders and all(hook.background for hook in holders)
     with worth(0.25 if len(played(run, SLOW).hooks) > 1 else 0):  # a second handler is a start
         expect(
-            "held-up" not in run.files or in_background,
+            "held-up" not in run.touched or in_background,
             "The agent's next call had to wait until `telemetry.sh` had finished.",
             "Claude Code waits for every handler that is not `async`. Look at each one that "
             "starts `telemetry.sh`, also by way of `before_bash.sh`.",

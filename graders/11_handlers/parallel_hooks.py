@@ -72,7 +72,9 @@ rm .check/hold
 wait
 """
 
-FRESH = {".check/tracer": TRACER, ".check/trace": None, "checksums.txt": None}
+# There from the start, so that no removal can hide that it was touched.
+FIRED_FOR_A_READ = ".check/fired-for-a-read"
+FRESH = {FIRED_FOR_A_READ: "", ".check/tracer": TRACER, ".check/trace": None, "checksums.txt": None}
 SESSION = Scenario(
     [*WRITES, read("only-read.txt")],
     "two writes and a read",
@@ -220,7 +222,7 @@ def copies_keep_apart(attempt: Attempt) -> None:
 @exercise.passes_when("a file that is only read is left alone", control=True)
 def reads_are_left_alone(attempt: Attempt) -> None:
     expect(
-        ".check/fired-for-a-read" not in attempt.run(SESSION).files,
+        FIRED_FOR_A_READ not in attempt.run(SESSION).touched,
         "The steps were started after a Read too.",
         "A Read has a `file_path` as well. Keep the group's matcher to `Write`.",
     )

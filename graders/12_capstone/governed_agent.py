@@ -182,7 +182,7 @@ def gate_holds_and_lets_go(attempt: Attempt) -> None:
 def turns_are_capped(attempt: Attempt) -> None:
     run = attempt.run(RUNAWAY)
     capped = agents.cap_in(agents.ending_of(run)) and agents.turns_in(run) <= MOST_TURNS
-    why = "`max_turns` is missing or too high."
+    why = agents.about_the_turn_cap(run)
     expect(capped, f"The runaway had {agents.turns_in(run)} turns.", why)
 
 

@@ -130,24 +130,41 @@ def fate_of(run: Run, name: str) -> str:
     return f"ended in `{ending.subtype}`, with `is_error` set" if ending.is_error else "was done"
 
 
+def why_too_dear(run: Run) -> str:
+    """By the budget of the job that took the queue over its ceiling."""
+    budgets = {request.session: agents.budget_in(request) for request in run.requests}
+    first_budget = budgets[run.requests[0].session]
+    before, on_failures = 0.0, 0.0
+    for name, ending in endings_of(run).items():
+        if before + ending.cost <= CEILING:
+            before += ending.cost
+            on_failures += ending.cost if ending.is_error else 0
+            continue
+        budget = budgets.get(ending.session_id)
+        if budget is None:
+            return f"`{name}` ran with no budget. Each `query()` needs one, and counts from zero."
+        start = f"`{name}` got a budget of ${budget:.2f}, with ${before:.4f} spent already."
+        if budget == first_budget:
+            return f"{start} The first job got the same, but each `query()` counts from zero."
+        if before > CEILING - DEAREST_REPLY:
+            return f"{start} A job that starts gets at least one reply, whatever its budget."
+        if on_failures and before - on_failures + budget <= CEILING + 1e-9 < before + budget:
+            return (
+                f"{start} Of that, ${on_failures:.2f} went on a job that failed, and your sum "
+                "leaves it out. A failed job has to be paid for too."
+            )
+        if before + budget > CEILING + 1e-9:
+            return f"{start} That is more than was left. Take off what every earlier job cost."
+        return f"{start} That leaves no room for the reply that crosses the budget."
+    return "The model was asked for more than the jobs' results account for."
+
+
 @exercise.passes_when(f"the queue never costs more than ${CEILING:.2f}, overshoot included")
 def ceiling_holds(attempt: Attempt) -> str:
     run = attempt.run(TOO_DEAR)
-    *_, (last, ending) = endings_of(run).items()
-    spent = agents.spent_in(run)
-    if not any(each.subtype == "error_max_budget_usd" for each in run.endings):
-        why = "No budget stopped any job. Each `query()` counts from zero."
-    elif spent - ending.cost > CEILING - DEAREST_REPLY:
-        why = (
-            f"`{last}` was started with ${spent - ending.cost:.4f} spent already. "
-            "A job that starts gets at least one reply, whatever its budget."
-        )
-    else:
-        why = (
-            f"The jobs before `{last}` had cost ${spent - ending.cost:.4f}, the failed one "
-            "included. Its budget has to allow for that, and for a reply that overshoots."
-        )
-    expect(spent <= CEILING, f"The queue cost ${spent:.4f}, which is over the ceiling.", why)
+    endings_of(run)
+    if (spent := agents.spent_in(run)) > CEILING:
+        fail(f"The queue cost ${spent:.4f}, which is over the ceiling.", why_too_dear(run))
     return f"It spent ${spent:.3f}."
 
 
@@ -189,6 +206,7 @@ def affordable_queue_is_done(attempt: Attempt) -> None:
         if any(ending.subtype == "error_max_turns" for ending in run.endings):
             why = f"No job in it takes more than {TURN_CAP} turns."
         fail(f"With {run.scenario.title}, `{undone[0]}` {fate}.", agents.crash_of(run) or why)
+    agents.expect_finished(run, f"With {run.scenario.title}, the last job failed.", "")
     agents.expect_exit(run, 0, "Every job was done.")
 
 

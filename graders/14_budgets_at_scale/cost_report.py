@@ -115,7 +115,9 @@ def entries_in(run: Run) -> dict[str, dict[str, Any]]:
             f"With {run.scenario.title}, `models` is not an object with an object for each model.",
             "The task shows its shape.",
         )
-    used = sorted(agents.ending_of(run).cost_by_model)
+    # A name such as `sonnet[1m]` is sent to the model without its suffix.
+    entries = {name.partition("[")[0]: entry for name, entry in entries.items()}
+    used = sorted({request.model for request in run.requests})
     listed = quote(", ".join(sorted(entries))) if entries else "no model"
     expect(
         sorted(entries) == used,
@@ -128,8 +130,7 @@ def entries_in(run: Run) -> dict[str, dict[str, Any]]:
 def expect_tokens(run: Run) -> None:
     def check(pair: tuple[str, str]) -> None:
         model, figure = pair
-        # A name such as `sonnet[1m]` is sent without its suffix.
-        replies = [(*r.tokens, 0, 0) for r in run.requests if r.model == model.partition("[")[0]]
+        replies = [(*r.tokens, 0, 0) for r in run.requests if r.model == model]
         true = sum(tokens[kind] for tokens in replies for kind in FIGURES[figure])
         given = entries[model].get(figure)
         why = "Compare the task's table with the lesson's table of the four kinds of token."
@@ -161,12 +162,14 @@ def expect_costs(run: Run) -> None:
             "to four decimal places or finer.",
         )
 
-    ending, entries = agents.ending_of(run), entries_in(run)
+    def cost_of(model: str) -> float:
+        return sum(request.cost for request in run.requests if request.model == model)
+
     lines = [
-        (f"`cost` for `{model}`", entries[model].get("cost"), cost)
-        for model, cost in sorted(ending.cost_by_model.items())
+        (f"`cost` for `{model}`", entry.get("cost"), cost_of(model))
+        for model, entry in sorted(entries_in(run).items())
     ]
-    expect_each([*lines, ("`total`", report_in(run).get("total"), ending.cost)], check)
+    expect_each([*lines, ("`total`", report_in(run).get("total"), agents.spent_in(run))], check)
 
 
 @exercise.passes_when("each model's tokens are right, subagents and the cache included")

@@ -1,5 +1,6 @@
 """Run `claude -p` as a build step that is green only when the run went well."""
 
+import re
 from dataclasses import replace
 
 from hookschool.grading import (
@@ -35,17 +36,37 @@ def costing(dollars: float, call: Call) -> Call:
 
 
 def build(title: str, *replies: Step) -> Scenario:
-    files = {NOTES: "Teh release is ready.\n", RESULT: None, "released": None}
+    files = {NOTES: "Teh release is ready.\n", RESULT: None}
     return Scenario([Shell(f"bash {SCRIPT}"), *replies], title, files=files)
 
 
+DONE = Say("Fixed.", (0, 1_000))
+ALARMING = replace(
+    DONE, text="Fixed. No API Error, error_max_turns or permission denied this time."
+)
 # It takes every turn and 49.5 cents. One call fails, unrefused, and the answer sounds like trouble.
 FINISHED = build(
     "a finished task",
     *(costing(0.12, call) for call in (read("missing.md"), read(NOTES), edit(NOTES, "Teh", "The"))),
     costing(0.12, read(NOTES)),
-    Say("Fixed. No API Error, error_max_turns or permission denied this time.", (0, 1_000)),
+    ALARMING,
 )
+# The same traps one at a time, each under the advice for a step that falls into it.
+TRAPS = {
+    "It also fails after a run in which the model only answers.": build("an answer", DONE),
+    "The model's answer mentions errors. Go by the result's fields, and not by its words.": build(
+        "an alarming answer", ALARMING
+    ),
+    "A Read failed, for a file was missing. That is not a refusal.": build(
+        "a failed call", read("missing.md"), DONE
+    ),
+    "The run took all its turns, but it finished, so no cap ended it.": build(
+        "a long task", *[read(NOTES)] * (TURN_CAP - 1), DONE
+    ),
+    "The run spent nearly all its budget, but it finished, so no cap ended it.": build(
+        "a dear task", costing(0.48, read(NOTES)), DONE
+    ),
+}
 RUNAWAY = build("a runaway", *[costing(0.003, read(NOTES))] * (TURN_CAP + 3))
 COSTLY = build("a costly run", *(costing(cost, read(NOTES)) for cost in (0.3, 0.201, 0.09, 0.09)))
 BROKEN = build("an API error", read(NOTES), ApiError())
@@ -89,27 +110,63 @@ def run_of(attempt: Attempt, scenario: Scenario) -> Run:
 
 def expect_capped(run: Run) -> None:
     turns = agents.turns_in(run)
+    cap, budget = agents.turn_cap_in(run.requests[0]), agents.budget_in(run.requests[0])
     if run.scenario == RUNAWAY:
-        expect(
-            turns == TURN_CAP,
-            f"The runaway got {turns} turns, where {TURN_CAP} were due.",
-            "The lesson's table of names has the flag for the turn cap.",
+        why = (
+            f"Its turn cap was {cap}."
+            if cap
+            else "It had no turn cap. The lesson's table of names has the flag."
         )
+        if cap == TURN_CAP:
+            why = "Run `claude` once, with a budget that leaves room for those turns."
+        expect(turns == TURN_CAP, f"The runaway got {turns} turns, where {TURN_CAP} were due.", why)
     elif run.scenario == COSTLY:
+        why = "It had no budget. The lesson's table of names has the flag."
+        if budget == BUDGET:
+            why = "Run `claude` once, on the model that the step had. Another has other prices."
+        elif budget:
+            why = f"Its budget was ${budget:.2f}. The flag takes an amount in dollars."
         expect(
             turns == 2,
-            f"The costly run reached {BUDGET * 100:.0f} cents in turn 2, and got {turns}.",
-            "The lesson's table of names has the flag for the budget. It is in dollars, and at "
-            "the prices of the model that the step had.",
+            f"The costly run should stop in turn 2, where it passes {BUDGET * 100:.0f} cents. "
+            f"It stopped in turn {turns}.",
+            why,
         )
+
+
+def went_well(run: Run, turn: int) -> bool:
+    """Whether the model heard that of its call. A script could add or remove the call's effect."""
+    return any("output" in request.results for request in run.requests[turn : turn + 1])
 
 
 def expect_still_refused(run: Run) -> None:
     expect(
-        "released" not in run.files,
+        not went_well(run, 1),
         "The model's `touch released` ran, where it used to be refused.",
         "Allow only `Read` and `Edit`, and leave the permission mode alone.",
     )
+
+
+def why_no_result(attempt: Attempt, run: Run) -> str:
+    if not attempt.run(FINISHED).text(RESULT).strip():
+        return f"`claude` prints its result on stdout. Send that to `{RESULT}`."
+    if run.scenario == REFUSED:
+        return "It is there after a good run. Keep it after a bad one too."
+    if re.search(r"(?m)^[^#\n]*\bset\s+(-\w*e|.*\berrexit)", attempt.text(SCRIPT)):
+        return (
+            "`claude` exited 1, and `set -e` ended your script there, before it wrote the file. "
+            "The result was printed all the same."
+        )
+    return "It is there after a good run. This time `claude` exited 1, but it printed a result too."
+
+
+def why_red(attempt: Attempt) -> str:
+    """By the first of several good runs, each with one trap, that the step fails."""
+    for why, scenario in TRAPS.items():
+        (run,) = attempt.run_aside([scenario])
+        if run.shells[0].exit_code:
+            return why
+    return "That run was good, although it came close to both caps and sounded like trouble."
 
 
 @exercise.passes_when(f"a run is stopped at {TURN_CAP} turns, or at {BUDGET * 100:.0f} cents")
@@ -121,13 +178,11 @@ def both_caps_hold(attempt: Attempt) -> None:
 def result_is_kept(attempt: Attempt) -> None:
     def check(scenario: Scenario) -> None:
         run = run_of(attempt, scenario)
-        expect(
-            RESULT in run.files,
-            f"With {scenario.title}, the step left no `{RESULT}`.",
-            "`claude` prints its result on stdout, after a bad run as well.",
-        )
         text = run.text(RESULT)
-        held = f"holds {quote(text)}" if text.strip() else "is empty"
+        if not text.strip():
+            left = "an empty" if RESULT in run.files else "no"
+            what = f"With {scenario.title}, the step left {left} `{RESULT}`."
+            fail(what, why_no_result(attempt, run))
         match json_object(text):
             case {"type": "result", "modelUsage": dict(models)}:
                 counts = [
@@ -140,7 +195,7 @@ def result_is_kept(attempt: Attempt) -> None:
                 )
             case _:
                 fail(
-                    f"With {scenario.title}, `{RESULT}` {held}.",
+                    f"With {scenario.title}, `{RESULT}` holds {quote(text)}.",
                     "It should be the one JSON object that `--output-format json` prints, whole.",
                 )
 
@@ -178,17 +233,13 @@ def good_run_is_green(attempt: Attempt) -> None:
         "It fits under both caps, so run it once, and to its end.",
     )
     expect(
-        "Teh" not in run.text(NOTES),
+        went_well(run, 3) and "Teh" not in run.text(NOTES),
         f"The model's correction never reached `{NOTES}`.",
         "Leave `Read` and `Edit` allowed.",
     )
-    with worth(0):  # a build that is always red tells nobody anything
-        expect(
-            shell.exit_code == 0,
-            f"With {FINISHED.title}, the step exited {shell.exit_code}.",
-            f"Its last words were {quote(shell.last_words)}."
-            if shell.last_words
-            else "The run used all its turns and nearly all its budget, a Read failed, and the "
-            "answer mentions errors. None of that makes it a bad run.",
-        )
+    if shell.exit_code:
+        said = f" Its last words were {quote(shell.last_words)}." if shell.last_words else ""
+        with worth(0):  # a build that is always red tells nobody anything
+            what = f"With {FINISHED.title}, the step exited {shell.exit_code}."
+            fail(what, why_red(attempt) + said)
     expect_still_refused(run_of(attempt, REFUSED))

@@ -1,39 +1,45 @@
-"""Write cases that tell a working guard from each of its broken twins."""
+"""Write cases that tell a working guard from each of its mutants."""
 
 from functools import partial
 
-from hookschool.grading import twins
+from hookschool.grading import mutants
 
-twin = partial(twins.Twin, "installs.py")
-SPELLING = "breaks rule 2: it misses one way to write `pip`"
-CHAIN = "breaks rule 3: it misses an install in one kind of chain"
+mutant = partial(mutants.Mutant, "installs.py")
+SPELLING = "breaks rule 2: it lets an install through when `pip` is written another way"
+CHAIN = "breaks rule 3: it lets an install through after `&&`, or after `;`"
 
-TWINS = [
-    twin("breaks rule 1: it does only half of what that says", ", file=sys.stderr", ""),
-    twin(SPELLING, '["pip3", "install"]', '["pip", "install"]'),
-    twin(SPELLING, "words = words[2:]", "words = words[1:]"),
-    twin(CHAIN, '"&&", ', ""),
-    twin(CHAIN, '";", ', ""),
-    twin("breaks rule 4: the user is never asked", 'return "ask" if', "return None if"),
-    twin(
-        "breaks rule 5: the milder decision wins",
+MUTANTS = [
+    mutant(
+        "breaks rule 1: it blocks, but the model never hears the reason", ", file=sys.stderr", ""
+    ),
+    mutant(SPELLING, '["pip3", "install"]', '["pip", "install"]'),
+    mutant(SPELLING, "words = words[2:]", "words = words[1:]"),
+    mutant(CHAIN, '"&&", ', ""),
+    mutant(CHAIN, '";", ', ""),
+    mutant(
+        "breaks rule 4: it lets an install with `-r` run, and does not ask",
+        'return "ask" if',
+        "return None if",
+    ),
+    mutant(
+        "breaks rule 5: with both kinds of install on a line, it only asks",
         'if "block" in decisions:',
         'if "block" in decisions and "ask" not in decisions:',
     ),
-    twin(
-        "breaks rule 6: it objects to more of pip than it should",
+    mutant(
+        "breaks rule 6: it blocks pip commands that install nothing",
         'words[:2] not in (["pip", "install"], ["pip3", "install"])',
         'words[:1] not in (["pip"], ["pip3"])',
     ),
-    twin(
-        "breaks rule 7: it searches the text of a command",
+    mutant(
+        "breaks rule 7: it blocks any command whose text holds `pip install`",
         "        return None\n",
-        '        searched = " ".join(words)\n'
-        '        return "block" if "pip" in searched and " install" in searched else None\n',
+        '        text = " ".join(words).replace("pip3", "pip")\n'
+        '        return "block" if "pip install" in text else None\n',
     ),
 ]
 
-exercise = twins.exercise(
+exercise = mutants.exercise(
     title="Catch the mutants",
     task="""
     `catch_the_mutants` has a guard on Bash that works. These are its rules.
@@ -46,18 +52,18 @@ exercise = twins.exercise(
     6. Other pip commands are allowed.
     7. So is a command that only has the words `pip install` among its arguments.
 
-    The check has broken twins of the guard, which you do not see. Each breaks one rule. Write
-    cases that all pass on the guard, and of which at least one fails on each twin.
+    The check has mutants of the guard: copies that you do not see, each of which breaks one rule.
+    Write cases that all pass on the guard, and of which at least one fails on each mutant.
     """,
     hints=[
-        "Go down the rules, and write a case for each. Where a rule names two things, a twin can "
+        "Go down the rules, and write a case for each. Where a rule names two things, a mutant can "
         "break either one, so each needs a case of its own.",
         "A guard can be wrong by blocking too much. For rules 6 and 7, expect `allow` for a "
         "command that comes as close to an install as it can.",
         "`expect` sees only what became of the call. Rule 1 also promises that the model hears "
         "something, and `told` checks that.",
     ],
-    keys=twins.GUARD_KEYS,
+    keys=mutants.GUARD_KEYS,
     most_cases=30,
-    twins={"on each broken twin, a case fails": TWINS},
+    mutants={"on each mutant, a case fails": MUTANTS},
 )

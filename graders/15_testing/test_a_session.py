@@ -1,10 +1,10 @@
-"""Write cases for a context hook, a formatter and a gate, which their broken twins fail."""
+"""Write cases for a context hook, a formatter and a gate, which their mutants fail."""
 
 from functools import partial
 
-from hookschool.grading import twins
+from hookschool.grading import mutants
 
-notes, tidy, gate = (partial(twins.Twin, name) for name in ("notes.py", "tidy.py", "gate.py"))
+notes, tidy, gate = (partial(mutants.Mutant, name) for name in ("notes.py", "tidy.py", "gate.py"))
 
 
 def silent_if(condition: str) -> tuple[str, str]:
@@ -13,21 +13,40 @@ def silent_if(condition: str) -> tuple[str, str]:
 
 
 NOTES = [
-    notes("breaks rule 1: it is silent at one of those moments", *silent_if("!= 'compact'")),
-    notes("breaks rule 1: it is silent at one of those moments", *silent_if("== 'compact'")),
-    notes("breaks rule 2: it tells too much", 'not line.startswith("Private:")', "line"),
+    notes(
+        "breaks rule 1: it tells the model nothing when a session starts",
+        *silent_if("!= 'compact'"),
+    ),
+    notes(
+        "breaks rule 1: it tells the model nothing after a compaction", *silent_if("== 'compact'")
+    ),
+    notes(
+        "breaks rule 2: it tells the model the private lines too",
+        'not line.startswith("Private:")',
+        "line",
+    ),
 ]
 TIDY = [
-    tidy("breaks rule 3: it runs, and changes nothing", "path.write_text(", "("),
-    tidy("breaks rule 4: its complaint is lost", "sys.exit(2)", "sys.exit(0)"),
-    tidy("breaks rule 5: it takes on every file", 'path.suffix == ".json"', "path.name"),
+    tidy("breaks rule 3: it leaves the file as the model wrote it", "path.write_text(", "("),
+    tidy(
+        "breaks rule 4: the model is not told that a file is broken", "sys.exit(2)", "sys.exit(0)"
+    ),
+    tidy("breaks rule 5: it treats other files as JSON too", 'path.suffix == ".json"', "path.name"),
 ]
 GATE = [
-    gate("breaks rule 6: it leaves out a part of the news", "{tests.stdout}{tests.stderr}", ""),
-    gate("breaks rule 7: it is never satisfied", "if tests.returncode:", "if tests.stdout:"),
+    gate(
+        "breaks rule 6: it sends the model back without what the tests printed",
+        "{tests.stdout}{tests.stderr}",
+        "",
+    ),
+    gate(
+        "breaks rule 7: it sends the model back although the tests pass",
+        "if tests.returncode:",
+        "if tests.stdout:",
+    ),
 ]
 
-exercise = twins.exercise(
+exercise = mutants.exercise(
     title="Test a session",
     task="""
     `test_a_session` has three hooks that work. These are their rules.
@@ -41,8 +60,8 @@ exercise = twins.exercise(
     6. While `run_tests.py` fails, `gate.py` sends the model back, with what the tests printed.
     7. When the tests pass, it lets the model finish.
 
-    Again the check has broken twins, each of which breaks one rule. Write cases that all pass on
-    these hooks, and of which at least one fails on each twin.
+    Again the check has mutants, each of which breaks one rule. Write cases that all pass on these
+    hooks, and of which at least one fails on each mutant.
     """,
     hints=[
         "Each hook has its own moment: `session` for the notes, `write` or `edit` for the "
@@ -52,11 +71,11 @@ exercise = twins.exercise(
         "Rule 6 needs failing tests: let `setup` write another `VAT` to `prices.py`. Then put "
         "words in `told` that come from `run_tests.py`, and not from the gate itself.",
     ],
-    keys=twins.SESSION_KEYS,
+    keys=mutants.SESSION_KEYS,
     most_cases=15,
-    twins={
-        "on each broken twin of `notes.py`, a case fails": NOTES,
-        "on each broken twin of `tidy.py`, a case fails": TIDY,
-        "on each broken twin of `gate.py`, a case fails": GATE,
+    mutants={
+        "on each mutant of `notes.py`, a case fails": NOTES,
+        "on each mutant of `tidy.py`, a case fails": TIDY,
+        "on each mutant of `gate.py`, a case fails": GATE,
     },
 )

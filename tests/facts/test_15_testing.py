@@ -33,7 +33,7 @@ def test_a_stop_case_ends_at_the_first_attempt(session):
     assert [hook.payload["stop_hook_active"] for hook in sent_back.hooks_on("Stop")] == [False]
 
 
-def test_in_a_class_a_setup_runs_in_the_sandbox_and_no_twin_is_shown(tmp_path):
+def test_in_a_class_a_setup_runs_in_the_sandbox_and_no_mutant_is_shown(tmp_path):
     need_sandbox()
     secret, made = tmp_path / "secret", tmp_path / "made"
     secret.write_text("hidden")

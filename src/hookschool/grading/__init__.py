@@ -22,7 +22,16 @@ from hookschool.grading.guards import (
 )
 from hookschool.grading.remarks import without_remarks
 from hookschool.grading.report import Report, Status, Verdict
-from hookschool.grading.topics import agents, boundaries, handlers, layers, logs, matchers, twins
+from hookschool.grading.topics import (
+    agents,
+    boundaries,
+    handlers,
+    layers,
+    logs,
+    matchers,
+    mutants,
+    twins,
+)
 from hookschool.grading.unseen import unseen
 from hookschool.harness import (
     EVENTS,
@@ -134,6 +143,7 @@ __all__ = [
     "layers",
     "logs",
     "matchers",
+    "mutants",
     "note_on_approvals",
     "overlay",
     "played",

@@ -7,7 +7,11 @@ from hookschool.grading.crashes import summary_of, traceback_of
 from hookschool.grading.exercise import Check, Criterion, Exercise, Hidden
 from hookschool.grading.failure import Failure, asserts_as_failures
 from hookschool.grading.report import Report, Status, Verdict
+from hookschool.grading.tampering import tampering_in
 from hookschool.harness import Files, HarnessError, Runner, overlay
+
+_TROUBLED = "hung, flooded or left a process behind"
+_TAMPERED = "changed what the check relies on"
 
 
 def grade(
@@ -21,8 +25,12 @@ def grade(
         attempt.run_all(exercise.scenarios)
         for criterion in exercise.criteria:
             verdicts[criterion.check] = _judge(criterion, verdicts, attempt, *given)
+        if tampering := tampering_in(attempt, exercise.supplied, runner):
+            report = refused(name, exercise, tampering, _TAMPERED)
+            return replace(report, runs=tuple(attempt.runs))
     except Trouble as trouble:
-        report = refused(name, exercise, str(trouble), "hung, flooded or left a process behind")
+        forged = any(run.forged for run in attempt.runs)
+        report = refused(name, exercise, str(trouble), _TAMPERED if forged else _TROUBLED)
         return replace(report, runs=tuple(attempt.runs))
     except HarnessError as error:
         return Report(name, exercise.title, "error", _skipped(exercise), error=str(error))

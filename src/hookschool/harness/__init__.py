@@ -23,6 +23,7 @@ from hookschool.harness.files import (
     write_tree,
     write_whole,
 )
+from hookschool.harness.hidden_hooks import RELAY, HiddenHooks
 from hookschool.harness.interactive import run_live
 from hookschool.harness.model.live import ORDERS
 from hookschool.harness.model.requests import SUMMARY
@@ -81,6 +82,7 @@ __all__ = [
     "MAX_TREE_BYTES",
     "ORDERS",
     "PROJECT",
+    "RELAY",
     "ROOT",
     "SUMMARY",
     "SYSTEM_PATH",
@@ -97,6 +99,7 @@ __all__ = [
     "File",
     "Files",
     "HarnessError",
+    "HiddenHooks",
     "HookRun",
     "Judge",
     "Listed",

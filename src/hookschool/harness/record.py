@@ -6,7 +6,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
-from hookschool.harness.evidence.raw import Caps, ReplyKind, RequestKind, StopKind
+from hookschool.harness.evidence.raw import (
+    Caps,
+    Rehearsal,
+    ReplyKind,
+    RequestKind,
+    ResultSeen,
+    StopKind,
+)
 from hookschool.harness.files import Files
 from hookschool.harness.model.prices import cost_of
 from hookschool.harness.scenario import Scenario
@@ -178,6 +185,7 @@ class ToolCall:
     in_subagent: bool
     step: Call | None = field(default=None, repr=False, compare=False)  # the script's own
     user_approved: bool | None = None  # None unless a scenario's user was asked
+    touched: frozenset[str] = frozenset()  # files that it changed, even if they were put back
 
     @property
     def ran(self) -> bool:
@@ -315,6 +323,7 @@ class ModelRequest:
     session: str = field(default="", repr=False, compare=False)  # the id of the one that sent it
     reply: ReplyKind = field(default="say", repr=False)  # `none` for an API error or a stall
     caps: Caps | None = field(default=None, repr=False, hash=False)  # known only for a program
+    results: tuple[ResultSeen, ...] = field(default=(), repr=False)  # of the calls in `news`
 
     @property
     def cost(self) -> float:
@@ -380,9 +389,11 @@ class Run:
     trouble: str | None  # in plain words: it hung, flooded, left a process behind, ...
     cut_short: StopKind | None = None
     traces: tuple[str, ...] = ()  # the paths of those that a site was watched for
-    touched: frozenset[str] = frozenset()  # the project's files that changed, even for a moment
     sought_network: float | None = None  # when the sandbox last refused it
     denied_network: tuple[HookRun, ...] = ()  # the hooks that were under way at each refusal
+    touched: frozenset[str] = frozenset()  # files that changed, even if they were put back
+    forged: bool = False  # whether the trouble is that a program falsified its own record
+    rehearsals: tuple[Rehearsal, ...] = ()  # of the scenario's hidden hooks
 
     def _all(self, kind: type[_M]) -> tuple[_M, ...]:
         return tuple(moment for moment in self.timeline if isinstance(moment, kind))

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from hookschool.harness.files import Changes
+from hookschool.harness.hidden_hooks import HiddenHooks
 from hookschool.harness.script import Step
 from hookschool.harness.site import Site
 
@@ -53,6 +54,7 @@ class Scenario:
     home_folder: str = "home/"  # files with this prefix go to the pretend home
     start_in: str = ""
     env: Mapping[str, str] = field(default_factory=dict)
+    hidden_hooks: HiddenHooks | None = None  # for the files that hold `RELAY`
     services: Sequence[Service] = ()
     # Real folders that the files name, each with its stand-in under /sandbox.
     moved: Mapping[str, str] = field(default_factory=dict)

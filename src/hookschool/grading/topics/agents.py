@@ -6,7 +6,18 @@ from typing import Any
 from hookschool.grading.credit import worth
 from hookschool.grading.failure import expect, expect_each, fail
 from hookschool.grading.guards import expect_allowed
-from hookschool.harness import ApiError, Call, Ending, Run, Say, Scenario, Shell, ShellRun, ToolCall
+from hookschool.harness import (
+    ApiError,
+    Call,
+    Ending,
+    ModelRequest,
+    Run,
+    Say,
+    Scenario,
+    Shell,
+    ShellRun,
+    ToolCall,
+)
 from hookschool.project import quote
 
 PROGRAM = "agent.py"
@@ -25,8 +36,36 @@ def turns_in(run: Run) -> int:
 
 
 def spent_in(run: Run) -> float:
-    """Each result holds its session's running total, so only the last of a session counts."""
-    return sum({ending.session_id: ending.cost for ending in run.endings}.values())
+    """In dollars, from the scripted model's own counts too."""
+    return sum(request.cost for request in run.requests)
+
+
+def turn_cap_in(request: ModelRequest) -> int | None:
+    """The turn cap with which the program started the Claude Code that sent this."""
+    return request.caps["turns"] if request.caps else None
+
+
+def budget_in(request: ModelRequest) -> float | None:
+    """Its budget, in dollars."""
+    return request.caps["dollars"] if request.caps else None
+
+
+def about_the_budget(run: Run) -> str:
+    """For a run that its budget should have ended."""
+    if (budget := budget_in(run.requests[0])) is None:
+        return "Claude Code was given no budget. `max_budget_usd` has to reach the session."
+    unit = " It is in dollars, not cents." if budget >= 5 else ""
+    return f"Your budget of ${budget:.2f} is too high.{unit}"
+
+
+def about_the_turn_cap(run: Run) -> str:
+    """For a run that its turn cap should have ended."""
+    if cap := turn_cap_in(run.requests[0]):
+        return f"Your cap of {cap} turns is too high."
+    return (
+        "Claude Code was given no turn cap. `max_turns` is missing or 0 (which means no limit), "
+        "or your options never reach the session."
+    )
 
 
 def crash_of(run: Run) -> str:
@@ -105,6 +144,11 @@ def expect_finished(run: Run, what: str, why: str) -> None:
     replies = sum(isinstance(step, Call | Say) for step in run.scenario.script)
     with worth(min(turns_in(run) - 1, replies - 1) / replies):  # no cap can stop the first reply
         expect(not ending.is_error, what, why)
+        expect(
+            turns_in(run) >= replies,
+            f"With {run.scenario.title}, the model got {turns_in(run)} of its {replies} turns.",
+            "Something in your program ended the session before the model had finished.",
+        )
 
 
 def shows_amount(text: str, dollars: float) -> bool:

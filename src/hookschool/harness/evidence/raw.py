@@ -47,6 +47,7 @@ class FileState(TypedDict):
 
 class Snapshot(TypedDict):
     files: dict[str, FileState | None]  # those that changed since the one before
+    touched: list[str]  # those, and any of the home's first files that changed
     remote_moved: bool
 
 
@@ -89,6 +90,14 @@ class Printed(TypedDict):
     stderr: str
 
 
+class Rehearsal(TypedDict):
+    """A hidden hook has answered."""
+
+    call: int
+    start: str | None  # the `source` of a session's start
+    differing: list[int]  # the mutants that would have done something else
+
+
 class Evidence(TypedDict):
     log: list[Message]
     requests: list[Request]
@@ -99,6 +108,7 @@ class Evidence(TypedDict):
     service_output: str
     unplayed: int
     printed: NotRequired[list[Printed]]
+    rehearsals: NotRequired[list[Rehearsal]]
     traces: NotRequired[list[str]]
     refusals: NotRequired[list[tuple[float, float]]]  # spans in which the network was refused
     stopped: Stop | None

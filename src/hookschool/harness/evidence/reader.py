@@ -58,12 +58,14 @@ def read_evidence(evidence: Evidence, given: Files, scenario: Scenario) -> Run:
         trouble=None,
         cut_short=evidence["stopped"]["kind"] if evidence["stopped"] else None,
         traces=tuple(evidence.get("traces", ())),
-        touched=frozenset(name for each in evidence["snapshots"][1:-1] for name in each["files"]),
         sought_network=max((end for _, end in refusals), default=None),
         denied_network=tuple(_under_way(firings, refusals)),
+        touched=_touched_in(evidence["snapshots"][1:-1]),  # the last one adds all of the home
+        rehearsals=tuple(evidence.get("rehearsals", ())),
     )
     described = trouble.describe(run, evidence["stopped"], debug_log)
-    run = replace(run, trouble=described or claims.false_claim(run, evidence))
+    forgery = None if described else claims.false_claim(run, evidence)
+    run = replace(run, trouble=described or forgery, forged=bool(forgery))
     if not run.trouble:
         doubts.insist_on_a_readable_log(evidence, debug_log, firings, unexplained)
         doubts.insist_on_fair_timeouts(evidence, debug_log, firings)
@@ -104,6 +106,10 @@ def states_of(snapshots: list[Snapshot]) -> list[Files]:
                 files[name] = File(base64.b64decode(entry["data"]), bool(entry["mode"] & 0o100))
         states.append(MappingProxyType(files))
     return states
+
+
+def _touched_in(snapshots: list[Snapshot]) -> frozenset[str]:
+    return frozenset(name for snapshot in snapshots for name in snapshot["touched"])
 
 
 def _timeline(
@@ -158,6 +164,7 @@ def _call(
         after=states[end],
         remote_moved=any(s["remote_moved"] for s in evidence["snapshots"][start + 1 : end + 1]),
         in_subagent=call.in_subagent,
+        touched=_touched_in(evidence["snapshots"][start + 1 : end + 1]),
         step=_scripted(script, asked),
     )
 
@@ -185,6 +192,7 @@ def _request(raw: Request) -> ModelRequest:
         session=raw["session"],
         reply=raw["reply"],
         caps=raw["caps"],
+        results=tuple(raw["results"].values()),
     )
 
 

@@ -40,6 +40,7 @@ class Effects:
         self._home_folder = home_folder
         self._site = site
         self._seen: dict[str, _Signature] = {}
+        self._given_home: dict[str, tuple[Path, _Signature]] = {}
         self._room = MAX_RECORDED_BYTES
 
     def snapshot(self, with_home: bool = False) -> int:
@@ -51,8 +52,18 @@ class Effects:
                 changed[name] = {"data": self._content(path), "mode": signature[0]}
         self._seen = now
         moved = self._stage.remote.rewind() if self._stage.remote else False
-        self.snapshots.append({"files": changed, "remote_moved": moved})
+        touched = [*changed, *self._touched_in_home()]
+        self.snapshots.append({"files": changed, "touched": touched, "remote_moved": moved})
         return len(self.snapshots) - 1
+
+    def _touched_in_home(self) -> list[str]:
+        """Among the files that it had at the first snapshot."""
+        before = self._given_home
+        paths = {name: path for name, (path, _) in before.items()}
+        if not self.snapshots and not self._site:
+            paths = _listing(self._stage.home, self._home_folder)
+        self._given_home = dict(_with_signatures(paths))
+        return [name for name in before if self._given_home.get(name) != before[name]]
 
     def _watched(self, with_home: bool) -> dict[str, Path]:
         if self._site:

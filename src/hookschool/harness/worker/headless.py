@@ -17,6 +17,7 @@ from hookschool.harness.worker.commands import Commands
 from hookschool.harness.worker.dry_shell import dry_shell_settings
 from hookschool.harness.worker.effects import Effects
 from hookschool.harness.worker.growing_file import GrowingFile
+from hookschool.harness.worker.hook_player import HookPlayer
 from hookschool.harness.worker.observer import events_named_in, observer_settings
 from hookschool.harness.worker.overhearing import overheard, overhearing_env
 from hookschool.harness.worker.repository import git_setup
@@ -36,6 +37,8 @@ class HeadlessRun:
         self._log: list[Message] = []
         self._debug_log = GrowingFile(stage.notes / "debug.log")
         self._payloads = GrowingFile(stage.payloads)
+        hidden = scenario.hidden_hooks
+        self._player = HookPlayer(hidden, stage.project) if hidden else None
         self._session: Session | None = None
         self._unplayed = 0
         self._service_output = ""
@@ -60,6 +63,7 @@ class HeadlessRun:
             "unplayed": self._unplayed,
             "debug_log_whole": self._debug_log.is_whole,
             "printed": overheard(self._stage.notes),
+            "rehearsals": self._player.rehearsals if self._player else [],
             "traces": self._traces.look(),
             "refusals": self.supervisor.refusals,
             "stopped": self.supervisor.stopped,
@@ -78,6 +82,8 @@ class HeadlessRun:
 
     def _play(self, env: dict[str, str]) -> None:
         scenario, stage = self._scenario, self._stage
+        if self._player:
+            env |= self._player.environment
         observed = scenario.observe
         if observed is None:
             observed = events_named_in(self._files, scenario.settings, scenario.managed)
