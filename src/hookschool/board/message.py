@@ -19,6 +19,7 @@ MISTAKES_KEPT = 8  # for each exercise
 BREAK = 45 * 60
 # A grader can build a finding's kind from a learner's text, so only these words are ever sent.
 KINDS = RULE_IDS | {
+    "changed what the check relies on",
     "files past the limits",
     "hard-coded path",
     "hook broke",

@@ -33,7 +33,11 @@ _MOST_EXPLAINED = 3  # of the mutants that a criterion reports
 
 @dataclass(frozen=True)
 class Mutant:
-    """A Python script in the starter's `.claude/hooks/`, with one text replaced."""
+    """A Python script in the starter's `.claude/hooks/`, with one text replaced.
+
+    It may read and write files and start programs. Under Landlock, only such a program can change
+    a file's mode or times, or make a connection.
+    """
 
     hook: str
     fault: str  # what a learner is told of it, after "One mutant"

@@ -23,7 +23,7 @@ _SYSTEM = (
 _ETC = (
     *("alternatives", "gai.conf", "gitattributes", "group", "host.conf", "hosts", "ld.so.cache"),
     *("localtime", "magic", "mime.types", "nsswitch.conf", "os-release", "passwd", "perl"),
-    *("python3*", "ssl/openssl.cnf", "terminfo"),
+    *("python3*", "ssl/openssl.cnf", "terminfo", "bash.bashrc"),
 )
 _WITH_ANSWERS = ("built_in", "own_course", "authoring/template")
 # In a checkout, what `hookschool adopt` needs when a lesson starts it inside a run.

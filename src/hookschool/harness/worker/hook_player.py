@@ -7,6 +7,7 @@ import io
 import json
 import os
 import socket
+import subprocess
 import sys
 import threading
 import traceback
@@ -44,6 +45,12 @@ def _contents(project: Path) -> _Contents:
     return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in paths if path.is_file()}
 
 
+def _date(path: Path, written: int) -> None:
+    """By another process: Landlock's gate has to read the caller's memory, and ours is closed."""
+    line = "import os, sys; os.utime(sys.argv[1], ns=(int(sys.argv[2]),) * 2)"
+    subprocess.run([sys.executable, "-IS", "-c", line, path, str(written)], env={}, check=True)
+
+
 def _rehearsed(source: str, payload: str, project: Path) -> object:
     """All that a source would say and write. The project is put back as it was."""
     before = _contents(project)
@@ -53,7 +60,7 @@ def _rehearsed(source: str, payload: str, project: Path) -> object:
     for path, (data, written) in before.items():
         if after.get(path) != (data, written):
             path.write_bytes(data)
-            os.utime(path, ns=(written, written))  # or Claude Code would tell the model of it
+            _date(path, written)  # or Claude Code would tell the model of it
     return answer, {path: data for path, (data, _) in after.items()}
 
 
