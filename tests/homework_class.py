@@ -69,6 +69,11 @@ late_penalty = 0.2
 one = 2
 word = 8
 """
+BY_HAND = """
+[by_hand.limits]
+task = "What gets past your guard?"
+rubric = { "names a way round" = 2, "proposes a second layer" = 1 }
+"""
 
 
 def run(*words, exit_code=0):
@@ -107,11 +112,13 @@ class Setter(Instructor):
     def word_of(self, student):
         return load_assignment(self.file).entry("word", student).plan
 
-    def work(self, student, one="abcd", word="{}", name=""):
+    def work(self, student, one="abcd", word="{}", name="", text=None):
         """A submission. In `word`, `{}` stands for the student's own."""
         homework = load_assignment(self.file).homework(student)
         texts = {"letters.txt": one}, {"word.py": word.replace("{}", self.word_of(student))}
         answers = {e: overlay({}, text) for e, text in zip(homework.entries, texts, strict=True)}
+        if text is not None:
+            answers[homework.written[0]] = overlay({}, {"answer.md": text})
         pack(homework, answers, self.folder / "packed.zip", name)
         return (self.folder / "packed.zip").read_bytes()
 

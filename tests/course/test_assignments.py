@@ -171,7 +171,7 @@ def without(data, name):
         (lambda data: without(data, "graders/spelling.py"), "it lacks graders/spelling.py"),
         (lambda data: without(data, "hookschool-handout.json"), "is not a handout"),
         (lambda data: with_manifest(data, tasks=[{}]), "cannot be read"),
-        (lambda data: with_manifest(data, format=2), "A newer hookschool"),
+        (lambda data: with_manifest(data, format=99), "A newer hookschool"),
         (lambda data: zipped(unzipped(data) | {"../x": b""}), "leads out of its folder"),
         (lambda data: zipped(unzipped(data) | {"graders/stem.txt": b"v"}), "does not build `word`"),
     ],

@@ -8,7 +8,7 @@ import typer
 from hookschool.cli.common import CourseOption, Only, say
 from hookschool.cli.release import AssignmentFile, set_work
 from hookschool.course import Homework
-from hookschool.grading.points import points
+from hookschool.grading.points import in_points, points
 
 
 def gradescope(
@@ -22,5 +22,8 @@ def gradescope(
 
     course, entries = set_work(assignment, course_folder, only)
     build_autograder(out, course, entries)
-    total = course.assignment.total if isinstance(course, Homework) else len(entries)
+    total = course.assignment.automatic_total if isinstance(course, Homework) else len(entries)
     say(f"Upload {out} as the autograder of an assignment worth {points(total)} points.")
+    if isinstance(course, Homework):
+        for name, task in course.assignment.by_hand.items():
+            say(f"Turn on manual grading, and add a question `{name}` of {in_points(task.points)}.")

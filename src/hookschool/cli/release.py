@@ -45,6 +45,8 @@ def release(
         kind = "a variant each" if name in assignment.families else "the same for all"
         hidden = f", {points(task.hidden_points)} of them hidden" if task.hidden_points else ""
         say(f"  {name:<24} {in_points(task.points)}{hidden}; {kind}")
+    for name, written in assignment.by_hand.items():
+        say(f"  {name:<24} {in_points(written.points)}; marked by a person")
     if graders := [name for name in files if name.startswith("graders/")]:
         say("\n  ".join(["Beside the starters, students can read these files of yours:", *graders]))
     say(f"Hand out {out}. Students run: hookschool start --assignment {out.name} --student ID")

@@ -2,12 +2,13 @@
 
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-from hookschool.course.contents import Course, Lesson, Part
+from hookschool.course.by_hand import ByHand, WrittenEntry
+from hookschool.course.contents import Course, Lesson, Part, UnknownName
 from hookschool.course.entry import Entry
 from hookschool.course.families import FamilyEntry
 from hookschool.manifests import Damaged
@@ -52,9 +53,20 @@ class Assignment:
     path: Path  # of its file, or of the handout's folder
     tasks: Mapping[str, Task]
     late_penalty: float = 0.0
+    by_hand: Mapping[str, ByHand] = field(default_factory=dict)
+
+    @property
+    def points(self) -> dict[str, float]:
+        """Of each exercise, and then of each part that a person marks."""
+        exercises = {name: task.points for name, task in self.tasks.items()}
+        return exercises | {name: task.points for name, task in self.by_hand.items()}
 
     @property
     def total(self) -> float:
+        return sum(self.points.values())
+
+    @property
+    def automatic_total(self) -> float:
         return sum(task.points for task in self.tasks.values())
 
     @property
@@ -126,6 +138,21 @@ class Homework(Course):
         """Only the notebook, which is written for the student and has no file here."""
         (sheet,) = self.lessons
         return {sheet.notebook: sheet.path / f"{HOMEWORK}.ipynb"}
+
+    @cached_property
+    def written(self) -> tuple[Entry, ...]:
+        """The tasks that a person marks."""
+        folders = (self.root / "lessons" / HOMEWORK / name for name in self.assignment.by_hand)
+        return tuple(WrittenEntry(path.name, HOMEWORK, path, path, path) for path in folders)
+
+    @property
+    def with_starters(self) -> tuple[Entry, ...]:
+        return (*self.entries, *self.written)
+
+    def find(self, name: str) -> Entry:
+        if (key := Path(str(name)).name) in self.assignment.by_hand:
+            raise UnknownName(f"A person marks {key} after you hand in. It has no check.")
+        return super().find(name)
 
     @property
     def made_for(self) -> MadeFor:

@@ -1,6 +1,7 @@
 """Read the instructor's file that sets an assignment, and refuse a broken one."""
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
@@ -14,6 +15,7 @@ from hookschool.course.assignment import (
     is_an_id,
     plain_id,
 )
+from hookschool.course.by_hand import TASK_NAME, ByHand
 from hookschool.course.contents import Course
 from hookschool.course.entry import Entry
 from hookschool.course.errors import CourseError, fault_at
@@ -25,6 +27,20 @@ FORMAT_VERSION = 1
 _MOST_POINTS = 10_000
 _POINTS_LINES = "`[exercises]`, and lines such as `no_push = 1` below"
 _Points = Annotated[Mapping[str, Any], kind(f"a table. Write {_POINTS_LINES}")]
+_BY_HAND_LINES = "`[by_hand.NAME]`, with `task` and `rubric` below"
+_ByHand = Annotated[Mapping[str, Mapping[str, Any]], kind(f"tables. Write {_BY_HAND_LINES}")]
+_Rubric = Annotated[
+    Mapping[str, Annotated[float, kind(gt=0, le=_MOST_POINTS)]],
+    kind('a table of points above 0, such as { "names a way round" = 2 }', min_length=1),
+]
+# The other columns of grades.csv.
+_TAKEN_NAMES = ("id", "name", "status", "late", "score", "max_score", "reason", "notes", "quiz")
+
+
+@dataclass(frozen=True)
+class _ByHandKeys:
+    task: Annotated[str, kind("text in quotes, and not empty", pattern=r"\S")]
+    rubric: _Rubric
 
 
 @dataclass(frozen=True)
@@ -35,6 +51,7 @@ class _Keys:
     id: Text | None = None
     late_penalty: Share = 0.0
     exercises: _Points = field(default_factory=dict)
+    by_hand: _ByHand = field(default_factory=dict)
 
 
 def load_assignment(path: Path, course: Course | None = None) -> Assignment:
@@ -56,10 +73,23 @@ def load_assignment(path: Path, course: Course | None = None) -> Assignment:
     course = course or _course_in(table, keys.course)
     listed = table.table("exercises")
     tasks = {name: _task(listed, course, name, value) for name, value in keys.exercises.items()}
-    if not any(task.points for task in tasks.values()):
+    by_hand = {name: _by_hand(table.table("by_hand"), name, tasks) for name in keys.by_hand}
+    if not (by_hand or any(task.points for task in tasks.values())):
         raise table.fault("No exercise is worth any points.", "exercises")
     title = " ".join(keys.title.split())
-    return Assignment(id, title, course.id, course.root, table.path, tasks, keys.late_penalty)
+    return Assignment(
+        id, title, course.id, course.root, table.path, tasks, keys.late_penalty, by_hand=by_hand
+    )
+
+
+def _by_hand(table: Table, name: str, tasks: Mapping[str, Task]) -> ByHand:
+    if not re.fullmatch(TASK_NAME, name):
+        message = f"`{name}` names a folder. Use up to 50 small letters, digits and `_`."
+        raise table.fault(f"{message} Start with a letter.", name)
+    if name in tasks or name in _TAKEN_NAMES:
+        raise table.fault(f"The gradebook has a column `{name}` already. Rename this task.", name)
+    keys = table.table(name).checked(_ByHandKeys)
+    return ByHand(keys.task.strip(), keys.rubric)
 
 
 def _course_in(table: Table, place: str | None) -> Course:

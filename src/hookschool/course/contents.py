@@ -79,6 +79,11 @@ class Course:
     def entries(self) -> tuple[Entry, ...]:
         return tuple(entry for lesson in self.lessons for entry in lesson.entries)
 
+    @property
+    def with_starters(self) -> tuple[Entry, ...]:
+        """Everything that has a folder of the learner's files in a workspace."""
+        return self.entries
+
     @cached_property
     def optional(self) -> frozenset[Entry]:
         return frozenset(entry for lesson in self.lessons for entry in lesson.optional)

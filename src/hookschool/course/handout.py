@@ -2,13 +2,15 @@
 
 import json
 import os
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
+from typing import Annotated
 
 from hookschool import __version__
 from hookschool.course.assignment import NOBODY, Assignment, Task
 from hookschool.course.built_in_folder import BUILT_IN
+from hookschool.course.by_hand import TASK_NAME, ByHand
 from hookschool.course.entry import Entry
 from hookschool.course.errors import CourseError
 from hookschool.course.families import FamilyEntry
@@ -16,10 +18,11 @@ from hookschool.course.grader_file import grader_in
 from hookschool.course.grader_needs import files_needed_by
 from hookschool.course.loading import load_course
 from hookschool.harness import File, Files
-from hookschool.manifests import Damaged, Newer, read_stored
+from hookschool.manifests import Damaged, Newer, kind, read_stored
 
 MANIFEST = "hookschool-handout.json"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # which adds `by_hand`
+_TaskName = Annotated[str, kind(pattern=rf"\A{TASK_NAME}\Z")]
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,7 @@ class _Manifest:
     late_penalty: float
     tasks: Sequence[_StoredTask]
     files: Sequence[str]
+    by_hand: Mapping[_TaskName, ByHand] = field(default_factory=dict)
 
 
 def handout_files(assignment: Assignment) -> Files:
@@ -76,6 +80,7 @@ def handout_files(assignment: Assignment) -> Files:
         late_penalty=assignment.late_penalty,
         tasks=tasks,
         files=sorted(files),
+        by_hand=assignment.by_hand,
     )
     return {MANIFEST: File(json.dumps(asdict(manifest), indent=1).encode()), **files}
 
@@ -95,6 +100,7 @@ def load_handout(folder: Path, shown_as: object = None) -> Assignment:
     made = Assignment(
         about.id, about.title, about.course_id, folder, folder, tasks, about.late_penalty
     )
+    made = replace(made, by_hand=about.by_hand)
     for each in about.tasks:
         if not made.entry(each.id, NOBODY).is_the_one_given(each.fingerprint):
             raise _other_release(each.id, about.made_by)

@@ -33,7 +33,7 @@ def plan_notebook(plan: Plan, workspace: Workspace, name: str) -> None:
             return
         known = {digest for edition in editions for digest in edition}
         own = [cell for cell in old["cells"] if source_of(cell) and cell_digest(cell) not in known]
-        exercises = {entry.id for entry in workspace.course.entries}
+        exercises = {entry.id for entry in workspace.course.with_starters}
         new["cells"] = _merged(old, new, own, exercises)
         plan.actions[name] = "carried_over" if own else "updated"
     elif os.path.lexists(path):

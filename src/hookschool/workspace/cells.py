@@ -53,7 +53,7 @@ class _Target:
 
     @property
     def entry(self) -> Entry | None:
-        entries = self.workspace.course.entries
+        entries = self.workspace.course.with_starters
         return next((entry for entry in entries if self.key.startswith(f"{entry.folder}/")), None)
 
     @property
@@ -214,7 +214,7 @@ def unsaved_cells(workspace: Workspace, only: Entry | None = None) -> list[str]:
     """The targets of exercises' `%%save` cells that were edited and never run."""
     return [
         target.name
-        for entry in workspace.course.entries
+        for entry in workspace.course.with_starters
         if only is None or entry.id == only.id
         for target, text in _saved_cells(workspace, entry)
         if not target.is_old(text)

@@ -5,6 +5,7 @@ from typing import Any
 
 from hookschool.course import Entry, Homework
 from hookschool.course.assignment import Task
+from hookschool.course.by_hand import ANSWER_FILE, ByHand
 from hookschool.grading.points import in_points, percent, points
 
 _IMPORT = "from hookschool.notebook import *"
@@ -29,6 +30,8 @@ def homework_notebook(homework: Homework) -> dict[str, Any]:
     cells = [("markdown", "\n\n".join(_opening(homework))), ("code", _IMPORT)]
     for number, entry in enumerate(homework.entries, 1):
         cells += _task_cells(number, entry, homework.assignment.tasks[entry.id])
+    for number, name in enumerate(homework.assignment.by_hand, len(homework.entries) + 1):
+        cells += _by_hand_cells(number, name, homework.assignment.by_hand[name])
     cells += [("markdown", _HANDING_IN), ("code", "submit_button()")]
     kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
     return {
@@ -52,6 +55,11 @@ def _opening(homework: Homework) -> Iterator[str]:
     rows += [
         (f"`{name}`", points(task.points), points(task.hidden_points))
         for name, task in assignment.tasks.items()
+    ]
+    rows += [
+        (f"`{name}`, marked by a person", points(worth), "0")
+        for name, worth in assignment.points.items()
+        if name not in assignment.tasks
     ]
     columns = 3 if assignment.hidden_total else 2
     yield "\n".join(f"| {' | '.join(row[:columns])} |" for row in rows)
@@ -79,3 +87,16 @@ def _task_cells(number: int, entry: Entry, task: Task) -> Iterator[tuple[str, st
             yield "code", f"%%save {entry.id}/{name}\n"
     yield "code", f'check("{entry.id}")'
     yield "code", f'hints("{entry.id}")'
+
+
+def _by_hand_cells(number: int, name: str, task: ByHand) -> Iterator[tuple[str, str]]:
+    paragraphs = (
+        f"## {number}. In your own words",
+        f"`{name}`, {in_points(task.points)}.",
+        task.task,
+        "A person marks it after you hand in, by this rubric:",
+        "\n".join(f"- {line} ({in_points(worth)})" for line, worth in task.rubric.items()),
+        "Write your answer below the first line of the next cell, and run the cell to save it.",
+    )
+    yield "markdown", "\n\n".join(paragraphs)
+    yield "code", f"%%save {name}/{ANSWER_FILE}\n"

@@ -26,7 +26,7 @@ def lay_out(root: Path, course: Course) -> tuple[Workspace, Update]:
         for name in notebook_names(course):
             plan_notebook(plan, workspace, name)
             plan_demos(plan, workspace, name)
-        for entry in course.entries:
+        for entry in course.with_starters:
             has_moved = _follow_move(workspace, entry)
             plan_exercise(plan, workspace, entry)
             if has_moved:

@@ -81,7 +81,7 @@ def notebook_names(course: Course) -> list[str]:
 
 def fill_save_cells(course: Course, name: str, notebook: Notebook) -> None:
     """Put the starter's text into each `%%save EXERCISE/FILE` cell of the notebook `name`."""
-    entries = {e.id: e for e in course.entries if e.lesson_id == name.partition("/")[0]}
+    entries = {e.id: e for e in course.with_starters if e.lesson_id == name.partition("/")[0]}
     for cell in notebook["cells"]:
         target = target_of(cell) or ""
         exercise, _, file = target.partition("/")

@@ -56,7 +56,7 @@ BAD = {
         {f"{e.id}/{n}": bytes(2**21) for e in COURSE.entries[:11] for n in range(5)}
     ),
     "no exercise folder": lambda: zipped({"essay.txt": b"Hooks are good."}),
-    "newer hookschool": lambda: submission(SOLVED, version=3),
+    "newer hookschool": lambda: submission(SOLVED, version=99),
     "twice": lambda: zipped(placed(SOLVED, "a/") | placed(EXITS_1, "b/")),
     "it is empty": lambda: b"",
 }

@@ -83,6 +83,7 @@ def _results(
     score = sum(test.get("score", 0) for test in tests)
     if isinstance(course, Homework):
         lines += _policy_in_words(course, metadata)
+        tests += _for_manual_grading(course, submission)
         tests += _about_the_id(submission, metadata)
         score *= 1 - course.assignment.late_penalty if metadata.late else 1
     if metadata.late or errors:
@@ -167,10 +168,25 @@ def _policy_in_words(homework: Homework, metadata: Metadata) -> Iterator[str]:
     if assignment.hidden_total:
         worth = in_points(assignment.hidden_total)
         yield f"That leaves out the hidden criteria ({worth}), shown once grades are published."
+    if assignment.by_hand:
+        yield f"Your instructor marks {', '.join(assignment.by_hand)} by hand."
     if metadata.late and assignment.late_penalty:
         yield f"Late: {percent(assignment.late_penalty)} is taken off."
     if metadata.late and metadata.on_time_score is not None:
         yield "If your last on-time submission scored more, its score counts."
+
+
+def _for_manual_grading(homework: Homework, submission: Submission) -> Iterator[dict[str, Any]]:
+    """Without points, which Gradescope's own rubric gives."""
+    for name, task in homework.assignment.by_hand.items():
+        rubric = "\n".join(f"- {line} ({in_points(worth)})" for line, worth in task.rubric.items())
+        text = submission.text_for(name) or "[Nothing was written.]"
+        yield {
+            "name": f"{name}: marked by hand, {in_points(task.points)}",
+            "output": visible(f"{task.task}\n{rubric}\n\nThe answer:\n\n{text}"),
+            **_AS_TEXT,
+            "visibility": "visible",
+        }
 
 
 def _about_the_id(submission: Submission, metadata: Metadata) -> Iterator[dict[str, Any]]:

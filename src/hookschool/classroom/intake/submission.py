@@ -10,13 +10,14 @@ from hookschool import workspace
 from hookschool.classroom.intake.members import MAX_ENTRIES, Member, Unreadable, inside, unpack
 from hookschool.course import Course, Entry, Homework
 from hookschool.course.assignment import MadeFor
+from hookschool.course.by_hand import written_text
 from hookschool.harness import MAX_FILE_BYTES, File, Files, Listed, TreeRefused
 from hookschool.manifests import Damaged, Newer, read_stored
 from hookschool.workspace.answer_files import answer_in
 from hookschool.workspace.folder import MARKER
 
 MANIFEST = "hookschool-submission.json"
-FORMAT_VERSION = 2  # which adds `made_for`
+FORMAT_VERSION = 3  # 2 adds `made_for`, and 3 the answers that a person marks
 MAX_NAME_LENGTH = 100
 MAX_ANSWERS_BYTES = 100 * 2**20
 _MAX_REASON_LENGTH = 300
@@ -50,6 +51,12 @@ class Submission:
     # Why each exercise that is past a limit cannot be graded. These are not in `answers`.
     refused: Mapping[str, str] = field(default_factory=dict)
     made_for: MadeFor | None = None
+
+    def text_for(self, task: str) -> str:
+        """What the student wrote for a person to mark, or why it cannot be shown."""
+        if reason := self.refused.get(task):
+            return f"[hookschool could not read this answer. {reason}]"
+        return written_text(self.answers.get(task, {}))
 
     def other_assignment(self) -> str:
         """Why it is not work for what is being graded. Empty if it is."""
@@ -130,7 +137,7 @@ def _refuse_unsafe(members: Sequence[Member]) -> None:
 
 def _not_packed(manifest: _Manifest, course: Course) -> dict[str, str]:
     """The exercises that `submit` found past a limit."""
-    ids = (entry.id for entry in course.entries if manifest.refused.get(entry.id))
+    ids = (entry.id for entry in course.with_starters if manifest.refused.get(entry.id))
     return {name: manifest.refused[name][:_MAX_REASON_LENGTH] for name in ids}
 
 
@@ -163,7 +170,7 @@ def _root_of(members: Sequence[Member]) -> tuple[str, _Manifest, MadeFor | None]
 
 
 def _by_exercise(members: Sequence[Member], course: Course) -> dict[Entry, dict[str, Member]]:
-    by_id = {entry.id: entry for entry in course.entries}
+    by_id = {entry.id: entry for entry in course.with_starters}
     copies: defaultdict[Entry, dict[str, dict[str, Member]]] = defaultdict(dict)
     for member in members:
         parts = member.parts

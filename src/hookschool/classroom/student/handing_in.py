@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hookschool.classroom.intake.members import ClassroomError, Unreadable, of_file, unpack
-from hookschool.classroom.intake.submission import read_submission
+from hookschool.classroom.intake.submission import Submission, read_submission
 from hookschool.classroom.student.packing import pack
 from hookschool.classroom.student.portability import cautions
 from hookschool.course import Course, Entry, Homework
+from hookschool.course.by_hand import ANSWER_FILE, WrittenEntry
 from hookschool.grading import Report
 from hookschool.grading.points import in_points, points
 from hookschool.harness import Files, Runner, TreeRefused, chosen_sandbox, walk
@@ -37,12 +38,15 @@ class Receipt:
     warnings: Sequence[str]
     course: Course
     sandboxed: bool
+    texts: Mapping[str, str]  # by task, of the answers that a person marks
 
     @property
     def text(self) -> str:
         """The same for the command and the button. Backticks mark code."""
+        written = [(name, text) for name, text in self.texts.items() if text]
         sections = (
             [line for report in self.reports for line in _verdict(report)],
+            [f"✎ {name}: {_in_words(text)}, for a person to mark" for name, text in written],
             self.packed.left_out,
             [f"! {warning}" for warning in self.warnings],
             list(self._summary()),
@@ -50,11 +54,11 @@ class Receipt:
         return "\n\n".join("\n".join(lines) for lines in sections if lines)
 
     def _summary(self) -> Iterator[str]:
-        if not self.reports:
+        if not self.packed.entries:
             yield "! This submission is empty, and would score 0: no exercise has been changed."
             return
         if isinstance(self.course, Homework):
-            yield from _homework_score(self.course, self.reports)
+            yield from _homework_score(self.course, self.reports, self.texts)
         else:
             score = round(sum(report.score for report in self.reports), 2)
             passed = sum(report.status == "passed" for report in self.reports)
@@ -71,10 +75,17 @@ class Receipt:
             )
 
 
-def _homework_score(homework: Homework, reports: Sequence[Report]) -> Iterator[str]:
+def _in_words(text: str) -> str:
+    count = len(text.split())
+    return "1 word" if count == 1 else f"{count} words"
+
+
+def _homework_score(
+    homework: Homework, reports: Sequence[Report], texts: Mapping[str, str]
+) -> Iterator[str]:
     assignment = homework.assignment
     score = sum(report.score * assignment.tasks[report.id].shown_points for report in reports)
-    out_of = in_points(assignment.total - assignment.hidden_total)
+    out_of = in_points(assignment.automatic_total - assignment.hidden_total)
     yield f"Score: {points(score)} of {out_of} for {assignment.title}, as `{homework.student}`."
     if hidden := [name for name, task in assignment.tasks.items() if task.hidden_points]:
         yield (
@@ -82,8 +93,14 @@ def _homework_score(homework: Homework, reports: Sequence[Report]) -> Iterator[s
             f"you hand in. They are worth {points(assignment.hidden_total)} more, for "
             f"{points(assignment.total)} in all."
         )
-    worked_on = {report.id for report in reports}
-    if untouched := [name for name in assignment.tasks if name not in worked_on]:
+    if by_people := [name for name in assignment.points if name not in assignment.tasks]:
+        yield (
+            f"A person marks {_listed(by_people)} later, for up to "
+            f"{points(assignment.total - assignment.automatic_total)} more, of "
+            f"{points(assignment.total)} in all."
+        )
+    worked_on = {report.id for report in reports} | {name for name in texts if texts[name]}
+    if untouched := [name for name in (*assignment.tasks, *texts) if name not in worked_on]:
         yield f"! Not started: {_listed(untouched)}."
 
 
@@ -102,7 +119,7 @@ def _listed(names: Sequence[str]) -> str:
 
 def pack_workspace(workspace: Workspace, path: Path, name: str = "") -> Packed:
     found, refused = {}, {}
-    for entry in workspace.course.entries:
+    for entry in workspace.course.with_starters:
         try:
             found[entry] = read_answer(workspace.root / entry.folder, entry.starter)
         except TreeRefused as refusal:
@@ -113,7 +130,7 @@ def pack_workspace(workspace: Workspace, path: Path, name: str = "") -> Packed:
         if not is_unstarted(workspace, e, answer.files)
     }
     pack(workspace.course, answers, path, name, refused)
-    entries = [e for e in workspace.course.entries if e in answers or e.id in refused]
+    entries = [e for e in workspace.course.with_starters if e in answers or e.id in refused]
     return Packed(path, entries, list(_left_out(workspace, found)))
 
 
@@ -133,7 +150,7 @@ def _unknown_folders(workspace: Workspace) -> Iterator[str]:
     """Such as a renamed exercise, a copy of one, or one that the course has dropped."""
     names = (*workspace.course.material, *_saved_by_lessons(workspace.course))
     known = {"/".join(name.split("/")[:depth]) for name in names for depth in (1, 2)}
-    known |= {entry.folder for entry in workspace.course.entries}
+    known |= {entry.folder for entry in workspace.course.with_starters}
     lessons = {lesson.id for lesson in workspace.course.lessons}
     for top in _folders_in(workspace.root):
         for folder in _folders_in(top) if top.name in lessons else [top]:
@@ -169,6 +186,15 @@ def _warnings(
         yield from (f"{entry.id}: {cause}" for cause in causes)
 
 
+def _about_the_text(task: str, submission: Submission) -> Iterator[str]:
+    if reason := submission.refused.get(task):
+        yield f"{task}: It is not in the zip. {reason}"
+    if others := sorted(submission.answers.get(task, {}).keys() - {ANSWER_FILE}):
+        yield f"{task}: The marker sees only `{ANSWER_FILE}`, and not {_listed(others)}."
+    if "\N{REPLACEMENT CHARACTER}" in submission.text_for(task):
+        yield f"{task}: Some characters will be unreadable. Save `{ANSWER_FILE}` as UTF-8."
+
+
 def check_packed(
     workspace: Workspace,
     packed: Packed,
@@ -191,6 +217,10 @@ def check_packed(
         return report
 
     runner = Runner(on_wait=on_wait)
-    reports = runner.map(check_one, packed.entries)
+    course = workspace.course
+    reports = runner.map(check_one, [e for e in packed.entries if e in course.entries])
+    written = [entry.id for entry in course.with_starters if isinstance(entry, WrittenEntry)]
     warnings = list(_warnings(workspace, submission.answers, reports))
-    return Receipt(packed, reports, warnings, workspace.course, chosen_sandbox().is_whole)
+    warnings += [line for task in written for line in _about_the_text(task, submission)]
+    texts = {task: submission.text_for(task) for task in written if task not in submission.refused}
+    return Receipt(packed, reports, warnings, course, chosen_sandbox().is_whole, texts)

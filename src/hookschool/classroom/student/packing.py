@@ -34,6 +34,7 @@ def pack(
         "refused": dict(refused or {}),
     }
     if isinstance(course, Homework):
-        manifest |= {"format": FORMAT_VERSION, "made_for": asdict(course.made_for)}
+        version = FORMAT_VERSION if course.written else 2
+        manifest |= {"format": version, "made_for": asdict(course.made_for)}
     files = {MANIFEST: File(json.dumps(manifest, indent=1).encode()), **files}
     write_zip(path, files, kind="a submission", known_by={MANIFEST})
