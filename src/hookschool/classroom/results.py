@@ -10,12 +10,13 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from hookschool.classroom.intake.sender import Sender
+from hookschool.classroom.manual_parts import Outcome
 from hookschool.grading.report import Status
 
 THE_INSTRUCTOR, FROM_THE_INSTRUCTOR = "Your instructor", "From your instructor:"
 
 ResultStatus = Literal[
-    "graded", "missing", "unreadable", "other_course", "other_assignment", "error"
+    "graded", "awaiting_marks", "missing", "unreadable", "other_course", "other_assignment", "error"
 ]
 
 
@@ -29,6 +30,7 @@ class Mark:
     error: str = ""
     is_the_solution: bool = False
     report: str = ""  # the name under which the results folder keeps its HTML
+    files: str = ""  # and that of the student's files
     # Of hidden criteria: their share of the points, and how much of that share was earned.
     hidden_worth: float = 0.0
     hidden_score: float = 0.0
@@ -56,8 +58,13 @@ class StudentResult:
     versions: Sequence[str] = ()  # of the hookschool and the Claude Code that graded it
     finished_page: str = ""  # named like a report, where only the page has the feedback
     student_id: str = ""  # that the homework was made for
+    texts: Mapping[str, str] = field(default_factory=dict)  # by written task, named like a report
     # Each run works the rest out afresh.
-    points: Mapping[str, float] = field(default_factory=dict)  # by exercise; without them, 1 each
+    sender: str = ""  # the id and the fingerprint of the `Work` that this is the result of
+    upload: str = ""
+    outcomes: Mapping[str, Outcome] = field(default_factory=dict)  # by part, of people's marks
+    # By exercise and by part. Without them, each exercise is worth 1.
+    points: Mapping[str, float] = field(default_factory=dict)
     penalty: float = 0.0  # the share that lateness takes off
     set_score: float | None = None  # by the instructor
     copies: Sequence[str] = ()  # evidence, for the instructor alone
@@ -69,9 +76,22 @@ class StudentResult:
         return self.marks[exercise].score * self.worth(exercise)
 
     @property
+    def is_absent(self) -> bool:
+        """Whether nothing was handed in, and nothing earned in another way."""
+        return self.status == "missing" and not self.score
+
+    @property
+    def waits(self) -> bool:
+        """Whether a person has still to mark a part."""
+        return any(outcome.earned is None for outcome in self.outcomes.values())
+
+    @property
     def total(self) -> float | None:
         """Before any penalty or adjustment."""
-        return sum(map(self.earned, self.marks)) if self.status == "graded" else None
+        if self.status != "graded" or self.waits:
+            return None
+        by_people = sum(outcome.earned or 0 for outcome in self.outcomes.values())
+        return sum(map(self.earned, self.marks)) + by_people
 
     @property
     def score(self) -> float | None:

@@ -1,15 +1,23 @@
 """What `grade` says when it is done."""
 
+import shlex
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
 from hookschool.classroom.lms.filling import Filling
+from hookschool.classroom.reports.feedback_zip import FEEDBACK_ZIPS
 from hookschool.classroom.reports.gradebook import GRADEBOOK
 from hookschool.classroom.reports.pages import CLASS_PAGE
 from hookschool.classroom.results import StudentResult
+from hookschool.classroom.returning import Returned
 from hookschool.classroom.whole_class import Graded
 from hookschool.grading.points import points
+
+_WHERE_TO = {
+    "Canvas": "Give it to “Re-Upload Submissions” once: each upload adds another comment.",
+    "Moodle": "Give it to “Upload multiple feedback files in a zip”.",
+}
 
 
 def summary(graded: Graded, out: Path) -> Iterator[str]:
@@ -34,6 +42,21 @@ def summary(graded: Graded, out: Path) -> Iterator[str]:
     yield f"Open {out / CLASS_PAGE}. The grades are in {out / GRADEBOOK}."
     if graded.filling:
         yield from _about_the_upload(graded.filling, out)
+    if any(result.penalty for result in graded.results):
+        yield "! The late penalty is in these scores already. Your LMS's own would add to it."
+    yield from _about_the_feedback(graded.returned, out)
+    if statuses["awaiting_marks"]:
+        yield f"Next: hookschool mark {shlex.quote(str(out))}, and then this command again."
+
+
+def _about_the_feedback(returned: Returned, out: Path) -> Iterator[str]:
+    for system, pages in returned.pages.items():
+        yield f"Feedback pages in {out / FEEDBACK_ZIPS[system]}: {pages}. {_WHERE_TO[system]}"
+    if returned.pages and returned.held_back:
+        yield f"! Pages that are not final, and so not in it yet: {returned.held_back}."
+    if returned.undeliverable:
+        who = ", ".join(map(_who, returned.undeliverable))
+        yield f"! The LMS takes no feedback file for {who}. Their pages are in {out / 'feedback'}."
 
 
 def _about_the_upload(filling: Filling, out: Path) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """Grade a download on all cores, and bring the folder of results up to date."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import compress
@@ -14,10 +14,11 @@ from hookschool.classroom.ledger.reruns import Joined, join
 from hookschool.classroom.ledger.results_folder import ResultsFolder
 from hookschool.classroom.ledger.stored import Ledger
 from hookschool.classroom.lms.columns import Column, choose_column
-from hookschool.classroom.lms.filling import UPLOADS, Filling, fill
+from hookschool.classroom.lms.filling import UPLOADS, Filling, fill, not_excused
 from hookschool.classroom.lms.roster import Roster
 from hookschool.classroom.marking.adjustments import (
     ADJUSTMENTS,
+    Adjustment,
     offer_adjustments,
     read_adjustments,
     whose,
@@ -26,6 +27,7 @@ from hookschool.classroom.marking.answer import Answer
 from hookschool.classroom.marking.copies import with_copies
 from hookschool.classroom.marking.mark_cache import MarkCache
 from hookschool.classroom.marking.marker import Marker
+from hookschool.classroom.marking.marks_folder import MARKS, AllMarks, MarksFolder
 from hookschool.classroom.marking.one_student import grade_student
 from hookschool.classroom.marking.other_variants import (
     Borrowed,
@@ -33,13 +35,18 @@ from hookschool.classroom.marking.other_variants import (
     answer_from_bytes,
     worth_trying,
 )
+from hookschool.classroom.marking.papers import papers_of, with_outcomes
 from hookschool.classroom.marking.policy import Policy
-from hookschool.classroom.marking.seating import rows_of
+from hookschool.classroom.marking.seating import Row, rows_of
+from hookschool.classroom.reports.feedback_zip import deliveries
 from hookschool.classroom.reports.gradebook import GRADEBOOK, gradebook, loses_scores
+from hookschool.classroom.reports.own_files import own_files_html
 from hookschool.classroom.reports.pages import CLASS_PAGE, class_page, feedback_page
 from hookschool.classroom.results import Mark, StudentResult, Work
+from hookschool.classroom.returning import Returned, store_feedback
 from hookschool.course import Assignment, Course, Entry, Homework, Variant
 from hookschool.harness import UNCONFINED, Runner, Sandbox
+from hookschool.render.words import visible
 
 
 @dataclass(frozen=True)
@@ -53,6 +60,7 @@ class Request:
     jobs: int | None = None
     sandbox: Sandbox | None = None
     show_hidden: bool = False
+    zero_missing: bool = False
 
     @property
     def assignment(self) -> Assignment | None:
@@ -66,8 +74,7 @@ class Request:
     def policy(self) -> Policy:
         if self.assignment is None:
             return Policy(dict.fromkeys(self.exercises, 1))
-        points = {name: task.points for name, task in self.assignment.tasks.items()}
-        return Policy(points, self.assignment.late_penalty)
+        return Policy(self.assignment.points, self.assignment.late_penalty)
 
     @property
     def exercises(self) -> list[str]:
@@ -84,6 +91,7 @@ class Graded:
     set_aside: Path | None  # where copies of replaced files are
     has_errors: bool  # also where an earlier grade stands in
     warnings: list[str]  # about no one student
+    returned: Returned
 
 
 def grade_class(
@@ -111,6 +119,10 @@ def _grade_class(
     column = _column(roster, students, request, before) if roster else None
     policy = request.policy
     adjustments = read_adjustments(folder.root / ADJUSTMENTS, sum(policy.points.values()))
+    if roster and column and request.zero_missing:
+        policy = replace(policy, zero_if_missing=not_excused(roster, column))
+    has_manual_parts = len(policy.points) > len(request.exercises)
+    marks = MarksFolder(folder.root, request.assignment_id).read() if has_manual_parts else {}
 
     cache = MarkCache(folder.root / ".cache", request.course, request.sandbox != UNCONFINED)
     current, fresh = _grade_all(students, request, folder, cache, on_done)
@@ -118,34 +130,46 @@ def _grade_class(
     joined = join(earlier, current, roster, run)
     borrowed = _borrowed(joined.works, request, folder, cache)
     rows = rows_of(with_copies(joined.works, roster, borrowed), roster, request.exercises)
+    if request.assignment:
+        rows = [with_outcomes(row, request.assignment, marks) for row in rows]
     adjusted, unmatched = whose(adjustments, [row.result for row in rows])
     results = [policy.scored(row, adjusted.get(row.result.id)) for row in rows]
     warnings = list(_warnings(unmatched, students, request))
+    warnings += _about_stray_marks(marks, results, joined.works)
+    warnings += _about_zeros(results, joined.works, request)
     filling, columns = None, before.columns
     if roster and column:
         filling = fill(roster, column, results, request.exercises, request.replace_grades)
         columns = [filling.filled, *(each for each in columns if each != column.earlier)]
 
-    written = _files(results, filling, warnings, request, folder)
-    files = {name: folder.store(data) for name, data in written}
+    returned = _store_feedback(rows, results, adjusted, joined.works, request, folder)
+    written = {
+        CLASS_PAGE: class_page(results, request.course, request.entries, filling, warnings),
+        GRADEBOOK: gradebook(results, list(policy.points)),
+        **({filling.file_name: filling.data} if filling else {}),
+    }
+    files = returned.files | {name: folder.store(data) for name, data in written.items()}
     folder.insist_on_owning(files, before)
     set_aside = None
     if not stored and before.files:  # any of them may have been edited
         set_aside = folder.set_aside(before.files)
-    elif loses_scores(folder.read(GRADEBOOK) or b"", results):
+    elif loses_scores(folder.read(GRADEBOOK) or b"", written[GRADEBOOK]):
         set_aside = folder.set_aside([GRADEBOOK])
     by_group = (
         any(len(roster.seats_of(w.sender)) > 1 for w in joined.works) if roster else before.by_group
     )
     after = Ledger(request.course.id, run, joined.works, columns, by_group)
-    folder.publish(files, before, replace(after, assignment=request.assignment_id))
+    papers = papers_of(rows, joined.works, roster, policy.points)
+    folder.publish(files, before, replace(after, assignment=request.assignment_id, papers=papers))
     if request.assignment:
         offer_adjustments(folder.root / ADJUSTMENTS)
     present = {work.sender.id for work in joined.works if work.seen == run}
     kept = {work.sender.id for work in joined.works} - present
     statuses = {result.status for result in (*results, *(w.result for own in current for w in own))}
     has_errors = "error" in statuses
-    return Graded(results, joined, filling, fresh, len(kept), set_aside, has_errors, warnings)
+    return Graded(
+        results, joined, filling, fresh, len(kept), set_aside, has_errors, warnings, returned
+    )
 
 
 def _warnings(
@@ -159,6 +183,29 @@ def _warnings(
         yield (
             "No late penalty was applied to this download. Late marks come from Canvas's file "
             "names, or from Moodle's worksheet as `--roster`."
+        )
+
+
+def _about_stray_marks(
+    marks: AllMarks, results: Sequence[StudentResult], works: Sequence[Work]
+) -> Iterator[str]:
+    known = {work.sender.id for work in works} | {result.id for result in results}
+    if strays := sorted({owner for owner, _ in marks} - known):
+        listed = ", ".join(f"`{owner}`" for owner in strays)
+        yield f"`{MARKS}/` has marks for {listed}, whose work is not among these results."
+
+
+def _about_zeros(
+    results: Sequence[StudentResult], works: Sequence[Work], request: Request
+) -> Iterator[str]:
+    roster = request.roster
+    if not (roster and request.zero_missing and any(r.is_absent for r in results)):
+        return
+    if doubtful := {work.sender.id for work in works if not roster.is_sure_of(work.sender)}:
+        listed = ", ".join(f"`{id}`" for id in sorted(doubtful))
+        yield (
+            f"The roster does not say for sure whose work this is: {listed}. Check that it is "
+            "not that of a student who now has 0 for missing work."
         )
 
 
@@ -206,15 +253,22 @@ def _grade_all(
         answer = Answer.of(submission, name)
         marked = marker.mark(answer)
         mark = replace(marked.mark, report=folder.store(marked.html.encode()))
+        if answer.needs_a_run:
+            shown = own_files_html(answer.files, answer.entry.starter)
+            mark = replace(mark, files=folder.store(shown.encode()))
         if marked.hidden_html:
             mark = replace(mark, hidden_report=folder.store(marked.hidden_html.encode()))
         if isinstance(answer.entry, Variant) and mark.status == "failed" and answer.files:
             mark = replace(mark, answer=folder.store(answer_as_bytes(answer.files)))
         return mark
 
-    def marks_for(submission: Submission) -> dict[str, Mark]:
+    def marks_for(submission: Submission) -> tuple[dict[str, Mark], dict[str, str]]:
         marks = exercises.map(lambda name: mark_one(name, submission), request.exercises)
-        return dict(zip(request.exercises, marks, strict=True))
+        written = request.assignment.by_hand if request.assignment else ()
+        texts = {
+            name: folder.store(visible(submission.text_for(name)).encode()) for name in written
+        }
+        return dict(zip(request.exercises, marks, strict=True)), texts
 
     def grade_one(student: Student) -> list[Work]:
         works = grade_student(student, request.course, request.roster, marks_for)
@@ -243,22 +297,22 @@ def _borrowed(
     return list(compress(tried, runner.map(passes, tried)))
 
 
-def _files(
+def _store_feedback(
+    rows: Sequence[Row],
     results: Sequence[StudentResult],
-    filling: Filling | None,
-    warnings: Sequence[str],
+    adjusted: Mapping[str, Adjustment],
+    works: Sequence[Work],
     request: Request,
     folder: ResultsFolder,
-) -> Iterator[tuple[str, bytes]]:
-    course, entries = request.course, request.entries
-    for result in results:
-        reports = {id: folder.stored(mark.report).decode() for id, mark in result.marks.items()}
-        if request.show_hidden:
-            for id, mark in result.marks.items():
-                reports[id] += folder.stored(mark.hidden_report).decode()
-        finished = folder.stored(result.finished_page)
-        yield result.page, finished or feedback_page(result, course, entries, reports)
-    yield CLASS_PAGE, class_page(results, course, entries, filling, warnings)
-    yield GRADEBOOK, gradebook(results, request.exercises)
-    if filling:
-        yield filling.file_name, filling.data
+) -> Returned:
+    def page_of(result: StudentResult) -> bytes:
+        course, entries = request.course, request.entries
+        return feedback_page(result, course, entries, folder.stored, request.show_hidden)
+
+    def as_shared(member: StudentResult) -> StudentResult:
+        row = next(row for row in rows if row.result.id == member.id)
+        group = (each for each in results if each.sender == member.sender)
+        return request.policy.shared(row, [adjusted.get(each.id) for each in group])
+
+    due = deliveries(works, results, request.roster)
+    return store_feedback(results, due, folder, page_of, as_shared)

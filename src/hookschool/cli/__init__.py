@@ -38,6 +38,7 @@ COMMANDS = {
         "board": "board",
         "release": "release",
         "grade": "grade",
+        "mark": "mark",
         "gradescope": "gradescope",
         "course": "course",
     },

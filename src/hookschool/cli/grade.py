@@ -38,6 +38,9 @@ def grade(
     replace_grades: Annotated[
         bool, typer.Option("--replace-grades", help="Replace grades that are in the roster.")
     ] = False,
+    zero_missing: Annotated[
+        bool, typer.Option("--zero-missing", help="Give 0 to those who handed nothing in.")
+    ] = False,
     forget_earlier: Annotated[
         bool, typer.Option("--forget-earlier", help="Drop the results of earlier runs in --out.")
     ] = False,
@@ -57,8 +60,8 @@ def grade(
     from hookschool.classroom.whole_class import Request, grade_class
 
     course, entries = set_work(assignment, course_folder, only)
-    if not roster_file and (groups_file or replace_grades):
-        raise ClassroomError("--groups and --replace-grades need --roster.")
+    if not roster_file and (groups_file or replace_grades or zero_missing):
+        raise ClassroomError("--groups, --replace-grades and --zero-missing need --roster.")
     roster = read_roster(roster_file, groups_file, column) if roster_file else None
     inputs = [path for path in (roster_file, groups_file, assignment) if path]
     sandbox = UNCONFINED if unsafe else whole_sandbox("Students' code")
@@ -87,6 +90,7 @@ def grade(
             jobs,
             sandbox,
             show_hidden,
+            zero_missing,
         )
         with progress_bar("Grading", len(students)) as advance:
             folder = ResultsFolder(out, [source, *inputs])

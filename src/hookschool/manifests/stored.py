@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import msgspec
 
-from hookschool.manifests.limits import MAX_BYTES, TOO_BIG, excess_in
+from hookschool.manifests.limits import MAX_BYTES, excess_in
 
 _Schema = TypeVar("_Schema")
 
@@ -18,9 +18,9 @@ class Newer(Exception):
     """A later release wrote it."""
 
 
-def read_stored(data: bytes, schema: type[_Schema], newest: int) -> _Schema:
-    if len(data) > MAX_BYTES:
-        raise Damaged(TOO_BIG)
+def read_stored(data: bytes, schema: type[_Schema], newest: int, most: int = MAX_BYTES) -> _Schema:
+    if len(data) > most:
+        raise Damaged(f"It is over the limit of {most >> 20} MB.")
     try:
         values = json.loads(data)  # msgspec's own parser takes no BOM
         if excess := excess_in(values):

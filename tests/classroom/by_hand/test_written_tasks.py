@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from homework_class import ASSIGNMENT, BY_HAND, Setter, run, unzipped
+from homework_class import ASSIGNMENT, BY_HAND, run, unzipped
 
 from hookschool.classroom.gradescope import container
 from hookschool.course import CourseError, UnknownName, load_assignment
@@ -11,14 +11,6 @@ from hookschool.harness import File, write_tree
 from hookschool.workspace import Workspace
 
 ANSWER = "homework/limits/answer.md"
-
-
-@pytest.fixture
-def setter(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
-    setter = Setter(tmp_path)
-    setter.file.write_text(ASSIGNMENT + BY_HAND)
-    return setter
 
 
 def opened(setter):

@@ -5,7 +5,6 @@ No limit goes by IP address: on JupyterHub everyone has the same, so one learner
 
 import json
 import re
-import secrets
 import sqlite3
 import sys
 import time
@@ -15,7 +14,7 @@ from contextlib import contextmanager
 from http import HTTPStatus
 from typing import Any
 
-from tornado.web import Application, HTTPError, RequestHandler
+from tornado.web import Application, HTTPError
 
 from hookschool.board.host.allowance import Allowance
 from hookschool.board.host.pages import render, sections
@@ -24,11 +23,8 @@ from hookschool.board.host.summary import WRITERS
 from hookschool.board.host.views import View
 from hookschool.board.link import Address
 from hookschool.board.message import PROTOCOL, WHAT_IS_SENT, BoardError, Update, moment, plain_name
+from hookschool.web import TokenHandler, is_secret
 
-_POLICY = (
-    "default-src 'none'; script-src 'self'; connect-src 'self'; style-src 'unsafe-inline'; "
-    "frame-ancestors 'none'"
-)
 _FRESH_FOR = 0.25  # seconds for which the whole room shares one drawing of the projector's view
 
 
@@ -68,13 +64,8 @@ class Board(Application):
         self.messages.pop(key, None)
 
 
-class _Handler(RequestHandler):
+class _Handler(TokenHandler):
     application: Board
-
-    def set_default_headers(self) -> None:
-        self.set_header("Content-Security-Policy", _POLICY)
-        self.set_header("X-Content-Type-Options", "nosniff")
-        self.set_header("Cache-Control", "no-store")
 
     def write_error(self, status_code: int, **details: Any) -> None:
         if isinstance(details.get("exc_info", [None, None])[1], sqlite3.Error):
@@ -92,12 +83,8 @@ class _Handler(RequestHandler):
         return self.application.room
 
     @property
-    def token(self) -> str:
-        return self.request.headers.get("Authorization", "").removeprefix("Bearer ")
-
-    @property
     def is_host(self) -> bool:
-        return _is_secret(self.token, self.room.settings.host_token)
+        return is_secret(self.token, self.room.settings.host_token)
 
     def wrong_guess(self) -> HTTPError:
         """The right secret always gets in. What defeats guessing is its length."""
@@ -110,10 +97,6 @@ class _Handler(RequestHandler):
             yield json.loads(self.request.body)
         except (BoardError, ValueError, LookupError, TypeError, RecursionError) as error:
             raise HTTPError(HTTPStatus.BAD_REQUEST) from error
-
-
-def _is_secret(given: str, secret: str) -> bool:
-    return secrets.compare_digest(given.encode(), secret.encode())
 
 
 def _spend(allowance: Allowance) -> None:
@@ -136,7 +119,7 @@ class _Script(_Handler):
 class _WithCode(_Handler):
     def prepare(self) -> None:
         code = self.room.settings.code.replace("-", "")
-        if not _is_secret(self.path_args[0].lower().replace("-", ""), code):
+        if not is_secret(self.path_args[0].lower().replace("-", ""), code):
             raise self.wrong_guess()
 
 

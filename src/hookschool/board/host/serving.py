@@ -1,13 +1,9 @@
 """Start a board, and tell its host where everything is."""
 
-import asyncio
-import socket
 from collections.abc import Callable
 from contextlib import ExitStack
 from ipaddress import ip_address
 from pathlib import Path
-
-from tornado.httpserver import HTTPServer
 
 from hookschool.board.host.addresses import listen, reachable_as
 from hookschool.board.host.handlers import Board
@@ -17,8 +13,7 @@ from hookschool.board.link import Address
 from hookschool.board.message import MAX_MESSAGE_BYTES, BoardError
 from hookschool.course import Course
 from hookschool.harness import locked
-
-_PATIENCE = 15  # seconds, for a connection that says nothing
+from hookschool.web import serve_forever
 
 
 def serve(
@@ -47,7 +42,7 @@ def serve(
             f"For you alone: {address.origin}/host#{room.settings.host_token}\n\n"
             f"{_reach(bound, hosts)}\nCtrl-C stops it, and the same command brings it back."
         )
-        asyncio.run(_run(Board(room, address), sockets))
+        serve_forever(Board(room, address), sockets, MAX_MESSAGE_BYTES)
 
 
 def _reach(bound: str, hosts: list[str]) -> str:
@@ -57,15 +52,3 @@ def _reach(bound: str, hosts: list[str]) -> str:
         return "This machine is on no network, so nobody else can reach it yet."
     others = f" If learners cannot reach it, try --host with {' or '.join(hosts[1:])}."
     return f"It is plain HTTP, for a room's own network.{others if hosts[1:] else ''}"
-
-
-async def _run(board: Board, sockets: list[socket.socket]) -> None:
-    server = HTTPServer(
-        board,
-        max_body_size=MAX_MESSAGE_BYTES,
-        max_buffer_size=2 * MAX_MESSAGE_BYTES,
-        idle_connection_timeout=_PATIENCE,
-        body_timeout=_PATIENCE,
-    )
-    server.add_sockets(sockets)
-    await asyncio.Event().wait()

@@ -6,12 +6,13 @@ from dataclasses import replace
 
 from hookschool.classroom.intake.members import ClassroomError
 from hookschool.classroom.intake.sender import Sender
-from hookschool.classroom.ledger.results_folder import ResultsFolder, digest
+from hookschool.classroom.ledger.results_folder import ResultsFolder, digest_of
 from hookschool.classroom.ledger.stored import Ledger
 from hookschool.classroom.lms.columns import FilledColumn
 from hookschool.classroom.lms.filling import UPLOADS, recognise_filling
 from hookschool.classroom.lms.roster_file import read_roster
 from hookschool.classroom.marking.seating import NOT_ON_THE_ROSTER
+from hookschool.classroom.reports.feedback_zip import FEEDBACK_ZIPS, is_our_zip
 from hookschool.classroom.reports.gradebook import GRADEBOOK, read_gradebook, what_was_set
 from hookschool.classroom.reports.pages import CLASS_PAGE, is_our_page
 from hookschool.classroom.results import Mark, StudentResult, Work
@@ -37,7 +38,8 @@ def adopt(folder: ResultsFolder, column: str | None, assignment: Assignment | No
             works.append(replace(_work(result), on_time=bool(assignment) and not result.late))
     if results:
         names += [GRADEBOOK, *(name for name in UPLOADS.values() if folder.read(name))]
-    files = {name: [digest(folder.read(name) or b"")] for name in names}
+    names += [name for name in FEEDBACK_ZIPS.values() if is_our_zip(folder.root / name)]
+    files = {name: [digest_of(folder.root / name)] for name in names}
     columns = list(_filled(folder, results, column))
     return Ledger(
         works=works, columns=columns, files=files, assignment=assignment.id if assignment else ""
@@ -46,13 +48,14 @@ def adopt(folder: ResultsFolder, column: str | None, assignment: Assignment | No
 
 def _are_for(assignment: Assignment, gradebook: bytes) -> bool:
     """grades.csv does not name its assignment, so this goes by the exercises and the total."""
-    return what_was_set(gradebook) == (set(assignment.tasks), {points(assignment.total)})
+    return what_was_set(gradebook) == (set(assignment.points), {points(assignment.total)})
 
 
 def _as_homework(result: StudentResult, assignment: Assignment) -> StudentResult:
     """Its cells hold points. Its notes are worked out again, and may be for the instructor only."""
     worth = {name: task.points for name, task in assignment.tasks.items()}
-    shares = {name: min(mark.score / (worth[name] or 1), 1) for name, mark in result.marks.items()}
+    earned = {name: mark.score for name, mark in result.marks.items() if name in worth}
+    shares = {name: min(score / (worth[name] or 1), 1) for name, score in earned.items()}
     marks = {name: Mark("passed" if s == 1 else "failed", s) for name, s in shares.items()}
     notes = [NOT_ON_THE_ROSTER for note in result.notes if NOT_ON_THE_ROSTER in note]
     return replace(result, marks=marks, points=worth, notes=notes)

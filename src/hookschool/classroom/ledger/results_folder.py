@@ -2,19 +2,27 @@
 
 import hashlib
 import os
+import shutil
 import time
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import IO
 
 from hookschool.classroom.intake.members import ClassroomError
 from hookschool.classroom.ledger.stored import Ledger, parse_ledger
 from hookschool.harness import locked, write_whole
+from hookschool.knowledge.clutter import UNFINISHED
 
 
 def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
+
+
+def digest_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 class ResultsFolder:
@@ -38,6 +46,11 @@ class ResultsFolder:
             self._insist_on_the_same_ledger()
             yield
 
+    @property
+    def is_outdated(self) -> bool:
+        """Whether a run of `grade` has changed the ledger since this was made."""
+        return _contents(self._ledger_path) != self._ledger_as_found
+
     def ledger(self) -> Ledger | None:
         if self._ledger_as_found is None:
             return None
@@ -52,6 +65,16 @@ class ResultsFolder:
         if not (self._store / name).exists():
             write_whole(self._store / name, data)
         return name
+
+    def store_from(self, write: Callable[[IO[bytes]], object]) -> str:
+        """Like `store`, for something that grows with the class."""
+        with _unfinished_in(self._store) as unfinished:
+            with unfinished.open("wb") as file:
+                write(file)
+            return unfinished.replace(self._store / digest_of(unfinished)).name
+
+    def holds(self, name: str) -> bool:
+        return (self._store / name).is_file()
 
     def stored(self, name: str) -> bytes:
         """Empty if it is gone, which costs a page its details and nobody a score."""
@@ -74,7 +97,7 @@ class ResultsFolder:
         """Copy files into a new folder under `earlier/`."""
         folder = self.root / "earlier" / f"{time.strftime('%Y-%m-%d-%H%M%S')}-{os.urandom(2).hex()}"
         for name in names:
-            write_whole(folder / name, (self.root / name).read_bytes())
+            _copy_whole(self.root / name, folder / name)
         return folder
 
     def publish(self, files: Mapping[str, str], before: Ledger, after: Ledger) -> None:
@@ -87,7 +110,7 @@ class ResultsFolder:
         both = {name: [*old, *new.get(name, ())] for name, old in before.files.items()}
         write_whole(self._ledger_path, replace(after, files=new | both).as_bytes())
         for name, stored in files.items():
-            write_whole(self.root / name, (self._store / stored).read_bytes())
+            _copy_whole(self._store / stored, self.root / name)
         for name in before.files.keys() - files.keys():
             if self._is_ours(name, before) and not self._is_input(self.root / name):
                 (self.root / name).unlink()
@@ -95,22 +118,39 @@ class ResultsFolder:
 
         results = [work.result for work in after.works]
         marks = [mark for result in results for mark in result.marks.values()]
-        needed = {name for m in marks for name in (m.report, m.hidden_report, m.answer)}
+        needed = {name for m in marks for name in (m.report, m.hidden_report, m.answer, m.files)}
+        needed |= {name for result in results for name in result.texts.values()}
         needed |= {result.finished_page for result in results}
         for path in self._store.iterdir():
             if path.name not in needed:
                 path.unlink()
 
     def _insist_on_the_same_ledger(self) -> None:
-        if _contents(self._ledger_path) != self._ledger_as_found:
+        if self.is_outdated:
             raise ClassroomError(f"Another `grade` wrote to {self.root} meanwhile. Run this again.")
 
     def _is_input(self, path: Path) -> bool:
         return path.exists() and any(path.samefile(each) for each in self._inputs)
 
     def _is_ours(self, name: str, ledger: Ledger) -> bool:
-        data = self.read(name)
-        return data is not None and digest(data) in ledger.files.get(name, ())
+        path = self.root / name
+        return path.is_file() and digest_of(path) in ledger.files.get(name, ())
+
+
+@contextmanager
+def _unfinished_in(folder: Path) -> Iterator[Path]:
+    folder.mkdir(parents=True, exist_ok=True)
+    path = folder / f".{os.urandom(6).hex()}{UNFINISHED}"
+    try:
+        yield path
+    finally:
+        path.unlink(missing_ok=True)
+
+
+def _copy_whole(source: Path, target: Path) -> None:
+    with _unfinished_in(target.parent) as unfinished:
+        shutil.copyfile(source, unfinished)
+        unfinished.replace(target)
 
 
 def _contents(path: Path) -> bytes | None:

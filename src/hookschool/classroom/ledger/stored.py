@@ -5,12 +5,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+import msgspec
+
 from hookschool.classroom.intake.members import ClassroomError
 from hookschool.classroom.intake.sender import Sender
 from hookschool.classroom.lms.columns import FilledColumn
+from hookschool.classroom.marking.papers import Paper
 from hookschool.classroom.results import Mark, StudentResult, Work
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # which adds students' own files and texts, and what people have to mark
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,7 @@ class Ledger:
     # The digest of each file that was written. While it is being replaced, it has two.
     files: Mapping[str, Sequence[str]] = field(default_factory=dict)
     assignment: str = ""
+    papers: Sequence[Paper] = ()
 
     def as_bytes(self) -> bytes:
         return json.dumps({"format": FORMAT_VERSION, **asdict(self)}).encode()
@@ -41,6 +45,7 @@ def parse_ledger(data: bytes, shown_as: object) -> Ledger:
             stored["by_group"],
             dict(stored["files"]),
             stored.get("assignment", ""),
+            msgspec.convert(stored.get("papers", []), list[Paper]),
         )
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise ClassroomError(

@@ -96,6 +96,12 @@ def fill(
     )
 
 
+def not_excused(roster: Roster, column: Column) -> set[str]:
+    """Students' ids."""
+    lines, at = roster.table.lines, column.at
+    return {s.id for s in roster.seats if at is None or plain(lines[s.line][at]) != EXCUSED}
+
+
 def recognise_filling(
     upload: Roster, results: Sequence[StudentResult], wanted: str | None
 ) -> FilledColumn | None:
@@ -143,6 +149,8 @@ def _grade(result: StudentResult, column: Column) -> str:
 
 
 def _comment(result: StudentResult) -> str:
+    if result.is_absent and result.score is not None:
+        return result.reason
     if result.set_score is not None:
         return "Your instructor set this score."
     if result.score is None:  # in an earlier release's upload

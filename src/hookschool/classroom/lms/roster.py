@@ -78,6 +78,16 @@ class Roster:
             return [seat for group in own.groups for seat in self._groups[group]]
         return [own]
 
+    def may_be_an_unknown_group(self, sender: Sender) -> bool:
+        """Canvas files a group's work under its name and one member's id."""
+        seats = self.seats_of(sender)
+        return (
+            sender.system == "Canvas" and len(seats) == 1 and not seats[0].could_be_in(sender.name)
+        )
+
+    def is_sure_of(self, sender: Sender) -> bool:
+        return bool(self.seats_of(sender)) and not self.may_be_an_unknown_group(sender)
+
     def own_seat(self, sender: Sender) -> Seat | None:
         """By the LMS's id. A file from elsewhere needs the name, login or id of one student."""
         if sender.system not in (None, self.system) or sender.is_anonymous:

@@ -15,7 +15,8 @@ from hookschool.course import Course, Homework
 from hookschool.harness import claude_version
 from hookschool.workspace.progress import fingerprint
 
-MarksFor = Callable[[Submission], dict[str, Mark]]
+# The marks of its exercises, and the names under which its written answers are now kept.
+MarksFor = Callable[[Submission], tuple[dict[str, Mark], dict[str, str]]]
 
 
 def grade_student(
@@ -69,12 +70,13 @@ def _grade_upload(
         result = replace(result, status="other_course", reason=reason)
         return Work(sender, result, order=upload.order)
 
-    marks = marks_for(submission)
+    marks, texts = marks_for(submission)
     errors = [f"`{id}`: {mark.error}" for id, mark in marks.items() if mark.status == "error"]
     result = replace(
         result,
         status="error" if errors else "graded",
         marks=marks,
+        texts=texts,
         reason=" ".join(errors),
         notes=[*notes, *filter(None, [submission.note, _version_note(submission)])],
         warnings=[f"`{id}`: {m.hidden_error}" for id, m in marks.items() if m.hidden_error],

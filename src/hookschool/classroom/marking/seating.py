@@ -19,7 +19,7 @@ class Row:
 
 def rows_of(works: Sequence[Work], roster: Roster | None, exercises: Sequence[str]) -> list[Row]:
     by_seat, by_sender = defaultdict(list), defaultdict(list)
-    for work in works:
+    for work in map(_signed, works):
         seats = roster.seats_of(work.sender) if roster else []
         for seat in seats:
             by_seat[seat].append(work)
@@ -44,13 +44,23 @@ def rows_of(works: Sequence[Work], roster: Roster | None, exercises: Sequence[st
     return sorted(rows, key=lambda r: (alphabetical(r.result.name or r.result.id), r.result.id))
 
 
+def _signed(work: Work) -> Work:
+    return replace(
+        work, result=replace(work.result, sender=work.sender.id, upload=work.fingerprint)
+    )
+
+
 def _row(result: StudentResult, works: Sequence[Work], exercises: Sequence[str]) -> Row:
     earlier = (_narrowed(work.result, exercises) for work in works if work.on_time)
     whole = [r for r in earlier if r.status == "graded" and len(r.marks) == len(exercises)]
     if not (whole and result.late and result.status == "graded"):
         return Row(result)
-    marks, student_id = whole[0].marks, whole[0].student_id
-    return Row(result, replace(result, late=False, marks=marks, student_id=student_id))
+    early = whole[0]
+    on_time = replace(result, late=False, marks=early.marks, texts=early.texts)
+    on_time = replace(
+        on_time, student_id=early.student_id, sender=early.sender, upload=early.upload
+    )
+    return Row(result, on_time)
 
 
 def _some(results: Sequence[StudentResult]) -> str:
@@ -104,7 +114,7 @@ def _seated(
         copies.append(f"Its student id, `{result.student_id}`, is not the roster's for this row.")
     if roster.own_seat(sender) != seat or len(roster.seats_of(sender)) > 1:
         notes.append("This is the group's work.")
-    elif sender.system == "Canvas" and not seat.could_be_in(sender.name):
+    elif roster.may_be_an_unknown_group(sender):
         warnings.append(
             f"The file is named `{sender.name}`. If that is a group, add --groups, so that its "
             "other members get the grade too."

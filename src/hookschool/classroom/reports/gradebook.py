@@ -16,12 +16,16 @@ GRADEBOOK = "grades.csv"
 _FIRST = ["id", "name", "status", "late", "score", "max_score"]
 _LAST = ["reason", "notes", "course_version", "claude_code_version"]
 _MOST_CRITERIA = 16
+_WAS_RUN = ("graded", "awaiting_marks")
 
 
-def gradebook(results: Sequence[StudentResult], exercises: Sequence[str]) -> bytes:
-    table = [[*_FIRST, *exercises, *_LAST]]
+def gradebook(results: Sequence[StudentResult], columns: Sequence[str]) -> bytes:
+    """`columns` are the exercises, and the parts that people mark."""
+    table = [[*_FIRST, *columns, *_LAST]]
     for result in results:
         marked = {id for id, mark in result.marks.items() if mark.status != "error"}
+        earned = {id: outcome.earned for id, outcome in result.outcomes.items()}
+        earned |= {id: result.earned(id) for id in marked}
         line = [
             result.id,
             result.name,
@@ -29,7 +33,7 @@ def gradebook(results: Sequence[StudentResult], exercises: Sequence[str]) -> byt
             "yes" if result.late else "no",
             points(result.score),
             points(result.max_score),
-            *(points(result.earned(id)) if id in marked else "" for id in exercises),
+            *(points(earned.get(id)) for id in columns),
             result.reason,
             " ".join([*result.notes_for_instructor, *result.warnings, *result.copies]),
             *(result.versions or (__version__, claude_version())),
@@ -60,27 +64,31 @@ def _rows(data: bytes) -> list[dict[str, str]]:
     return list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"), newline="")))
 
 
-def loses_scores(earlier: bytes, results: Sequence[StudentResult]) -> bool:
-    """Whether an earlier grades.csv holds a score that these results change or lack."""
-    if not (before := read_gradebook(earlier)):
+def loses_scores(earlier: bytes, now: bytes) -> bool:
+    """Whether an earlier grades.csv holds a score that this one changes or lacks."""
+    if not read_gradebook(earlier):
         return False
-    totals = {(from_text(row["id"]), row["score"]) for row in _rows(earlier) if row["score"]}
-    same_exercises = {tuple(r.marks) for r in before} <= {(), *(tuple(r.marks) for r in results)}
-    if same_exercises and not totals <= {(r.id, points(r.score)) for r in results}:
-        return True  # a penalty or an adjustment may be all that changed
-    return not _scores(before) <= _scores(results)
+    before, after = _rows(earlier), _rows(now)
+    columns = [title for title in before[0] if title not in (*_FIRST, *_LAST)]
+    # A penalty or an adjustment may be all that changed. Other exercises make other totals.
+    has_totals = before[0].keys() == after[0].keys()
 
+    def scores(rows: Sequence[dict[str, str]]) -> set[tuple[str, str, str]]:
+        run = [row for row in rows if row["status"] in _WAS_RUN]
+        cells = {(row["id"], title, row.get(title, "")) for row in run for title in columns}
+        cells |= {(row["id"], "score", row["score"]) for row in rows if has_totals}
+        return {cell for cell in cells if cell[2]}
 
-def _scores(results: Sequence[StudentResult]) -> set[tuple[str, str, str]]:
-    graded = (result for result in results if result.status == "graded")
-    return {(r.id, id, points(r.earned(id))) for r in graded for id in r.marks}
+    return not scores(before) <= scores(after)
 
 
 def _result(line: list[str], exercises: Sequence[str]) -> StudentResult:
     id, name, status, late, _, _, *scores, reason, notes, hookschool, claude_code = line
     if status not in get_args(ResultStatus):
         raise ValueError(f"{status} is not a status")
-    marks = dict(zip(exercises, map(_mark, scores), strict=True)) if status == "graded" else {}
+    status = "graded" if status in _WAS_RUN else status  # what waits is worked out afresh
+    cells = zip(exercises, scores, strict=True) if status == "graded" else ()
+    marks = {name: _mark(cell) for name, cell in cells if cell}
     return StudentResult(
         id,
         name,

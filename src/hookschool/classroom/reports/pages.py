@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import median
 
@@ -39,15 +39,28 @@ def _page(template: str, versions: Sequence[str], **values: object) -> bytes:
 
 
 def feedback_page(
-    result: StudentResult, course: Course, entries: Sequence[Entry], reports: Mapping[str, str]
+    result: StudentResult,
+    course: Course,
+    entries: Sequence[Entry],
+    stored: Callable[[str], bytes],
+    show_hidden: bool,
 ) -> bytes:
-    """`reports` has the HTML of each exercise's report, which this package rendered."""
-    lessons: dict[Lesson, list[tuple[Entry, Markup]]] = defaultdict(list)
+    """`stored` reads what the results folder keeps. All HTML there is this package's own."""
+    if finished := stored(result.finished_page):
+        return finished
+    lessons: dict[Lesson, list[Entry]] = defaultdict(list)
     for entry in entries:
-        if entry.id in reports:
-            lessons[course.lesson_of(entry)].append((entry, Markup(reports[entry.id])))
+        if entry.id in result.marks:
+            lessons[course.lesson_of(entry)].append(entry)
     return _page(
-        "feedback.html", result.versions, result=result, lessons=lessons, homework=_title(course)
+        "feedback.html",
+        result.versions,
+        result=result,
+        lessons=lessons,
+        homework=_title(course),
+        show_hidden=show_hidden,
+        html=lambda name: Markup(stored(name).decode()),
+        text=lambda name: stored(name).decode(),
     )
 
 
@@ -78,8 +91,9 @@ def common_mistakes(
 
 def needing_help(results: Sequence[StudentResult]) -> list[StudentResult]:
     """Those whose work earns under half, whatever lateness costs them, then those with none."""
+    absent = [r for r in results if r.is_absent]
     weak = [r for r in results if r.merit is not None and r.merit < r.max_score / 2]
-    absent = [r for r in results if r.status == "missing" and r.score is None]
+    weak = [r for r in weak if not r.is_absent]
     return [*sorted(weak, key=lambda result: result.merit or 0), *absent]
 
 
