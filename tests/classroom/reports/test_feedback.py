@@ -24,7 +24,7 @@ MOODLE = """\
 Identifier,Full name,Group,Grade,Maximum Grade,Feedback comments
 Participant 1,Ada Lovelace,R_D,,10,
 Participant 2,Bo Ng,R_D,,10,
-Participant 3,Cy Roe,,,10,
+Participant 3,Roe,,,10,
 Participant 4,Di Oz,,,10,
 """
 
@@ -58,7 +58,7 @@ def pages_in(path):
             ("1", "3"),
             {
                 "R_D_2_assignsubmission_file/s.zip": "R D_2_assignsubmission_file_feedback.html",
-                "Cy Roe_3_assignsubmission_file/s.zip": "Cy Roe_3_assignsubmission_file_feedback.html",
+                "Roe_3_assignsubmission_file/s.zip": "Roe_3_assignsubmission_file_feedback.html",
             },
         ),
     ],
