@@ -1,5 +1,6 @@
 """A small project held in memory: relative paths, their bytes and their run bits."""
 
+import io
 import json
 import os
 import shutil
@@ -161,14 +162,20 @@ def write_tree(folder: Path, files: Files) -> None:
         write_whole(folder / name, file.data, file.executable)
 
 
-def write_whole(path: Path, data: bytes, executable: bool = False) -> None:
-    """Replace a file in one step, so that a kill or a full disk leaves the old one or none."""
+def write_whole(path: Path, data: bytes | Path, executable: bool = False) -> None:
+    """Replace a file in one step, so that a kill or a full disk leaves the old one or none.
+
+    A path's contents are copied, without being held in memory.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
     unfinished = path.with_name(f".{os.urandom(6).hex()}{UNFINISHED}")
     flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL
     try:
-        with open(os.open(unfinished, flags, 0o777 if executable else 0o666), "wb") as file:
-            file.write(data)
+        with (
+            data.open("rb") if isinstance(data, Path) else io.BytesIO(data) as source,
+            open(os.open(unfinished, flags, 0o777 if executable else 0o666), "wb") as file,
+        ):
+            shutil.copyfileobj(source, file)
         unfinished.replace(path)
     finally:
         unfinished.unlink(missing_ok=True)

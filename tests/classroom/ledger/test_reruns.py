@@ -53,7 +53,7 @@ def test_a_withdrawn_students_page_and_an_old_upload_go(teacher):
     assert [row["score"] for row in copies(teacher)[0] if row["id"] == "2"] == ["0.5"]
     teacher.grade(ADA)
     left = {"class.html", "grades.csv", "feedback/1.html", "feedback/mine.html"}
-    assert teacher.files().keys() == left
+    assert teacher.files().keys() == {*left, "canvas-feedback.zip"}
 
 
 def test_a_browsers_copy_that_arrives_alone_is_the_same_student(teacher):
@@ -171,9 +171,9 @@ def test_a_ledger_that_cannot_be_used_is_refused_and_a_lost_one_is_rebuilt(teach
     teacher.grade(ADA | BO, roster=ROSTER)
     ledger = teacher.out / ".grading/ledger.json"
     stored = json.loads(ledger.read_bytes())
-    assert stored["format"] == 1
+    assert stored["format"] == 2
     for change, words in [
-        ({"format": 2}, "newer hookschool"),
+        ({"format": 99}, "newer hookschool"),
         ({"works": [1]}, "damaged"),
         ({"course": "poetry"}, "for the course `poetry`"),
     ]:

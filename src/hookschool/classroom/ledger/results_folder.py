@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import shutil
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
@@ -68,10 +67,11 @@ class ResultsFolder:
 
     def store_from(self, write: Callable[[IO[bytes]], object]) -> str:
         """Like `store`, for something that grows with the class."""
-        with _unfinished_in(self._store) as unfinished:
-            with unfinished.open("wb") as file:
-                write(file)
-            return unfinished.replace(self._store / digest_of(unfinished)).name
+        self._store.mkdir(exist_ok=True)
+        unfinished = self._store / UNFINISHED  # if this run is killed, the next one clears it away
+        with unfinished.open("wb") as file:
+            write(file)
+        return unfinished.replace(self._store / digest_of(unfinished)).name
 
     def holds(self, name: str) -> bool:
         return (self._store / name).is_file()
@@ -97,7 +97,7 @@ class ResultsFolder:
         """Copy files into a new folder under `earlier/`."""
         folder = self.root / "earlier" / f"{time.strftime('%Y-%m-%d-%H%M%S')}-{os.urandom(2).hex()}"
         for name in names:
-            _copy_whole(self.root / name, folder / name)
+            write_whole(folder / name, self.root / name)
         return folder
 
     def publish(self, files: Mapping[str, str], before: Ledger, after: Ledger) -> None:
@@ -110,7 +110,7 @@ class ResultsFolder:
         both = {name: [*old, *new.get(name, ())] for name, old in before.files.items()}
         write_whole(self._ledger_path, replace(after, files=new | both).as_bytes())
         for name, stored in files.items():
-            _copy_whole(self._store / stored, self.root / name)
+            write_whole(self.root / name, self._store / stored)
         for name in before.files.keys() - files.keys():
             if self._is_ours(name, before) and not self._is_input(self.root / name):
                 (self.root / name).unlink()
@@ -135,22 +135,6 @@ class ResultsFolder:
     def _is_ours(self, name: str, ledger: Ledger) -> bool:
         path = self.root / name
         return path.is_file() and digest_of(path) in ledger.files.get(name, ())
-
-
-@contextmanager
-def _unfinished_in(folder: Path) -> Iterator[Path]:
-    folder.mkdir(parents=True, exist_ok=True)
-    path = folder / f".{os.urandom(6).hex()}{UNFINISHED}"
-    try:
-        yield path
-    finally:
-        path.unlink(missing_ok=True)
-
-
-def _copy_whole(source: Path, target: Path) -> None:
-    with _unfinished_in(target.parent) as unfinished:
-        shutil.copyfile(source, unfinished)
-        unfinished.replace(target)
 
 
 def _contents(path: Path) -> bytes | None:
