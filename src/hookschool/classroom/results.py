@@ -100,9 +100,12 @@ class StudentResult:
         return None if self.total is None else self.total * (1 - self.penalty)
 
     @property
-    def merit(self) -> float | None:
-        """The score, whatever lateness costs."""
-        return self.total if self.set_score is None else self.set_score
+    def merit(self) -> tuple[float, float] | None:
+        """The score, whatever lateness costs, and its maximum. While it waits, the exercises'."""
+        if self.status == "awaiting_marks":
+            return sum(map(self.earned, self.marks)), sum(map(self.worth, self.marks))
+        earned = self.total if self.set_score is None else self.set_score
+        return None if earned is None else (earned, self.max_score)
 
     @property
     def notes_for_instructor(self) -> list[str]:

@@ -1,11 +1,17 @@
 """Grade a download on all cores, and bring the folder of results up to date."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import compress
 from pathlib import Path
 
+from hookschool.classroom.cautions import (
+    about_adjustments,
+    about_lateness,
+    about_stray_marks,
+    about_zeros,
+)
 from hookschool.classroom.intake.members import ClassroomError
 from hookschool.classroom.intake.submission import Submission
 from hookschool.classroom.intake.uploads import Student
@@ -27,7 +33,7 @@ from hookschool.classroom.marking.answer import Answer
 from hookschool.classroom.marking.copies import with_copies
 from hookschool.classroom.marking.mark_cache import MarkCache
 from hookschool.classroom.marking.marker import Marker
-from hookschool.classroom.marking.marks_folder import MARKS, AllMarks, MarksFolder
+from hookschool.classroom.marking.marks_folder import MarksFolder
 from hookschool.classroom.marking.one_student import grade_student
 from hookschool.classroom.marking.other_variants import (
     Borrowed,
@@ -134,9 +140,11 @@ def _grade_class(
         rows = [with_outcomes(row, request.assignment, marks) for row in rows]
     adjusted, unmatched = whose(adjustments, [row.result for row in rows])
     results = [policy.scored(row, adjusted.get(row.result.id)) for row in rows]
-    warnings = list(_warnings(unmatched, students, request))
-    warnings += _about_stray_marks(marks, results, joined.works)
-    warnings += _about_zeros(results, joined.works, request)
+    warnings = [*about_adjustments(unmatched), *about_stray_marks(marks, results, joined.works)]
+    if policy.late_penalty:
+        warnings += about_lateness(students, roster)
+    if roster and request.zero_missing:
+        warnings += about_zeros(results, joined.works, roster)
     filling, columns = None, before.columns
     if roster and column:
         filling = fill(roster, column, results, request.exercises, request.replace_grades)
@@ -170,43 +178,6 @@ def _grade_class(
     return Graded(
         results, joined, filling, fresh, len(kept), set_aside, has_errors, warnings, returned
     )
-
-
-def _warnings(
-    unmatched: Sequence[str], students: Sequence[Student], request: Request
-) -> Iterator[str]:
-    for id in unmatched:
-        yield f"The row for `{id}` in `{ADJUSTMENTS}` fits no one student, and was not applied."
-    has_worksheet = request.roster is not None and request.roster.system == "Moodle"
-    is_from_canvas = any(student.sender.system == "Canvas" for student in students)
-    if request.policy.late_penalty and not (has_worksheet or is_from_canvas):
-        yield (
-            "No late penalty was applied to this download. Late marks come from Canvas's file "
-            "names, or from Moodle's worksheet as `--roster`."
-        )
-
-
-def _about_stray_marks(
-    marks: AllMarks, results: Sequence[StudentResult], works: Sequence[Work]
-) -> Iterator[str]:
-    known = {work.sender.id for work in works} | {result.id for result in results}
-    if strays := sorted({owner for owner, _ in marks} - known):
-        listed = ", ".join(f"`{owner}`" for owner in strays)
-        yield f"`{MARKS}/` has marks for {listed}, whose work is not among these results."
-
-
-def _about_zeros(
-    results: Sequence[StudentResult], works: Sequence[Work], request: Request
-) -> Iterator[str]:
-    roster = request.roster
-    if not (roster and request.zero_missing and any(r.is_absent for r in results)):
-        return
-    if doubtful := {work.sender.id for work in works if not roster.is_sure_of(work.sender)}:
-        listed = ", ".join(f"`{id}`" for id in sorted(doubtful))
-        yield (
-            f"The roster does not say for sure whose work this is: {listed}. Check that it is "
-            "not that of a student who now has 0 for missing work."
-        )
 
 
 def _earlier_work(ledger: Ledger, request: Request) -> Sequence[Work]:

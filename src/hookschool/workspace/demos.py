@@ -17,7 +17,7 @@ from hookschool.workspace.plan import Plan
 def plan_demos(plan: Plan, workspace: Workspace, notebook: str) -> None:
     """After the notebook's own plan. A file that was edited stays."""
     course = workspace.course
-    exercises = tuple(f"{entry.folder}/" for entry in course.entries)
+    exercises = tuple(f"{entry.folder}/" for entry in course.with_starters)
     released = {digest for edition in plan.given_during[notebook] for digest in edition}
     demos: dict[str, str] = {}
     for cell in learners_notebook(course, notebook)["cells"]:

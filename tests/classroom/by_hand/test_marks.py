@@ -37,7 +37,8 @@ def test_a_row_has_no_score_until_every_line_is_marked(setter, download):
     assert setter.scores() == {"101": "awaiting_marks", "102": "awaiting_marks"}
     assert setter.cells("Homework 2 (7)") == ["", ""]
     assert "There is no score yet." in setter.page("101")
-    give(setter.out, "kim", "101", "1,5", "1", comment="Name <the> link.")
+    give(setter.out, "kim", "101", "2")
+    give(setter.out, "Kim", "101", "1,5", "1", comment="Name <the> link.")
     give(setter.out, "kim", "102", "0", comment="CANARY-draft")
     for _ in range(2):
         assert "Next: hookschool mark" in said(setter, download, roster=ROSTER)
@@ -133,6 +134,11 @@ def test_the_better_of_two_uploads_is_known_once_both_are_marked(setter, downloa
     setter.grade(late)
     assert setter.scores()["102"] == "11"
     assert "Better." not in setter.page("102")
+
+
+def test_weak_work_is_listed_while_it_waits(setter):
+    setter.grade({BO: setter.work("bo", word="?", name="Bo")})
+    assert "Bo</a> earned 2 of 10 so far." in setter.class_page()
 
 
 def test_the_instructors_score_needs_no_marks(setter, download):

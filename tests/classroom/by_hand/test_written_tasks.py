@@ -8,7 +8,7 @@ from homework_class import ASSIGNMENT, BY_HAND, run, unzipped
 from hookschool.classroom.gradescope import container
 from hookschool.course import CourseError, UnknownName, load_assignment
 from hookschool.harness import File, write_tree
-from hookschool.workspace import Workspace
+from hookschool.workspace import Workspace, save_cell
 
 ANSWER = "homework/limits/answer.md"
 
@@ -38,7 +38,7 @@ def test_a_student_gets_the_task_and_hands_in_the_text(setter):
     said = " ".join(run(*submit).split())
     assert "limits: 4 words, for a person to mark" in said
     assert "Score: 0 of 8 points" in said
-    assert "for up to 3 more, of 13 in all" in said
+    assert "for up to 3 more. That makes 13." in said
     assert "The marker sees only `answer.md`, and not `sketch.txt`" in said
     assert "Not started: `one`, `word`." in said
     assert unzipped((setter.folder / "ada.zip").read_bytes())[ANSWER] == b"A symbolic link does.\n"
@@ -82,3 +82,15 @@ def test_gradescope_shows_the_text_and_leaves_the_points_to_a_person(setter, mon
     assert results["score"] == 10
     assert test["output"].endswith("A <b>link</b> does.")
     assert (test["output_format"], "score" in test) == ("text", False)
+
+
+def test_the_cell_saves_the_text_and_never_undoes_an_edit_of_the_file(setter):
+    workspace = Workspace.find(opened(setter))
+    path = workspace.root / ANSWER
+    starter = path.read_text()
+    save_cell(workspace, path, "From the cell.")
+    assert path.read_text() == "From the cell.\n"
+    path.write_text("From an editor.\n")
+    for stale in (starter, "From the cell."):
+        save_cell(workspace, path, stale)
+        assert path.read_text() == "From an editor.\n"

@@ -60,6 +60,11 @@ class MarksFolder:
         self._folder, self._assignment = results / MARKS, assignment
         self._lock = results / ".grading" / "marks.lock"
 
+    def spelling_of(self, marker: str) -> str:
+        """That of their file. On most laptops, `Kim.json` and `kim.json` are the same one."""
+        known = (path.stem for path in sorted(self._folder.glob("*.json")))
+        return next((name for name in known if name.casefold() == marker.casefold()), marker)
+
     def path_of(self, marker: str) -> Path:
         return self._folder / f"{marker}.json"
 

@@ -26,8 +26,9 @@ class Changed(Exception):
 class Desk:
     def __init__(self, results: Path, marker: str) -> None:
         insist_on_a_name(marker)
-        self.marker, self.folder = marker, ResultsFolder(results, ())
+        self.folder = ResultsFolder(results, ())
         self._ledger = _ledger_with_papers(self.folder)
+        self.marker = self._marks_folder.spelling_of(marker)
         self.marks()  # a damaged file is refused now, and not after some marking
 
     @property

@@ -92,9 +92,8 @@ def common_mistakes(
 def needing_help(results: Sequence[StudentResult]) -> list[StudentResult]:
     """Those whose work earns under half, whatever lateness costs them, then those with none."""
     absent = [r for r in results if r.is_absent]
-    weak = [r for r in results if r.merit is not None and r.merit < r.max_score / 2]
-    weak = [r for r in weak if not r.is_absent]
-    return [*sorted(weak, key=lambda result: result.merit or 0), *absent]
+    weak = [r for r in results if not r.is_absent and r.merit and r.merit[0] < r.merit[1] / 2]
+    return [*sorted(weak, key=lambda result: result.merit or ()), *absent]
 
 
 def spread(scores: Sequence[float], out_of: float) -> list[int]:

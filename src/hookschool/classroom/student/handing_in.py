@@ -91,13 +91,13 @@ def _homework_score(
         yield (
             f"That leaves out the hidden criteria of {_listed(hidden)}, which are checked after "
             f"you hand in. They are worth {points(assignment.hidden_total)} more, for "
-            f"{points(assignment.total)} in all."
+            f"{points(assignment.automatic_total)} in all."
         )
     if by_people := [name for name in assignment.points if name not in assignment.tasks]:
         yield (
             f"A person marks {_listed(by_people)} later, for up to "
-            f"{points(assignment.total - assignment.automatic_total)} more, of "
-            f"{points(assignment.total)} in all."
+            f"{points(assignment.total - assignment.automatic_total)} more. That makes "
+            f"{points(assignment.total)}."
         )
     worked_on = {report.id for report in reports} | {name for name in texts if texts[name]}
     if untouched := [name for name in (*assignment.tasks, *texts) if name not in worked_on]:

@@ -41,6 +41,7 @@ function showProgress(view) {
 function show(choose, { takesFocus = true } = {}) {
   moving = moving.then(async () => {
     const focused = document.activeElement;
+    element("trouble").textContent = "";
     paper.inert = true; // a key that is pressed now must not mark the student who is leaving
     try {
       await saving;
@@ -137,10 +138,7 @@ onbeforeunload = (event) => {
 };
 
 // `mark` was started again on this port, and its new token has been pasted in.
-onhashchange = () => {
-  element("trouble").textContent = "";
-  show(keyOf);
-};
+onhashchange = () => show(keyOf);
 
 hide.checked = JSON.parse(sessionStorage.getItem("hide")) ?? hide.checked;
 show(keyOf);
