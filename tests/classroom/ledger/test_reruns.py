@@ -222,3 +222,13 @@ def test_a_mark_is_recalled_until_its_grader_or_starter_changes(changed, graded_
     with (teacher.course / changed).open("a") as file:
         file.write("\n# more\n")
     assert f"run this time: {graded_again}." in teacher.grade(ADA)
+
+
+def test_a_ledger_of_format_1_carries_over(teacher):
+    with zipfile.ZipFile(Path(__file__).with_name("results-0.2.0.zip")) as made_by_it:
+        made_by_it.extractall(teacher.out)
+    teacher.grade(BO)
+    assert teacher.scores() == {"1": "0.75", "2": "0.5"}
+    assert "There is no d." in teacher.page(1)
+    with zipfile.ZipFile(teacher.out / "canvas-feedback.zip") as feedback:
+        assert "x_1_10_feedback.zip" in feedback.namelist()
