@@ -76,7 +76,8 @@ def _described(problem: Problem, seen: Observed, run: Run, project: Project) -> 
     why = explain(expectation, run, project)
     if problem.kind == "expect" and (case.action, seen.outcome) in _WRONG_FATES:
         return _WRONG_FATES[case.action, str(seen.outcome)].format(action), why
-    if problem.is_a_crash and seen.outcome == "block":
+    if problem.hook and problem.is_a_crash and seen.outcome == "block":
+        why = explain(Expectation.to_work(problem.hook), run, project)
         return f"{action} was stopped, but only by accident.", why
     if problem.kind == "fires" and problem.hook:
         subject = quote(call.tool) if call and expectation.wanted == "skip_tool" else action
