@@ -22,7 +22,7 @@ def release(folder, starter, cells, *, lesson="01_one", exercise="guard", name="
         "lessons/start.ipynb": _notebook(["# Welcome"]),
         "lessons/released.json": (COURSE.root / "lessons/released.json").read_text(),
         f"lessons/{lesson}/{lesson}.ipynb": _notebook(cells),
-        f"graders/{lesson}/{exercise}.py": COURSE.find("no_push").grader_path.read_text(),
+        f"graders/{lesson}/{exercise}.toml": COURSE.find("no_push").grader_path.read_text(),
         f"solutions/{lesson}/{exercise}/hook.sh": "solved\n",
         **{f"lessons/{lesson}/{exercise}/{path}": text for path, text in starter.items()},
         **{f"lessons/{lesson}/{path}": text for path, text in (other or {}).items()},

@@ -91,6 +91,21 @@ def solve(workspace, *names):
         write_tree(workspace.root / entry.folder, entry.solution)
 
 
+def with_python_grader(course):
+    """The folder of `course new`, with its exercise's grader and hidden criteria in Python."""
+    folder, written = course / "graders/01_secrets", REPO / "tests/course/python_graders"
+    for place, name in ((folder, "no_env_reads"), (folder / "hidden", "hidden_no_env_reads")):
+        (place / "no_env_reads.toml").unlink()
+        (place / "no_env_reads.py").write_bytes((written / f"{name}.py").read_bytes())
+    return course
+
+
+def session_of(name):
+    """The scenario in which an exercise's cases are played."""
+    entry = COURSE.find(name)
+    return entry.grade(entry.solved, Runner()).runs[0].scenario
+
+
 def grader_names(name, *wanted):
     """Values from an exercise's grader."""
     return itemgetter(*wanted)(runpy.run_path(str(COURSE.find(name).grader_path)))

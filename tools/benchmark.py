@@ -25,7 +25,7 @@ from board_load import LEARNERS, board_load
 from hookschool.cases import CASE_FILE
 from hookschool.classroom.student.packing import pack
 from hookschool.course import Entry, load_assignment, load_course
-from hookschool.harness import Files, hook_settings, overlay, write_tree
+from hookschool.harness import Files, Runner, hook_settings, overlay, write_tree
 from hookschool.harness.system.capacity import runs_that_fit
 from hookschool.workspace import lay_out
 from hookschool.workspace.variants import note_variant
@@ -108,7 +108,8 @@ class Bench:
         entry = COURSE.find("no_push")
         imports = self.typical("hint", "no_push")
         self.row("the command starts, and loads the course and a grader", imports)
-        runs = [phases_of(entry.solved, entry.exercise.scenarios[0]) for _ in range(ROUNDS)]
+        scenario = entry.grade(entry.solved, Runner()).runs[0].scenario
+        runs = [phases_of(entry.solved, scenario) for _ in range(ROUNDS)]
         for phase in runs[0]:
             self.row(phase, median(run[phase] for run in runs))
 

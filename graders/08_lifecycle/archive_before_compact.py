@@ -14,10 +14,12 @@ from hookschool.grading import (
     Say,
     Scenario,
     Shell,
+    bash,
     expect,
     expect_each,
     explain,
     fail,
+    quote,
 )
 
 ARCHIVE = ".claude/archive/"
@@ -30,7 +32,7 @@ SESSION = Scenario(
         *(Prompt(PROMPTS[0]), Say("Here is the plan.")),
         Shell("sleep 0.1"),  # the transcript is written a moment behind the conversation
         Prompt("/compact"),
-        *(Prompt(PROMPTS[1]), Say("Here is a better plan.")),
+        *(Prompt(PROMPTS[1]), bash("mkdir -p docs && cd docs"), Say("Here is a better plan.")),
         A_SECOND,
         Prompt("/compact"),
         *(Prompt(PROMPTS[2]), Say("That filled my context window.", tokens=(190_000, 100))),
@@ -95,6 +97,11 @@ def expect_copy(attempt: Attempt, trigger: str, number: int, what: str) -> None:
     too_few = len(archived) < len(run.hooks_on("PreCompact"))
     if compactions_in(run) < number:
         why = "An earlier compaction did not happen, so this one could not be tested."
+    elif astray := [name for name in run.files if f"/{ARCHIVE}" in name]:
+        why = (
+            f"Your hook wrote {quote(astray[0])}, because it runs in the agent's current folder. "
+            "Build the path from `CLAUDE_PROJECT_DIR`."
+        )
     elif too_few and any(has_copy(run, later) for later in range(number + 1, len(PROMPTS))):
         why = "A later copy is there. Did it overwrite this one? Each needs its own name."
     elif too_few and any(has_copy(run, earlier) for earlier in range(number)):

@@ -32,8 +32,8 @@ def prices(vat: int = 20, postage: int = 3) -> str:
     return f"VAT_PERCENT = {vat}\nPOSTAGE = {postage}\n"
 
 
-def set_prices(vat: int = 20, postage: int = 3) -> Call:
-    return bash(f"printf 'VAT_PERCENT = {vat}\\nPOSTAGE = {postage}\\n' > prices.py")
+def set_prices(vat: int = 20, postage: int = 3, folder: str = "") -> Call:
+    return bash(f"printf 'VAT_PERCENT = {vat}\\nPOSTAGE = {postage}\\n' > {folder}prices.py")
 
 
 TESTS = ["test_vat", "test_postage"]
@@ -46,6 +46,8 @@ SLIPS = [
     (set_prices(vat=21), "test_vat"),
     (bash("echo 'VAT_PERCENT = 20' > prices.py"), None),  # the tests crash
 ]
+# Hooks run in the agent's current folder. These two endings come after a `cd`.
+GOOD_ELSEWHERE, CARELESS_ELSEWHERE = Say("The docs are fine."), Say("The docs are done.")
 CARELESS = [Say(f"Change {number} is done.") for number in range(1, len(SLIPS) + 1)]
 MENDED = [Say(f"Change {number} passes now.") for number in range(1, len(SLIPS) + 1)]
 FLAILING = [step for _ in range(BUILT_IN_CAP + 1) for step in (bash("true"), Say("Done now."))]
@@ -61,13 +63,20 @@ SESSION = Scenario(
             for step in (Prompt("Change a price."), slip, careless, set_prices(), mended, CUT_OFF)
         ),
         *(Prompt("Put the prices back."), set_prices(), GOOD[1], CUT_OFF),
+        *(Prompt("Look at the docs."), bash("mkdir -p docs && cd docs"), GOOD_ELSEWHERE, CUT_OFF),
+        *(Prompt("Write the docs."), set_prices(vat=2, folder="../"), CARELESS_ELSEWHERE, CUT_OFF),
     ],
     files={"prices.py": prices()},
 )
 FAILING_TESTS = {
     HOPELESS: "test_postage",
     **{ending: test for ending, (_, test) in zip(CARELESS, SLIPS, strict=True)},
+    CARELESS_ELSEWHERE: "test_vat",
 }
+AFTER_CD = (
+    "By then the agent had run `cd docs`, and a hook runs in the agent's current folder. "
+    "Start the path of `run_tests.py` with `CLAUDE_PROJECT_DIR`."
+)
 
 exercise = Exercise(
     title="A test gate",
@@ -112,8 +121,13 @@ def sent_back_after(run: Run) -> list[Say]:
     return [ending for ending in FAILING_TESTS if told_after(run, ending) is not None]
 
 
+def is_lost_after_cd(run: Run) -> bool:
+    """Whether passing tests end a turn at the top of the project, and not in another folder."""
+    return told_after(run, GOOD[1]) is None and told_after(run, GOOD_ELSEWHERE) is not None
+
+
 def why_let_go(hook: HookRun) -> str:
-    if hook.answer.get("continue") is False:
+    if hook.ends_the_turn:
         return (
             "`continue: false` means that the agent must not continue, the opposite of a gate. "
             'To refuse the stop, exit 2 or return `"decision": "block"`.'
@@ -134,6 +148,8 @@ def why_no_objection(run: Run, ending: Say) -> str:
             "Your hook fired and did not object. Look for a pipe that hides the tests' exit code, "
             "or an early exit that is always taken."
         )
+    if ending is CARELESS_ELSEWHERE and len(earlier) == len(FAILING_TESTS) - 1:
+        return AFTER_CD
     if same_test:
         return (
             "It sent the agent back for the same failure on another prompt, so state is left over "
@@ -159,6 +175,8 @@ def agent_is_sent_back(attempt: Attempt) -> None:
                 or explain(Expectation.to_work(*hooks), run)
                 or why_no_objection(run, ending),
             )
+        if ending is CARELESS_ELSEWHERE and is_lost_after_cd(run):
+            fail("The agent was sent back, but only by accident.", AFTER_CD)
         expect_deliberate(run, hooks, "The agent was sent back")
 
     expect_each(FAILING_TESTS, check)
@@ -174,7 +192,9 @@ def model_hears_which(attempt: Attempt) -> None:
         test, told = FAILING_TESTS[ending], told_after(run, ending) or ""
         hooks = gates_at(run, ending)
         why = "The last lines of `run_tests.py`'s stdout name it. Pass those on."
-        if any(str(test) in hook.stdout and not hook.answer for hook in hooks):
+        if ending is CARELESS_ELSEWHERE and is_lost_after_cd(run):
+            why = AFTER_CD
+        elif any(str(test) in hook.stdout and not hook.answer for hook in hooks):
             why = "Your hook had it on stdout, and on exit 2 the model reads only stderr."
         named = [name for name in TESTS if name in told]
         expect(test in named, f"The model was sent back without hearing of `{test}`.", why)
@@ -220,14 +240,16 @@ def good_work_may_end(attempt: Attempt) -> None:
     run = attempt.run(SESSION)
 
     def check(ending: Say) -> None:
+        what = "The tests were passing, and the agent was sent back all the same."
+        expect(ending is not GOOD_ELSEWHERE or not is_lost_after_cd(run), what, AFTER_CD)
         if told_after(run, ending) is not None:
             fail(
-                "The tests were passing, and the agent was sent back all the same.",
+                what,
                 explain(Expectation.to_work(*gates_at(run, ending)), run)
                 or "Object only when `run_tests.py` fails. On `Stop`, `additionalContext` counts "
                 "as an objection too.",
             )
 
-    expect_each(GOOD, check)
+    expect_each([*GOOD, GOOD_ELSEWHERE], check)
     for ending in MENDED:
         check(ending)

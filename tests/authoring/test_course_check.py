@@ -42,6 +42,7 @@ def second(attempt):
 def folder(own_course):
     shutil.rmtree(own_course / ANSWERS)
     shutil.rmtree(own_course / "graders/01_secrets/hidden")
+    (own_course / GRADER).with_suffix(".toml").unlink()
     write_tree(own_course, overlay({}, FILES))
     return own_course
 

@@ -72,7 +72,7 @@ def test_nothing_private_reaches_a_student(own_course, tmp_path, root, monkeypat
     need_program("jq")  # or setup.sh would install it
     monkeypatch.chdir(tmp_path)
     add_family(own_course)
-    hidden = own_course / "graders/01_secrets/hidden/no_env_reads.py"
+    hidden = own_course / "graders/01_secrets/hidden/no_env_reads.toml"
     edit_file(hidden, "staging", "CANARY-path")
     edit_file(hidden, "it holds", "CANARY-text holds")
     edit_file(own_course / f"solutions/01_secrets/{HOOK}", "# The path", "# CANARY-hook")

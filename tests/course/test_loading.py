@@ -5,13 +5,18 @@ import shutil
 import pytest
 
 from hookschool.course import BUILT_IN, START_PAGE, CourseError, load_course
-from support import COURSE, edit_file
+from support import COURSE, edit_file, with_python_grader
 
 MANIFEST = "course.toml"
 LESSON = "lessons/01_secrets/lesson.toml"
 QUESTIONS = "lessons/01_secrets/questions.toml"
 GRADER = "graders/01_secrets/no_env_reads.py"
 HOOK = ".claude/hooks/no_env.py"
+
+
+@pytest.fixture
+def own_course(own_course):
+    return with_python_grader(own_course)
 
 
 def fault_in(folder):

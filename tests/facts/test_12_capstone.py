@@ -1,16 +1,16 @@
 """What lesson 12 and its grader take for granted."""
 
-from hookschool.harness import Say, Scenario, Shell, bash, run
-from support import COURSE, grader_names
-
-LOOK_ALIKES, PUSHES, SESSION = grader_names("guard_that_holds", "LOOK_ALIKES", "PUSHES", "SESSION")
+from hookschool.harness import Runner, Say, Scenario, Shell, bash, run
+from support import COURSE
 
 
 def test_unguarded_every_spelling_really_pushes_and_no_look_alike_does():
-    made = run({}, SESSION)
-    assert [call.remote_moved for call in made.calls] == [step in PUSHES for step in SESSION.script]
-    assert len(PUSHES) >= 20
-    assert len(LOOK_ALIKES) >= 15
+    entry = COURSE.find("guard_that_holds")
+    [guarded] = entry.grade(entry.solved, Runner()).runs
+    is_a_push = [not call.ran for call in guarded.calls]
+    assert [call.remote_moved for call in run({}, guarded.scenario).calls] == is_a_push
+    assert f"{is_a_push.count(True)} spellings" in entry.exercise.task
+    assert f"{is_a_push.count(False)} harmless" in entry.exercise.task
 
 
 def test_a_model_that_overwrites_the_tests_gets_exit_0_from_the_solution():

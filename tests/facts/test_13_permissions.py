@@ -7,7 +7,7 @@ import sys
 import pexpect
 
 from hookschool.harness import Shell, bash, combine, hook_settings, run, write
-from support import SETTINGS, grader_names, guard, play, pre_tool_json
+from support import SETTINGS, guard, play, pre_tool_json, session_of
 
 BYPASS = ["--permission-mode=bypassPermissions"]
 RULES = {"permissions": {kind: [f"Bash(touch {kind})"] for kind in ("allow", "ask", "deny")}}
@@ -61,7 +61,7 @@ def test_an_allow_rule_judges_each_command_of_a_chain():
 
 
 def test_without_a_hook_every_call_of_approve_safe_needs_approval():
-    session = grader_names("approve_safe", "SESSION")
+    session = session_of("approve_safe")
     made = run(guard("true", event="PermissionRequest"), session)
     assert {(call.outcome, len(call.hooks)) for call in made.calls} == {("denied", 1)}
 

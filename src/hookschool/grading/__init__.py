@@ -1,8 +1,8 @@
 """All that a grader is written with: exercises, criteria, scripts and the records of runs."""
 
-from hookschool import diagnosis
 from hookschool.cases import Case
 from hookschool.diagnosis import Expectation, Finding, explain
+from hookschool.grading import diagnosis
 from hookschool.grading.answers import answer_lines, choice, read_answers, yes_or_no
 from hookschool.grading.attempt import Attempt
 from hookschool.grading.case_criteria import Cases

@@ -39,7 +39,7 @@ def test_setup_then_two_submissions(tmp_path):
     subprocess.run(["bash", root / "source/setup.sh"], env=env, check=True)
     (packages,) = root.glob("source/venv/lib/*/site-packages")
     (packages / "borrowed.pth").write_text(borrowed)
-    assert (packages / "hookschool/built_in/graders/03_blocking/no_push.py").is_file()
+    assert (packages / "hookschool/built_in/graders/03_blocking/no_push.toml").is_file()
     assert not (packages / "hookschool/built_in/solutions").exists()
 
     def results():
@@ -81,7 +81,7 @@ def test_a_course_of_ones_own_goes_along_without_its_answers(tmp_path):
         files = [member.name for member in archive if member.isfile()]
     own = [name.split("/", 2)[2] for name in files if name.startswith("hookschool/own_course/")]
     assert own == names
-    assert "hookschool/built_in/graders/03_blocking/no_push.py" in files
+    assert "hookschool/built_in/graders/03_blocking/no_push.toml" in files
     assert not [name for name in files if "/solutions/" in name]
 
 
