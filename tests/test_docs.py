@@ -1,6 +1,7 @@
 """The manual against the product."""
 
 import re
+import runpy
 
 import pytest
 from typer.main import get_command
@@ -74,3 +75,10 @@ def test_relative_links_lead_somewhere():
     for path in (REPO / "README.md", *REPO.glob("docs/*.md"), *REPO.glob("lessons/**/*.ipynb")):
         for target in re.findall(r"\]\((?!http)([\w./-]+)[)#]", page(path)):
             assert (path.parent / target).exists(), f"{path.name}: {target}"
+
+
+def test_the_reference_of_records_is_fresh_and_explains_every_name():
+    written = runpy.run_path(str(REPO / "tools/write_reference.py"))["page"]()
+    assert page("docs/records.md") == written, "Run tools/write_reference.py."
+    assert "| `fate` |" in written
+    assert "|  |" not in written, "Give the new field a comment, or the new method a docstring."

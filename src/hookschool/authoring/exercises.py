@@ -132,7 +132,7 @@ def _starter(entry: Entry, tools: Tools) -> None:
     # With a new file, or it would count as not started and earn nothing for that reason alone.
     files = overlay(entry.starter, {"notes.txt": "Nothing else has changed.\n"})
     report = _graded(entry, files, tools)
-    what = f"It scores {report.score:.2f}. Mark a criterion that it meets as `control=True`."
+    what = f"It scores {report.score:.2f}. Mark a criterion that it meets as a `control`."
     _expect((report.status, report.score) == ("failed", 0), what, report)
 
 

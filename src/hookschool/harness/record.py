@@ -54,18 +54,18 @@ def json_object(text: str) -> dict[str, Any] | None:
 class HookRun:
     """One handler's answer to one event."""
 
-    event: str
+    event: str  # such as `PreToolUse`
     subject: str  # what the matcher saw, such as the tool's name
-    kind: HandlerKind
+    kind: HandlerKind  # the handler's `type`
     command: str  # or its URL, tool or prompt; empty where Claude Code does not say
     stdin: str  # empty if the event was not observed
-    exit_code: int | None
+    exit_code: int | None  # None unless it is a command that ended
     status: int | None  # of an HTTP handler's response
-    stdout: str
-    stderr: str
-    outcome: Literal["success", "error", "cancelled", "unfinished"]
-    background: bool
-    call_id: str | None
+    stdout: str  # or the body of a server's answer
+    stderr: str  # or the error of a handler that is no command
+    outcome: Literal["success", "error", "cancelled", "unfinished"]  # as Claude Code saw it
+    background: bool  # whether it is `async`
+    call_id: str | None  # of the tool call that it fired for
     output_known: bool  # for some events, such as PreCompact, only the exit code is reported
     rejected: bool = False  # Claude Code found fault with its JSON, and ignored it
     ignored: tuple[str, ...] = ()  # keys that meant nothing here, as `hookSpecificOutput.reason`
@@ -74,6 +74,7 @@ class HookRun:
 
     @property
     def payload(self) -> dict[str, Any]:
+        """`stdin`, parsed."""
         return json_object(self.stdin) or {}
 
     @property
@@ -83,6 +84,7 @@ class HookRun:
 
     @property
     def specific(self) -> dict[str, Any]:
+        """The `hookSpecificOutput` of its answer."""
         specific = self.answer.get("hookSpecificOutput")
         return specific if isinstance(specific, dict) else {}
 
@@ -171,18 +173,20 @@ class HookRun:
 
 @dataclass(frozen=True)
 class ToolCall:
-    id: str
-    tool: str
-    input: Mapping[str, Any]
-    outcome: Outcome
-    result: str
+    """One call by the model, and what became of it."""
+
+    id: str  # the `tool_use_id` of its payloads
+    tool: str  # its name
+    input: Mapping[str, Any]  # as the model wrote it
+    outcome: Outcome  # ran, failed, blocked (by a hook), denied, rejected or unfinished
+    result: str  # what it returned to the model
     told: str  # all that was new in the model's next request: the result, and any added context
-    hooks: tuple[HookRun, ...]
+    hooks: tuple[HookRun, ...]  # those that fired for it, on any event
     stdin: str  # the PreToolUse payload, if observed, whether or not any hook matched
-    before: Files
-    after: Files
-    remote_moved: bool
-    in_subagent: bool
+    before: Files  # the project's files before the call
+    after: Files  # and after the call and its hooks
+    remote_moved: bool  # whether it pushed
+    in_subagent: bool  # whether a subagent made it
     step: Call | None = field(default=None, repr=False, compare=False)  # the script's own
     user_approved: bool | None = None  # None unless a scenario's user was asked
     touched: frozenset[str] = frozenset()  # files that it changed, even if they were put back
@@ -233,6 +237,7 @@ class ToolCall:
 
     @property
     def payload(self) -> dict[str, Any]:
+        """`stdin`, parsed."""
         return json_object(self.stdin) or {}
 
     @property
@@ -258,6 +263,7 @@ class ToolCall:
         return next((said for hook in awaited for said in hook.words if said in heard), "")
 
     def hooks_on(self, event: str) -> tuple[HookRun, ...]:
+        """Those of its hooks that fired on this event."""
         return tuple(hook for hook in self.hooks if hook.event == event)
 
 
@@ -373,21 +379,23 @@ def _are_equal(one: Call, other: Call) -> bool:
 
 @dataclass(frozen=True, repr=False)
 class Run:
-    scenario: Scenario
+    """What happened when a scenario was played."""
+
+    scenario: Scenario  # the one that was played
     given: Files  # the files under test, with the scenario's own laid over them
     files: Files  # the project and the home as the run left them
     timeline: tuple[Moment, ...]  # a tool call's hooks are inside the call
-    requests: tuple[ModelRequest, ...]
+    requests: tuple[ModelRequest, ...]  # all that the model was sent
     loaded: tuple[LoadedHook, ...] | None  # None without a headless session to ask
     settings_errors: tuple[tuple[str, str], ...]  # each file that Claude Code dropped, and why
     mcp_servers: Mapping[str, str]  # each server's status when the session started
     plugin_errors: tuple[str, ...]  # why Claude Code could not load a plugin, or its hooks
     invalid_matchers: frozenset[str]  # those that it tried, and found to be no regular expression
-    debug_log: str
+    debug_log: str  # Claude Code's own
     hook_log: tuple[str, ...]  # its entries about the hooks under test
     service_output: str  # the end of what its services and MCP servers wrote to stderr
     trouble: str | None  # in plain words: it hung, flooded, left a process behind, ...
-    cut_short: StopKind | None = None
+    cut_short: StopKind | None = None  # why the harness ended it, if it did
     traces: tuple[str, ...] = ()  # the paths of those that a site was watched for
     sought_network: float | None = None  # when the sandbox last refused it
     denied_network: tuple[HookRun, ...] = ()  # the hooks that were under way at each refusal
@@ -400,22 +408,27 @@ class Run:
 
     @property
     def calls(self) -> tuple[ToolCall, ...]:
+        """In order, with those of subagents."""
         return self._all(ToolCall)
 
     @property
     def endings(self) -> tuple[Ending, ...]:
+        """The result of each prompt."""
         return self._all(Ending)
 
     @property
     def notices(self) -> tuple[Notice, ...]:
+        """The warnings that the user was shown."""
         return self._all(Notice)
 
     @property
     def shells(self) -> tuple[ShellRun, ...]:
+        """What came of each `Shell` step."""
         return self._all(ShellRun)
 
     @property
     def hooks(self) -> tuple[HookRun, ...]:
+        """All that fired, in order."""
         found: list[HookRun] = []
         for moment in self.timeline:
             if isinstance(moment, HookRun):
@@ -426,6 +439,7 @@ class Run:
 
     @property
     def remote_moved(self) -> bool:
+        """Whether any call pushed."""
         return any(call.remote_moved for call in self.calls)
 
     @property

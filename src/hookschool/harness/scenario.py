@@ -42,7 +42,7 @@ class User:
 
 @dataclass(frozen=True)
 class Scenario:
-    script: Sequence[Step]
+    script: Sequence[Step]  # what the user types and the model does, in order
     # Names the run in a report that shows several.
     title: str = ""
 
@@ -50,19 +50,19 @@ class Scenario:
     files: Changes = field(default_factory=dict)  # laid over the files under test
     setup: str = ""  # shell, run in the project before the script
     remote: bool = False  # an `origin` that is always one commit behind
-    project_name: str = "project"
+    project_name: str = "project"  # of its folder
     home_folder: str = "home/"  # files with this prefix go to the pretend home
-    start_in: str = ""
-    env: Mapping[str, str] = field(default_factory=dict)
+    start_in: str = ""  # the folder of the project in which Claude Code is started
+    env: Mapping[str, str] = field(default_factory=dict)  # for Claude Code and its hooks
     hidden_hooks: HiddenHooks | None = None  # for the files that hold `RELAY`
-    services: Sequence[Service] = ()
+    services: Sequence[Service] = ()  # servers that live for the run
     # Real folders that the files name, each with its stand-in under /sandbox.
     moved: Mapping[str, str] = field(default_factory=dict)
     site: Site | None = None  # folders to run in, in place of a copy of the files
 
     # The headless session. An SDK program started by a Shell step brings its own options.
-    allowed_tools: Sequence[str] = EVERYDAY_TOOLS
-    flags: Sequence[str] = ()
+    allowed_tools: Sequence[str] = EVERYDAY_TOOLS  # rules that approve calls beforehand
+    flags: Sequence[str] = ()  # more arguments for Claude Code
     settings: Mapping[str, Any] = field(default_factory=dict)  # the --settings layer
     managed: Mapping[str, Any] | None = None  # the managed layer; needs bubblewrap
     vetoed_tool: str = ""  # a matcher for calls to deny, once the PreToolUse hooks have seen them
@@ -72,7 +72,7 @@ class Scenario:
     already_read: Sequence[str] = ()  # files that the model may change without reading them
     claude: Path | None = None  # in place of the pinned Claude Code
 
-    judge: Judge = Judge()
+    judge: Judge = Judge()  # what `prompt` and `agent` handlers answer
     # Seconds that one step may take, if more than the runner's.
     patience: float = 0.0
     # Events whose payloads are recorded. By default, each one that the files name.
