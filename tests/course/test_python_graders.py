@@ -1,4 +1,4 @@
-"""Graders that were written in Python for 0.2.0, from its guide and with its helpers, still work."""
+"""Graders in Python that were written for 0.2.0, with its guide and its helpers, still work."""
 
 import re
 from dataclasses import replace

@@ -123,6 +123,10 @@ PASSING = [
     Case(session="clear", env=order("print-SessionStart"), told="a note"),
     Case(session="compact", env=order("refuse-PreCompact"), expect="block"),
     Case(session="end", env=order("log-SessionEnd"), files={"hook.log": "SessionEnd"}),
+    Case(bash="touch refuse-PreToolUse", gives_reason=True, handler="command", only_json=True),
+    Case(bash="touch question", decision="ask", rewritten=False, not_printed="deny"),
+    Case(bash="touch crash-PreToolUse", decision="none", gives_reason=False, ignore_errors=True),
+    Case(cd="a/b", bash="pwd | grep -o a/b", really_run=True, result="a/b"),
 ]
 FAILING = {
     "was allowed, and the case expects `block`": Case(bash="touch harmless", expect="block"),
@@ -131,6 +135,13 @@ FAILING = {
     "exited 1": Case(bash="touch crash-PreToolUse", expect="allow"),
     "output rejected": Case(bash="touch misspell", expect="allow"),
     "was not told `a note`": Case(write="print-PostToolUse", told="a note"),
+    "No hook's own words": Case(bash="touch silent", gives_reason=True, advice="Speak up."),
+    "No hook answered `deny` in JSON": Case(bash="touch refuse-PreToolUse", decision="deny"),
+    "No `http` handler": Case(bash="touch refuse-PreToolUse", handler="http"),
+    "not one JSON object": Case(bash="touch print-PreToolUse", only_json=True),
+    "A hook printed `a note`": Case(bash="touch print-PreToolUse", not_printed="a note"),
+    "A hook rewrote": Case(bash="touch rewrite", rewritten=False),
+    "hook started": Case(read="notes.txt", fires=False),
     "never happened": Case(prompt="refuse-UserPromptSubmit", bash="ls", expect="block"),
 }
 UNDECIDED = {
@@ -168,6 +179,7 @@ def test_every_kind_of_case_gets_its_verdict(verdicts):
         if words not in (result.no_verdict or "") or result.passed or result.failed:
             wrong.append(result)
     assert not wrong, "\n\n".join(f"{each.case.name}\n{details_text(each)}" for each in wrong)
+    assert "Speak up." in details_text(verdicts[id(FAILING["No hook's own words"])])
 
 
 def test_the_start_that_leads_up_to_a_resume_does_not_count_as_its_hook(tmp_path):
