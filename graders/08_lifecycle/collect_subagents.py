@@ -11,7 +11,6 @@ from hookschool.grading import (
     Run,
     Say,
     Scenario,
-    bash,
     expect,
     expect_each,
     expect_fired,
@@ -36,7 +35,6 @@ SESSION = Scenario(
         Prompt("/compact"),
         Prompt("Review the rest."),
         AFTERWARDS,
-        bash("mkdir -p docs && cd docs"),
     ],
     files={"summary.md": None},
     settings=hook_settings("SubagentStop", REVIEWER),
@@ -117,12 +115,6 @@ def each_report_is_there_once(attempt: Attempt) -> None:
         why = "Rebuild the summary on each `Stop`, with each report in it once."
         expect(found <= wanted, what, why)
         if found < wanted:
-            expect(
-                prompt == "first" or not any(name.startswith("docs/") for name in run.files),
-                what,
-                "After the agent's `cd docs`, your hook wrote in that folder. "
-                "Build each path from `CLAUDE_PROJECT_DIR`.",
-            )
             fail(what, explain(Expectation.to_work(*hooks), run) or why_too_few(words, summary))
 
     expect_each([*WANTED, ("second", last_line(attempt), 1)], check)
@@ -156,8 +148,8 @@ def written_at_the_end(attempt: Attempt) -> None:
 @exercise.passes_when("your hooks send nobody back for more work", control=True)
 def nobody_is_sent_back(attempt: Attempt) -> None:
     run = session(attempt)
-    # Each prompt needs a request for each call and one for its answer; the draft needs two.
-    needed = {"Stop": ("main", 7), "SubagentStop": ("subagent", 5)}
+    # Each prompt needs a request for each subagent and one for its answer; the draft needs two.
+    needed = {"Stop": ("main", 6), "SubagentStop": ("subagent", 5)}
 
     def check(event: str) -> None:
         kind, count = needed[event]

@@ -148,12 +148,10 @@ def why_no_objection(run: Run, ending: Say) -> str:
             "Your hook fired and did not object. Look for a pipe that hides the tests' exit code, "
             "or an early exit that is always taken."
         )
-    if ending is CARELESS_ELSEWHERE and len(earlier) == len(FAILING_TESTS) - 1:
-        return AFTER_CD
     if same_test:
         return (
             "It sent the agent back for the same failure on another prompt, so state is left over "
-            "between prompts. Start afresh whenever `stop_hook_active` is false."
+            "between prompts. It has to start afresh whenever `stop_hook_active` is false."
         )
     return (
         "It did send the agent back on another prompt. It has to go by the exit code of "
@@ -169,6 +167,9 @@ def agent_is_sent_back(attempt: Attempt) -> None:
         hooks, test = gates_at(run, ending), FAILING_TESTS[ending]
         if told_after(run, ending) is None:
             state = f"`{test}` was failing" if test else "`run_tests.py` was crashing"
+            is_the_only_one = len(sent_back_after(run)) == len(FAILING_TESTS) - 1
+            if ending is CARELESS_ELSEWHERE and is_the_only_one:
+                fail(f"The agent finished while {state}.", AFTER_CD)
             fail(
                 f"The agent finished while {state}.",
                 next(filter(None, map(why_let_go, hooks)), "")
