@@ -107,7 +107,7 @@ class Cases:
             judged = self._judge(attempt)
             due = [judged[own] for first, own in pairs if first is None or judged[first].passed]
             if not due and not may_be_empty:
-                fail("This cannot be tried until one of the cases above passes.")
+                fail("There is nothing to check here until a part of the job above is done.")
             expect_each(due, insist_on)
             return next((self._note(judged[n]) for n in warned if not judged[n].passed), None)
 

@@ -1,14 +1,14 @@
 """A grader's usual questions to the diagnosis. Each gives the causes, the root cause first."""
 
-from hookschool.diagnosis import Expectation, Finding, explain, placed_in_server, quote
+from hookschool.diagnosis import Expectation, explain
 from hookschool.grading.guards import crashed
 from hookschool.harness import HookRun, Run, ToolCall
+from hookschool.project import Finding, quote
 
 __all__ = [
     "Finding",
     "crash_in",
     "faults_in",
-    "placed_in_server",
     "quote",
     "why_no_reason",
     "why_not_stopped",

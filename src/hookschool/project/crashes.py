@@ -14,6 +14,10 @@ _GAVE_UP = re.compile(
     r"|[Cc]an(?:not|'t) open|Illegal |Bad subst|set: |.*parameter not set|cannot create)"
     r"|.*can't open file|error: Failed to spawn).*$"
 )
+# The handler's own command did not start, and `|| exit 2` made a block of that.
+_NEVER_STARTED = re.compile(
+    r"(?m)^/bin/sh: (?:(?:line )?1: )?[./]\S.*: (?:not found|No such file.*|Permission denied)$"
+)
 _SHELLS = ("sh", "bash", "dash", "zsh")
 _CHECKS_SYNTAX = re.compile(r"(?<![\w.])(?:ba|da|z)?sh\W{1,4}-n\b.*")
 _FAILED_IMPORT = re.compile(
@@ -28,7 +32,11 @@ def crash_behind_block(project: Project, hook: HookRun) -> str | None:
 
     A linter or a test gate passes on the same words, about code that is not its own.
     """
-    errors = _GAVE_UP.finditer(hook.stderr) if hook.exit_code == 2 else ()
+    if hook.exit_code != 2:
+        return None
+    if never_started := _NEVER_STARTED.search(hook.stderr):
+        return never_started[0]
+    errors = _GAVE_UP.finditer(hook.stderr)
     own = (each for each in errors if _is_its_own(project, hook, each["culprit"]))
     return next((error[0] for error in own), None)
 
