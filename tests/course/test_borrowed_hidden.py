@@ -10,7 +10,7 @@ from hookschool.harness import overlay, write_tree
 from support import edit_file
 
 HIDDEN = """\
-import {grader}
+{imports}
 from hookschool.grading import Hidden
 
 hidden = Hidden(worth=0.5)
@@ -33,7 +33,8 @@ def teacher(tmp_path):
 
 def hide(teacher, folder, name):
     path = f"graders/{folder}/hidden/{name}.py"
-    write_tree(teacher.course, overlay({}, {path: HIDDEN.format(grader=name)}))
+    imports = "" if name == "no_push" else f"import {name}"  # only Python can be imported
+    write_tree(teacher.course, overlay({}, {path: HIDDEN.format(imports=imports)}))
     teacher.file.write_text(f'title = "B"\ncourse = "course"\n[exercises]\n{name} = 4\n')
     return teacher.course / path
 
