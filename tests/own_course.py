@@ -11,9 +11,20 @@ from hookschool.harness import overlay, write_tree
 from support import COURSE
 
 
-def release(folder, starter, cells, *, lesson="01_one", exercise="guard", name="mine", other=None):
-    """Write the course afresh. A cell that starts with `# ` is Markdown."""
+def release(
+    folder,
+    starter,
+    cells,
+    *,
+    lesson="01_one",
+    exercise="guard",
+    name="mine",
+    other=None,
+    grader=None,
+):
+    """Write the course afresh. A cell that starts with `# ` is Markdown. `grader` is Python."""
     shutil.rmtree(folder, ignore_errors=True)
+    borrowed = COURSE.find("no_push").grader_path.read_text()
     files = {
         "course.toml": f'id = "{name}"\ntitle = "Mine"\nformat = 1\n'
         f'[[part]]\ntitle = "All"\nlessons = ["{lesson}"]\n',
@@ -22,7 +33,7 @@ def release(folder, starter, cells, *, lesson="01_one", exercise="guard", name="
         "lessons/start.ipynb": _notebook(["# Welcome"]),
         "lessons/released.json": (COURSE.root / "lessons/released.json").read_text(),
         f"lessons/{lesson}/{lesson}.ipynb": _notebook(cells),
-        f"graders/{lesson}/{exercise}.toml": COURSE.find("no_push").grader_path.read_text(),
+        f"graders/{lesson}/{exercise}.{'py' if grader else 'toml'}": grader or borrowed,
         f"solutions/{lesson}/{exercise}/hook.sh": "solved\n",
         **{f"lessons/{lesson}/{exercise}/{path}": text for path, text in starter.items()},
         **{f"lessons/{lesson}/{path}": text for path, text in (other or {}).items()},
@@ -37,7 +48,8 @@ def _cell(source):
 
 def _notebook(sources):
     cells = [_cell(source) | {"id": f"cell-{number}"} for number, source in enumerate(sources)]
-    return json.dumps({**new_notebook(), "cells": cells})
+    kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
+    return json.dumps({**new_notebook(metadata={"kernelspec": kernel}), "cells": cells})
 
 
 def sources(path):

@@ -1,22 +1,18 @@
 """A learner in JupyterLab, in a real browser."""
 
-import socket
-import subprocess
 import sys
 import time
-from contextlib import suppress
 from pathlib import Path
 
 import nbformat
 import pytest
-from own_course import backed_up
-from playwright.sync_api import expect, sync_playwright
+from lab import PATIENCE_MS, choose, find_cell, lab, page, run_all, run_cell, save  # noqa: F401
+from playwright.sync_api import expect
 
-from hookschool.harness import overlay, write_tree
+from hookschool.harness import write_tree
 from hookschool.workspace import Workspace, lay_out
-from support import COURSE, need_program
+from support import COURSE
 
-PATIENCE_MS = 90_000
 LESSON = "03_blocking/03_blocking.ipynb"
 BREAKABLE_SOCKETS = """
 window.sockets = [];
@@ -32,82 +28,6 @@ window.WebSocket = class extends WebSocket {
 @pytest.fixture(scope="module")
 def workspace(tmp_path_factory):
     return lay_out(tmp_path_factory.mktemp("lab") / "mes leçons", COURSE)[0]
-
-
-@pytest.fixture(scope="module")
-def lab(workspace):
-    home = workspace.root.parent
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    # Draw every cell, so that the test need not scroll to find one, and save only when asked.
-    preferences = {
-        "notebook-extension/tracker.jupyterlab-settings": {"windowingMode": "none"},
-        "docmanager-extension/plugin.jupyterlab-settings": {"autosave": False},
-    }
-    write_tree(home / "settings/@jupyterlab", overlay({}, preferences))
-    options = ["--no-browser", f"--port={port}", "--IdentityProvider.token=test"]
-    with subprocess.Popen(
-        [sys.executable, "-m", "hookschool", "start", workspace.root, "--", *options],
-        env={"HOME": str(home), "JUPYTERLAB_SETTINGS_DIR": str(home / "settings")},
-    ) as server:
-        try:
-            while server.poll() is None:
-                with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
-                    break
-                time.sleep(0.2)
-            yield f"http://127.0.0.1:{port}"
-        finally:
-            server.terminate()
-
-
-@pytest.fixture(scope="module")
-def page():
-    chromium = need_program("chromium")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
-        page = browser.new_page(viewport={"width": 1300, "height": 900})
-        page.set_default_timeout(PATIENCE_MS)
-        expect.set_options(timeout=PATIENCE_MS)
-        page.on("dialog", lambda leave_unsaved: leave_unsaved.accept())
-        yield page
-        browser.close()
-
-
-def find_cell(page, source):
-    return page.locator(".jp-CodeCell:visible").filter(
-        has=page.locator(".jp-InputArea-editor", has_text=source)
-    )
-
-
-def run_cell(page, source):
-    cell = find_cell(page, source)
-    cell.locator(".jp-InputArea-editor").click()
-    page.keyboard.press("Control+Enter")
-    return cell
-
-
-def retype(page, source, new_source):
-    find_cell(page, source).locator(".cm-content").click()
-    page.keyboard.press("Control+a")
-    page.keyboard.insert_text(new_source)
-
-
-def choose(page, menu, *items):
-    page.locator(".lm-MenuBar-itemLabel").get_by_text(menu, exact=True).click()
-    for item in items:
-        page.locator(".lm-Menu-itemLabel").get_by_text(item, exact=True).click()
-
-
-def run_all(page):
-    choose(page, "Run", "Run All Cells")
-
-
-def save(page):
-    """Lab sends the notebook only if nothing else has changed it. Otherwise it asks what to do."""
-    with page.expect_response(lambda r: r.request.method == "PUT" and ".ipynb?" in r.url):
-        page.keyboard.press("Control+s")
-    expect(page.locator(".jp-Dialog")).to_have_count(0)
 
 
 def test_fail_edit_pass_and_use_a_widget(page, lab):
@@ -128,86 +48,14 @@ def test_fail_edit_pass_and_use_a_widget(page, lab):
     page.keyboard.insert_text(
         "if 'git push' in command:\n    sys.stderr.write('No.')\n    exit(2)\n"
     )
-    with page.expect_response(lambda r: r.request.method == "PUT" and "no_push.py?" in r.url):
-        page.keyboard.press("Control+s")
-
     page.locator(".lm-TabBar-tabLabel", has_text="03_blocking.ipynb").click()
-    expect(run_cell(page, "%%save no_push/")).to_contain_text("Kept no_push.py")
     expect(run_cell(page, 'check("no_push")')).to_contain_text("no_push: passed")
+    expect(find_cell(page, "%%save no_push/")).to_contain_text("sys.stderr.write('No.')")
 
     hints = run_cell(page, 'hints("no_push")')
     hints.get_by_role("button", name="Show a hint").click()
     expect(hints).to_contain_text("Hint 1 of 3.")
     expect(hints).not_to_contain_text("Hint 2 of 3.")
-
-
-def test_a_reload_a_reset_and_run_all_lose_nothing(page, lab, workspace):
-    entry = COURSE.find("can_it_block")
-    answers = workspace.root / entry.folder / "answers.txt"
-    notebook = workspace.root / LESSON
-    magic = "%%save can_it_block/answers.txt"
-    # Of the lesson, only what Run All needs here, and a spare cell.
-    short = nbformat.read(notebook, as_version=4)
-    short.cells = [
-        nbformat.v4.new_code_cell("from hookschool.notebook import reset as _"),
-        next(cell for cell in short.cells if cell.source.startswith(magic)),
-        nbformat.v4.new_code_cell("# spare"),
-    ]
-    page.goto("about:blank")
-    nbformat.write(short, notebook)
-    page.goto(f"{lab}/lab/workspaces/lost/tree/{LESSON}?token=test")
-    expect(page.get_by_text("| Idle")).to_be_visible()
-    cell = find_cell(page, magic)
-    editor = cell.locator(".jp-InputArea-editor")
-
-    retype(page, magic, f"{magic}\nmy draft")
-    save(page)
-    retype(page, magic, f"{magic}\nmy answer")
-    run_all(page)
-    expect(cell).to_contain_text("Saved can_it_block/answers.txt.")
-    page.reload()
-    expect(page.get_by_text("| Idle")).to_be_visible()
-    expect(editor).to_contain_text("my draft")
-    run_all(page)
-    expect(cell).to_contain_text("the file is what gets graded")
-    assert answers.read_text() == "my answer\n"
-    run_cell(page, magic)  # not straight after the last time
-    expect(cell).to_contain_text("the file is what gets graded")
-    run_cell(page, magic)
-    expect(cell).to_contain_text("Saved can_it_block/answers.txt.")
-    assert answers.read_text() == "my draft\n"
-    assert "my answer\n" in backed_up(workspace)
-
-    save(page)
-    before = cell.locator(".jp-OutputArea").inner_text().strip()
-    retype(page, magic, f"{magic}\nmy answer")  # going back to a text by hand needs no second run
-    expect(run_cell(page, magic)).not_to_contain_text(before)
-    expect(cell).to_contain_text("Saved can_it_block/answers.txt.")
-    choose(page, "File", "Reload Notebook from Disk")
-    page.get_by_role("button", name="Reload", exact=True).click()
-    expect(editor).to_contain_text("my draft")
-    expect(run_cell(page, magic)).to_contain_text("the file is what gets graded")
-    assert answers.read_text() == "my answer\n"
-    expect(run_cell(page, magic)).to_contain_text("Saved can_it_block/answers.txt.")
-
-    retype(page, "# spare", 'reset("can_it_block")')
-    reset = run_cell(page, 'reset("can_it_block")')
-    expect(reset).to_contain_text("is back at its start")
-    save(page)
-    expect(run_cell(page, magic)).to_contain_text("this cell now shows it")
-    expect(editor).to_contain_text(entry.starter["answers.txt"].text.splitlines()[0])
-    assert workspace.files(entry) == entry.starter
-    editor.click()
-    page.keyboard.press("Control+z")
-    expect(editor).to_contain_text("my draft")
-    expect(run_cell(page, magic)).to_contain_text("Saved can_it_block/answers.txt.")
-
-    retype(page, magic, f"{magic}\nmy second try")
-    run_all(page)
-    expect(reset).to_contain_text("Nothing was reset")
-    assert answers.read_text() == "my second try\n"
-    expect(run_cell(page, 'reset("can_it_block")')).to_contain_text("is back at its start")
-    assert workspace.files(entry) == entry.starter
 
 
 def test_practice_from_the_start_page(page, lab, workspace):

@@ -1,4 +1,4 @@
-"""`%%save` and `reset` never destroy a version, and an old cell never replaces newer work."""
+"""Outside Lab, `%%save` and `reset` destroy no version, and only a changed cell replaces a file."""
 
 import pytest
 from hypothesis import example, given, settings
@@ -13,6 +13,7 @@ from hookschool.workspace import (
     save_cell,
     standings,
     unsaved_cells,
+    was_reset_from_cell,
 )
 
 SAVE = "%%save guard/hook.sh"
@@ -23,7 +24,7 @@ CELLS = ["# One", "%%save demo/a.txt\nfirst", "%%save demo/a.txt\nsecond", SAVE]
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
     starter = {"hook.sh": f"{STARTER}\n\n", "other.txt": "other\n"}
-    return release(tmp_path_factory.mktemp("course"), starter, [*CELLS, "%%save guard/new\nnew"])
+    return release(tmp_path_factory.mktemp("course"), starter, CELLS)
 
 
 @pytest.fixture
@@ -54,40 +55,39 @@ def test_a_changed_cell_is_written_and_the_run_bit_stays(here, hook):
     assert not backed_up(here)
 
 
-def test_an_unchanged_cell_keeps_an_edited_file_until_it_is_insisted_on(here, hook):
+@pytest.mark.parametrize("cell", [STARTER, f"{STARTER}\n# a comment"])
+def test_no_cell_replaces_an_edited_file_however_often_it_is_run(here, hook, cell):
     hook.write_text("from the editor")
-    kept = save_cell(here, hook, STARTER)
-    assert "the file is what gets graded" in kept.message
-    assert "run the cell again" in kept.message
+    for _ in range(3):
+        assert "the file is what gets graded" in save_cell(here, hook, cell).message
     assert hook.read_text() == "from the editor"
-    assert save_cell(here, hook, STARTER, insist=True).kind == "saved"
-    assert backed_up(here) == ["from the editor"]
-    assert set(standings(here).values()) == {"not_started"}
+    assert backed_up(here) == ([] if cell == STARTER else [f"{cell}\n"])
+    assert save_cell(here, hook, "from the editor").is_saved  # which joins them again
+    assert save_cell(here, hook, "and on").is_saved
 
 
-def test_a_cell_that_is_edited_back_replaces_only_what_it_wrote_itself(here, hook):
+def test_an_undo_is_saved_and_a_stale_notebook_is_not(here, hook):
     save_cell(here, hook, "first")
-    save_cell(here, hook, "second", edited_from="first")
-    assert save_cell(here, hook, "first", edited_from="second").kind == "saved"
-    assert sorted(backed_up(here)) == ["first\n", "second\n"]
-    hook.write_text("from the editor")
-    assert save_cell(here, hook, "second", edited_from="first").kind == "kept"
+    save_cell(here, hook, "experiment", agreed="first")
+    assert save_cell(here, hook, "first", agreed="experiment").is_saved
+    assert sorted(backed_up(here)) == ["experiment\n", "first\n"]
+    for stale in (STARTER, "experiment"):  # in a new kernel
+        assert not save_cell(here, hook, stale).is_saved
+    assert hook.read_text() == "first\n"
 
 
-def test_a_notebook_loaded_from_disk_into_an_open_page_replaces_nothing(here, hook, notebook):
-    save_cell(here, hook, "answer", edited_from=STARTER)
-    assert save_cell(here, hook, STARTER, edited_from="answer").kind == "kept"
-    edit_cell(notebook, SAVE, f"{SAVE}\r\ndraft\r\n")
-    save_cell(here, hook, "better", edited_from="answer")
-    assert save_cell(here, hook, "draft", edited_from="better").kind == "kept"
-    assert hook.read_text() == "better\n"
+@pytest.mark.parametrize("data", [b"\xef\xbb\xbfa\nb\n", b"a\r\nb\r\n", b"a\nb", b"a\nb\n\n"])
+def test_what_an_editor_adds_on_its_own_is_no_difference(here, hook, data):
+    hook.write_bytes(data)
+    assert save_cell(here, hook, "a\nb").is_saved
+    assert hook.read_bytes() == data
 
 
 def test_a_file_deleted_as_part_of_an_answer_is_not_written_again(here, hook):
     hook.unlink()
-    assert save_cell(here, hook, STARTER).kind == "kept"
+    assert not save_cell(here, hook, STARTER).is_saved
     assert not hook.exists()
-    assert save_cell(here, hook.with_name("new"), "new").kind == "saved"
+    assert save_cell(here, hook, "a new text").is_saved
 
 
 def test_demonstrations_take_turns_at_one_file_on_every_run(here):
@@ -108,8 +108,7 @@ def test_only_a_cell_that_was_edited_and_never_run_is_unsaved(here, hook, notebo
     assert unsaved_cells(here) == []
     edit_cell(notebook, SAVE, f"{SAVE}\r\ndraft\r\n")
     assert unsaved_cells(here) == ["guard/hook.sh"]
-    assert unsaved_cells(here, here.course.find("guard")) == ["guard/hook.sh"]
-    save_cell(here, hook, "final")  # the browser has not saved the notebook since
+    hook.write_text("draft")
     assert unsaved_cells(here) == []
 
 
@@ -124,70 +123,59 @@ def test_reset_restores_files_and_cells_and_keeps_both(here, hook, notebook, cou
     assert (backup / entry.folder / "hook.sh").read_text() == "my file\n"
     assert (backup / entry.folder / "extra.sh").read_text() == "my extra"
     assert f"{SAVE}\nmy cell" in sources(backup / "01_one/01_one.ipynb")
-    assert save_cell(here, hook, "my cell").starter == STARTER  # an open tab cannot undo it
+    assert not save_cell(here, hook, "my cell").is_saved  # an open tab cannot undo it
+    assert save_cell(here, hook, "second try", agreed="my file").is_saved
 
 
-def test_a_reset_cell_leaves_the_notebook_alone_and_acts_once(here, hook, notebook, course):
+def test_a_reset_cell_leaves_the_notebook_alone_and_is_remembered(here, hook, notebook, course):
     (entry,) = course.entries
     edit_cell(notebook, SAVE, f"{SAVE}\nmy cell")
     before = notebook.stat()
-    assert reset_from_cell(here, entry)
+    assert not was_reset_from_cell(here, entry)
+    reset_from_cell(here, entry)
     assert notebook.stat().st_mtime_ns == before.st_mtime_ns
-    save_cell(here, hook, "second try")
-    assert reset_from_cell(here, entry) is None
-    assert hook.read_text() == "second try\n"
-    assert reset_from_cell(here, entry, insist=True)
-    assert here.files(entry) == entry.starter
+    assert was_reset_from_cell(here, entry)
 
 
-ACTIONS = ["type", "autosave", "reload", "old tab", "editor", "run", "insist", "reset", "reset()"]
+ACTIONS = ["type", "type", "undo", "autosave", "reopen", "editor", "run", "run", "run", "reset"]
 
 
-@settings(derandomize=True, max_examples=120, deadline=None, database=None)
-@given(st.lists(st.sampled_from([*ACTIONS, "type", "run", "run"]), min_size=4, max_size=14))
-@example(["type", "run", "reload", "run"])
-@example(["type", "autosave", "type", "run", "reload", "run"])
-@example(["type", "run", "type", "run", "old tab", "run", "insist"])
-@example(["type", "run", "autosave", "reset()", "run", "reload", "run"])
-def test_no_order_of_actions_loses_a_version_or_lets_an_old_cell_win(
+@settings(derandomize=True, max_examples=80, deadline=None, database=None)
+@given(st.lists(st.sampled_from(ACTIONS), min_size=4, max_size=14))
+@example(["type", "editor", "run", "run"])
+@example(["type", "run", "type", "run", "undo", "run"])
+def test_no_order_of_actions_loses_a_version_or_replaces_an_editors_work(
     course, tmp_path_factory, actions
 ):
     here = lay_out(tmp_path_factory.mktemp("work"), course)[0]
     (entry,) = course.entries
     hook, notebook = here.root / entry.folder / "hook.sh", here.root / "01_one/01_one.ipynb"
-    cell = autosaved = STARTER
-    ran, overtaken = [STARTER], {STARTER}
+    typed, autosaved, agreed = [STARTER], STARTER, None
     for number, action in enumerate(actions):
-        before = hook.read_text().rstrip()
-        at_risk = {before, autosaved}
+        before, cell = hook.read_text().rstrip(), typed[-1]
+        at_risk = {before}
         if action == "type":
-            cell = f"cell {number}."
+            typed.append(f"cell {number}.")
+        elif action == "undo":
+            typed = typed[:-1] or typed
         elif action == "autosave":
             edit_cell(notebook, SAVE, f"{SAVE}\n{cell}")
-            autosaved, at_risk = cell, set()
-        elif action == "reload":
-            cell = autosaved
-        elif action == "old tab":
-            cell = ran[number % len(ran)]
+            autosaved = cell
+        elif action == "reopen":
+            typed, agreed = [autosaved], None
         elif action == "editor":
             hook.write_text(f"editor {number}.")
             at_risk = set()
         elif action == "reset":
             reset(here, entry)
-            overtaken.add(autosaved)
+            at_risk.add(autosaved)
             autosaved = STARTER
-        elif action == "reset()":
-            if reset_from_cell(here, entry):
-                overtaken.add(autosaved)
         else:
-            saving = save_cell(here, hook, cell, insist=action == "insist")
-            wins = action == "insist" or cell not in overtaken
-            assert hook.read_text().rstrip() == (cell if wins else before)
-            if saving.kind == "saved":
-                overtaken |= {cell, autosaved}
-                ran.append(cell)
-            if saving.kind == "restarted":
-                at_risk.add(cell)
-                cell = saving.starter
-        everything = "".join([hook.read_text(), notebook.read_text(), *backed_up(here)])
+            is_saved = save_cell(here, hook, cell, agreed).is_saved
+            assert hook.read_text().rstrip() == (cell if is_saved else before)
+            assert is_saved or before != agreed
+            assert not (is_saved and before.startswith("editor"))
+            agreed = cell if is_saved else agreed
+            at_risk.add(cell)
+        everything = "".join([hook.read_text(), *backed_up(here)])
         assert all(version in everything for version in at_risk - {STARTER})

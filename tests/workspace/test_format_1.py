@@ -20,10 +20,10 @@ from hookschool.workspace import (
     Workspace,
     lay_out,
     learners_notebook,
-    reset_from_cell,
     save_cell,
     standings,
     unsaved_cells,
+    was_reset_from_cell,
 )
 from support import COURSE, hookschool
 
@@ -48,9 +48,9 @@ def test_it_opens_as_it_is(old):
     assert begun(old) == {"no_push", "too_late"}
     assert standings(old)[COURSE.find("no_push")] == "passed"
     assert unsaved_cells(old) == ["can_it_block/answers.txt"]
-    assert reset_from_cell(old, COURSE.find("too_late")) is None
+    assert was_reset_from_cell(old, COURSE.find("too_late"))
     starter = (old.root / HOOK).read_text().partition("\nif 'git push'")[0]
-    assert save_cell(old, old.root / HOOK, starter).kind == "kept"
+    assert not save_cell(old, old.root / HOOK, starter).is_saved
 
 
 def test_init_brings_it_up_to_date(old):

@@ -3,6 +3,9 @@
 `lessons` is a workspace in which `no_push` and the practice variant `mend_it_1` passed, and
 `budget_job_1` was not begun. `homework` is Ada's, made from the handout of `hw2.toml`, and her
 submission is right but for one criterion of `protect_paths`.
+
+In `cells`, `no_push` passed from its cell, of which the saved notebook has only a draft. The cell
+of `can_it_block` was edited and never run. `no_dist.py` was edited in its cell and in an editor.
 """
 
 import json
@@ -12,13 +15,16 @@ from pathlib import Path
 
 import pytest
 from homework_class import unzipped, with_manifest
+from own_course import backed_up
 
 from classes import table
 from hookschool.classroom.intake.members import Member, unpack
 from hookschool.classroom.intake.submission import read_submission
 from hookschool.course import load_assignment
 from hookschool.workspace import Workspace, lay_out
+from hookschool.workspace.cells import saved_cells
 from hookschool.workspace.progress import standing_of
+from hookschool.workspace.views import sync_cell
 from support import COURSE, REPO, edit_file, hookschool, output_of
 
 MADE = Path(__file__).with_name("format_2")
@@ -79,6 +85,23 @@ def test_a_workspace_opens_and_upgrades_with_its_practice(old):
     assert passed() == {"no_push", "mend_it_1"}
     lay_out(old / "lessons", COURSE)
     assert passed() == {"no_push", "mend_it_1"}
+
+
+def test_its_cells_become_views_with_all_their_work(tmp_path):
+    output_of("tar", "-xf", MADE / "cells.tar.xz", "-C", tmp_path)
+    here = lay_out(tmp_path, COURSE)[0]
+
+    def save_in_lab(exercise, name):
+        cells = saved_cells(here, COURSE.find(exercise))
+        ((file, text),) = (cell for cell in cells if cell[0].path.name == name)
+        return sync_cell(file, text, None, save=True).changed, file.read().splitlines()[-1]
+
+    assert save_in_lab("no_push", "no_push.py") == ("file", "    exit(2)")
+    assert standing_of(here, COURSE.find("no_push")) == "passed"
+    assert save_in_lab("can_it_block", "answers.txt") == ("neither", "# never run")
+    assert save_in_lab("no_dist_writes", "no_dist.py") == ("both", "# in an editor")
+    for last_line in ("# a draft\n", "# in the cell\n"):
+        assert any(text.endswith(last_line) for text in backed_up(here))
 
 
 def test_a_later_release_checks_practice_and_homework(old, later):

@@ -98,7 +98,7 @@ def test_a_stale_tab_undoes_nothing_and_is_upgraded_in_its_turn(here):
     stale = (here.root / NOTEBOOK).read_bytes()
     here = lay_out(here.root, second(here))[0]
     (here.root / NOTEBOOK).write_bytes(stale)
-    assert save_cell(here, here.root / FOLDER / "hook.sh", "old hook").starter == "#!new hook"
+    assert not save_cell(here, here.root / FOLDER / "hook.sh", "old hook").is_saved
     assert texts(here.root / FOLDER) == SECOND[0]
     do_some_work(here)
     lay_out(here.root, here.course)

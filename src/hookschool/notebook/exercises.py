@@ -4,16 +4,21 @@ import os
 import time
 from textwrap import dedent
 
+import ipywidgets as widgets
+
 from hookschool import catalog, workspace
 from hookschool.grading import Report
 from hookschool.harness import warm_up
-from hookschool.notebook.display import Shown
-from hookschool.notebook.insisting import decline, is_insisted_on
+from hookschool.notebook.display import Shown, at_rest
 from hookschool.notebook.kernel import waiting_notice
-from hookschool.notebook.running_cell import is_watched
+from hookschool.notebook.rerun import redraw_with
+from hookschool.notebook.running_cell import is_a_cell, is_screen_saved, is_watched
 from hookschool.notebook.runs import show
-from hookschool.render.html import render
+from hookschool.notebook.saving import cells_not_graded
+from hookschool.notebook.stamped import StampedReport
+from hookschool.render.html import prose, render
 from hookschool.workspace import Workspace
+from hookschool.workspace.stamps import stamp_of
 
 
 def task(name: str) -> Shown:
@@ -28,13 +33,18 @@ def check(name: str) -> Report:
     """Grade an exercise's files as they are on disk."""
     here = Workspace.find()
     entry = here.course.find(name)
-    if is_watched():
-        for target in workspace.unsaved_cells(here, entry):
-            print(f"The cell %%save {target} was edited and never run. Run it, and check again.")
+    if is_a_cell() and not is_screen_saved():
+        for target in cells_not_graded(here, entry):
+            print(
+                f"This grades the file {target}, and its %%save cell holds another text. "
+                "If you meant the cell's, run that cell and check again."
+            )
+    stamp = stamp_of(here, entry.id)
     with waiting_notice() as show_notice:
         (report,) = workspace.check(here, [entry], on_wait=show_notice)
     warm_up()  # a check is seldom the last
-    return report
+    is_stored = is_a_cell() and not is_watched()  # a stamp would vary the course's own outputs
+    return report if is_stored else StampedReport(**vars(report), stamp=stamp)
 
 
 def solution(name: str) -> Shown:
@@ -46,18 +56,21 @@ def reset(name: str) -> Shown:
     """Put an exercise back to its starter, keeping a backup."""
     here = Workspace.find()
     entry = here.course.find(name)
-    request = ("reset", entry.id)
-    backup = workspace.reset_from_cell(here, entry, insist=is_insisted_on(request))
-    if backup is None:
-        decline(request)
-        return Shown(
-            f"Nothing was reset: a cell has reset {entry.id} before, and you may have worked on it "
-            "since.\nTo reset it once more, run this cell again now. If not, delete the cell."
-        )
-    return Shown(
-        f"{entry.id} is back at its start, and your work is in {backup.relative_to(here.root)}.\n"
-        "Run its %%save cells, and they show the starter again."
+
+    def reset_now() -> str:
+        backup = workspace.reset_from_cell(here, entry).relative_to(here.root)
+        return f"{entry.id} is back at its start, and your work is in {backup}."
+
+    if not (is_a_cell() and workspace.was_reset_from_cell(here, entry)):
+        return Shown(reset_now())
+    text = (
+        f"Nothing was reset yet: a cell has reset {entry.id} before, and Run All may have met "
+        f"this one. To start again, use the button here, or `hookschool reset {entry.id}`."
     )
+    button = widgets.Button(description=f"Reset {entry.id}", layout={"width": "max-content"})
+    said = widgets.HTML(prose(text))
+    button.on_click(redraw_with(said, lambda: prose(reset_now())))
+    return Shown(text, widget=widgets.VBox([said, button]), resting=at_rest(f"reset {entry.id}"))
 
 
 def progress() -> Shown:

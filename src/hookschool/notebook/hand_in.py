@@ -8,8 +8,10 @@ import ipywidgets as widgets
 from hookschool.classroom.student.handing_in import check_packed, pack_workspace
 from hookschool.notebook.display import Shown, at_rest
 from hookschool.notebook.rerun import redraw_with
+from hookschool.notebook.stamped import stamped
 from hookschool.render.html import prose
 from hookschool.workspace import Workspace
+from hookschool.workspace.stamps import EVERY_EXERCISE, stamp_of
 
 FILE_NAME = "submission.zip"
 
@@ -31,10 +33,12 @@ def submit_button() -> Shown:
     picture = widgets.HTML()
 
     def submit() -> str:
+        stamp = stamp_of(here, EVERY_EXERCISE)
         packed = pack_workspace(here, here.root / FILE_NAME, name.value)
         text = check_packed(here, packed).text
         link = _download_link(packed.path) if packed.entries else ""
-        return f'<div style="line-height:1.55;white-space:pre-wrap">{prose(text)}{link}</div>'
+        html = f'<div style="line-height:1.55;white-space:pre-wrap">{prose(text)}{link}</div>'
+        return stamped(html, stamp, "zip")
 
     button.on_click(redraw_with(picture, submit))
     box = widgets.VBox([widgets.HBox([name, button]), picture])

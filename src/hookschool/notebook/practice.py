@@ -13,7 +13,8 @@ from hookschool.notebook.display import Shown, at_rest
 from hookschool.notebook.exercises import check, task
 from hookschool.notebook.prompts import hints
 from hookschool.notebook.rerun import redraw_with
-from hookschool.render.html import prose, report_html
+from hookschool.notebook.stamped import verdict_html
+from hookschool.render.html import prose
 from hookschool.workspace import Workspace
 from hookschool.workspace.practice import add_variant, neediest_family, why_chosen
 
@@ -92,7 +93,7 @@ class _Panel:
         shown = {"output_type": "display_data", "data": {"text/markdown": self.text}}
         page = widgets.Output(outputs=({**shown, "metadata": {}},))
         button, report = widgets.Button(description="Check"), widgets.HTML()
-        button.on_click(redraw_with(report, lambda: report_html(check(name))))
+        button.on_click(redraw_with(report, lambda: verdict_html(check(name))))
         self._work.children = (page, button, report, hints(name).widget)
 
     def _explaining(self, action: Callable[[], None]) -> Callable[[Any], None]:

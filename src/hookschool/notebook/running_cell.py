@@ -13,9 +13,23 @@ def cell_id() -> object:
     return _request().get("metadata", {}).get("cellId")
 
 
-def page_id() -> object:
-    """Differs for each browser tab, and each time that one is loaded."""
-    return _request().get("header", {}).get("session")
+def _screen() -> dict[str, bool]:
+    """What the course's Lab extension adds to a request, once it has saved every edit."""
+    return _request().get("metadata", {}).get("hookschool_screen") or {}
+
+
+def is_screen_saved() -> bool:
+    return bool(_screen())
+
+
+def is_a_view() -> bool:
+    """Whether Lab keeps this `%%save` cell in step with its file."""
+    return _screen().get("is_view", False)
+
+
+def is_a_cell() -> bool:
+    """Otherwise it is a script, or a widget's button."""
+    return bool(_request().get("header", {}).get("msg_type") == "execute_request")
 
 
 def is_watched() -> bool:

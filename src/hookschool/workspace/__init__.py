@@ -16,7 +16,7 @@ from hookschool.workspace.progress import (
     record_hint,
     standings,
 )
-from hookschool.workspace.resetting import reset, reset_from_cell
+from hookschool.workspace.resetting import reset, reset_from_cell, was_reset_from_cell
 from hookschool.workspace.votes import last_vote, record_vote
 
 __all__ = [
@@ -42,4 +42,5 @@ __all__ = [
     "save_cell",
     "standings",
     "unsaved_cells",
+    "was_reset_from_cell",
 ]

@@ -6,6 +6,7 @@ from hookschool.harness import File
 from hookschool.workspace import given
 from hookschool.workspace.folder import Workspace
 from hookschool.workspace.notebooks import (
+    AGREED,
     Cell,
     Notebook,
     cell_digest,
@@ -62,6 +63,8 @@ def _merged(old: Notebook, new: Notebook, own: list[Cell], exercises: set[str]) 
             if cell in own or cell_digest(cell) == cell_digest(fresh):
                 kept = cell.keys() & fresh.keys() & {"source", "outputs", "execution_count"}
                 groups[place][0] = fresh | {key: cell[key] for key in kept}
+                if agreed := cell.get("metadata", {}).get(AGREED):
+                    groups[place][0]["metadata"] = {**fresh.get("metadata", {}), AGREED: agreed}
         elif cell in own:
             groups[anchor].append(_carried(cell))
     cells = [cell for group in groups for cell in group]

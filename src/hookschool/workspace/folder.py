@@ -88,9 +88,13 @@ class Workspace:
         finally:
             shutil.rmtree(unfinished, ignore_errors=True)
 
-    def back_up_text(self, name: str, text: str) -> Path:
+    def back_up_version(self, name: str, data: bytes) -> Path:
+        """The backup folder with this version of a file, which is new only if none has it yet."""
+        for backup in self.backups.glob("[!.]*"):
+            if (backup / name).is_file() and (backup / name).read_bytes() == data:
+                return backup
         backup = self._new_backup()
-        write_whole(backup / name, text.encode())
+        write_whole(backup / name, data)
         return backup
 
     def _new_backup(self) -> Path:

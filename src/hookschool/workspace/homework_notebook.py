@@ -11,7 +11,7 @@ from hookschool.grading.points import in_points, percent, points
 _IMPORT = "from hookschool.notebook import *"
 _HOW = (
     "Run the cells from the top. Each task is a small project in a folder beside this notebook. "
-    "To change a file, edit its `%%save` cell and run it, or use any editor. "
+    "To change a file, edit its `%%save` cell, or use any editor. "
     '`reset("NAME")` starts a task again, and keeps a backup.'
 )
 _HIDDEN = (
@@ -19,7 +19,7 @@ _HIDDEN = (
     "stated, and no other rule."
 )
 _HANDING_IN = (
-    "## Hand in\n\nRun any `%%save` cell that you have edited. The button packs your answers and "
+    "## Hand in\n\nThe button saves your edits, packs your answers and "
     "shows their score. It sends nothing: download the zip, and upload it where your instructor "
     "said. In a terminal, `hookschool submit --out submission.zip` packs it too."
 )
@@ -96,7 +96,7 @@ def _by_hand_cells(number: int, name: str, task: ByHand) -> Iterator[tuple[str, 
         task.task,
         "A person marks it after you hand in, by this rubric:",
         "\n".join(f"- {line} ({in_points(worth)})" for line, worth in task.rubric.items()),
-        "Write your answer below the first line of the next cell, and run the cell to save it.",
+        "Write your answer below the first line of the next cell. Outside JupyterLab, run it to save it.",
     )
     yield "markdown", "\n\n".join(paragraphs)
     yield "code", f"%%save {name}/{ANSWER_FILE}\n"

@@ -12,6 +12,9 @@ from hookschool.workspace.homework_notebook import homework_notebook
 Notebook = dict[str, Any]
 Cell = dict[str, Any]
 
+# In a `%%save` cell's metadata, from Lab: its source when it last agreed with its file.
+AGREED = "hookschool_agreed"
+
 
 def read_notebook(path: Path) -> Notebook | None:
     """None if it is missing, cut off or not a notebook."""

@@ -9,9 +9,11 @@ from hookschool.course import Entry
 from hookschool.course.editions import starter_edition
 from hookschool.harness import write_whole
 from hookschool.workspace import given, journal
-from hookschool.workspace.cells import retire_cells
+from hookschool.workspace.cells import saved_cells
 from hookschool.workspace.folder import Workspace, WorkspaceError
 from hookschool.workspace.notebooks import (
+    AGREED,
+    plain,
     read_notebook,
     save_source,
     serialized,
@@ -27,19 +29,15 @@ def reset(workspace: Workspace, entry: Entry) -> Path:
     return backup
 
 
-def reset_from_cell(workspace: Workspace, entry: Entry, *, insist: bool = False) -> Path | None:
-    """Restore the files, and leave the notebook to the browser that has it open.
-
-    None if a cell has reset this exercise before: it may have been left in, and met by Run All.
-    """
-    if not insist and _was_reset_from_cell(workspace, entry):
-        return None
+def reset_from_cell(workspace: Workspace, entry: Entry) -> Path:
+    """Restore the files, and leave the notebook to the editor that has it open."""
     backup = _reset_files(workspace, entry)
     workspace.remember("reset", entry.id, backup.name)
     return backup
 
 
-def _was_reset_from_cell(workspace: Workspace, entry: Entry) -> bool:
+def was_reset_from_cell(workspace: Workspace, entry: Entry) -> bool:
+    """If so, that cell may have been left in, where Run All will meet it."""
     if workspace.recall("reset", entry.id):
         return True
     # In a workspace of format 1, the only trace is the cell that ran.
@@ -62,7 +60,8 @@ def _reset_files(workspace: Workspace, entry: Entry) -> Path:
     except OSError as error:
         raise WorkspaceError(f"Nothing was reset, as no backup could be made: {error}") from error
     try:
-        retire_cells(workspace, entry)
+        for saved, text in saved_cells(workspace, entry):  # so that running them undoes no reset
+            saved.note_versions(text)
         # The folder itself stays, for a terminal or a watcher that is in it.
         for path in list(folder.glob("*")):
             if path.is_dir() and not path.is_symlink():
@@ -89,12 +88,14 @@ def _restore_cells(path: Path, entry: Entry) -> None:
     for cell in notebook["cells"]:
         target = target_of(cell) or ""
         name = target.removeprefix(f"{entry.id}/")
-        if name == target:
+        # Lab would ask about a notebook that changed under it, and its cells follow by themselves.
+        if name == target or plain(cell.get("metadata", {}).get(AGREED, "")) == source_of(cell):
             cells.append(cell)
         elif name in entry.starter:  # a cell for a file of the learner's own is in the backup
             source = save_source(target, entry.starter[name].text)
             if source_of(cell) != source:
                 cell = {**cell, "source": source, "outputs": [], "execution_count": None}
+                cell.get("metadata", {}).pop(AGREED, None)
             cells.append(cell)
     if cells != notebook["cells"]:
         write_whole(path, serialized({**notebook, "cells": cells}))

@@ -10,6 +10,7 @@ c.ContentsManager.allow_hidden = True
 # A save makes such a file for a moment. A listing that meets it fails with "Directory not found".
 c.ContentsManager.hide_globs.extend([".~*", "*.hookschool-part"])
 c.MultiKernelManager.kernel_manager_class = "hookschool.cli.lab_kernels.CourseKernelManager"
+c.ServerApp.jpserver_extensions.update({"hookschool.cli.lab_server": True})
 c.LabApp.extra_labextensions_path.append(str(Path(__file__).with_name("labextensions")))
 # Unless the server prints to a terminal, Jupyter would start a login shell, which resets PATH.
 c.ServerApp.terminado_settings.update({"shell_command": [os.environ.get("SHELL") or "/bin/sh"]})

@@ -2,7 +2,7 @@
 // course needs no Node and no build: it bundles nothing, and borrows Lab's own modules.
 (() => {
   const here = document.currentScript.src;
-  const PLUGINS = ["save_cells.js", "resting_widgets.js"];
+  const PLUGINS = ["in_step.js", "save_cells.js", "resting_widgets.js"];
   let shared;
 
   async function borrow(name) {
