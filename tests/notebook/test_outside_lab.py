@@ -1,5 +1,7 @@
 """A kernel as VS Code drives it: a cell's id is a URI, and nothing saves for the learner."""
 
+import time
+
 import pytest
 from jupyter_client.manager import start_new_kernel
 from own_course import edit_cell, release
@@ -42,6 +44,7 @@ class Notebook:
             shown += said.get("text", "") + said.get("data", {}).get("text/plain", "")
             shown += "".join(said.get("traceback", []))
             if interrupt_at and interrupt_at in said.get("text", ""):
+                time.sleep(0.5)  # Python can miss a signal that comes just as it begins to wait
                 self.kernel.interrupt_kernel()
             is_ours = message["parent_header"].get("msg_id") == request["header"]["msg_id"]
             if is_ours and said.get("execution_state") == "idle":
@@ -78,6 +81,7 @@ def test_an_undo_is_graded_and_a_check_says_when_it_graded_another_text(notebook
 def test_an_interrupted_check_prints_no_traceback(notebook):
     notebook.run(f"{SAVE}\nslow")
     shown = notebook.run(CHECK, interrupt_at="Begun.")
-    assert shown.split("Begun.")[1].strip() == "Interrupted. Run the cell again when you are ready."
+    assert shown.endswith("Interrupted. Run the cell again when you are ready.\n")
+    assert "Traceback" not in shown
     notebook.run(f"{SAVE}\nsolved")
     assert "guard: passed" in notebook.run(CHECK)

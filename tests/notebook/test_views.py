@@ -1,6 +1,7 @@
 """In Lab, cells and editors are views of a file: no text is lost, and what is shown is graded."""
 
 import json
+import os
 import random
 import zipfile
 
@@ -265,7 +266,7 @@ class Learner:
 QUICK = ["edit", "edit", "edit", "undo", "edit_in_editor", "run", "reset", "other_tab", "other_tab"]
 
 
-@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize("seed", range(1, 1 + int(os.environ.get("LAB_SEEDS", "2"))))
 def test_no_order_of_actions_loses_a_text_or_grades_another(tab, page, lab, workspace, seed):
     second = Tab(page.context.new_page(), lab, f"second{seed}")
     learner = Learner(seed, [second, tab], workspace)

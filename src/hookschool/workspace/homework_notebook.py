@@ -96,7 +96,7 @@ def _by_hand_cells(number: int, name: str, task: ByHand) -> Iterator[tuple[str, 
         task.task,
         "A person marks it after you hand in, by this rubric:",
         "\n".join(f"- {line} ({in_points(worth)})" for line, worth in task.rubric.items()),
-        "Write your answer below the first line of the next cell. Outside JupyterLab, run it to save it.",
+        "Write your answer below the first line of the next cell.",
     )
     yield "markdown", "\n\n".join(paragraphs)
     yield "code", f"%%save {name}/{ANSWER_FILE}\n"
