@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from hookschool.authoring.exercises import exercise_proofs, family_proofs, layout_proof
+from hookschool.authoring.figures.lessons import figure_proofs
 from hookschool.authoring.notebooks import notebook_proofs
 from hookschool.authoring.proof import Proof
 from hookschool.course import START_PAGE, Course
@@ -24,6 +25,7 @@ def plan(
         is_whole = lesson in lessons or not names
         if is_whole:
             notebooks.append(lesson.notebook)
+            proofs += figure_proofs(course, lesson)
         for entry in lesson.entries:
             if is_whole or entry in entries:
                 proofs += exercise_proofs(course, entry)

@@ -1,4 +1,4 @@
-"""`hookschool course new` and `course check`."""
+"""`hookschool course new`, `course draw` and `course check`."""
 
 import shlex
 from collections import Counter
@@ -27,6 +27,16 @@ def new(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     say(f"{folder} holds a course with one lesson, one exercise and one family.")
     say(f"Prove it:  hookschool course check {name}")
     say(f"Take it:   hookschool start NEW_FOLDER --course {name}")
+
+
+@course.command()
+def draw(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
+    """Draw each lesson's figure.toml as a figure.svg beside it."""
+    from hookschool.authoring import draw_figures
+
+    course = load_course(folder)
+    drawn = [f"Drew {path.relative_to(course.root)}" for path in draw_figures(course)]
+    say("\n".join(drawn) or "No lesson of this course has a figure.toml.")
 
 
 @course.command()

@@ -18,6 +18,7 @@ from hookschool.manifests import suggestion
 
 START_PAGE = "start.ipynb"
 LESSON_MANIFEST = "lesson.toml"
+FIGURE_SOURCE = "figure.toml"
 PRACTICE_PAGE = f"{PRACTICE}/{PRACTICE}.ipynb"
 _GENERIC_START_PAGE = Path(__file__).with_name(START_PAGE)
 
@@ -101,6 +102,7 @@ class Course:
                 found |= {f"{place}/{p.relative_to(folder).as_posix()}": p for p in walk(folder)}
             del found[f"{lesson.id}/{LESSON_MANIFEST}"]
             found.pop(f"{lesson.id}/{QUESTIONS}", None)
+            found.pop(f"{lesson.id}/{FIGURE_SOURCE}", None)
             if lesson.notebook not in found:  # not sooner, since grading needs no notebooks
                 message = f"The lesson has no notebook. Save one as lessons/{lesson.notebook}."
                 raise fault_at(lesson.path / LESSON_MANIFEST, 1, message)
