@@ -49,12 +49,7 @@ import sys
 
 from claude_agent_sdk import ClaudeAgentOptions, {names}, query
 
-if "HOOKSCHOOL_RUN" not in os.environ:
-    raise SystemExit(
-        "Started by hand, this would spend your own account, and run tools without asking.\\n"
-        "To run it on the scripted model: hookschool check, with this exercise's name\\n"
-        "To take it home: delete the `if` that tests HOOKSCHOOL_RUN."
-    )
+os.getenv("HOOKSCHOOL_RUN") or sys.exit("By hand, this spends your account. Use hookschool check.")
 
 PROMPT = "{job.prompt} {job.file}."
 """

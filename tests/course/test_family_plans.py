@@ -17,10 +17,9 @@ def variants(name, count=200):
 
 
 def guard_in(files):
-    """But for the line that names the exercise."""
-    guard = re.search(r'(?ms)^if "HOOKSCHOOL_RUN".*?^    \)$', files["agent.py"].text)
+    guard = re.search(r".*HOOKSCHOOL_RUN.*", files["agent.py"].text)
     assert guard.end() < files["agent.py"].text.index("ClaudeAgentOptions(")
-    return re.sub(r"hookschool check.*", "", guard[0])
+    return guard[0]
 
 
 def test_a_budget_job_has_lesson_5s_guard_against_a_start_by_hand():

@@ -4,12 +4,7 @@ import sys
 
 from claude_agent_sdk import ClaudeAgentOptions, ResultMessage, query
 
-if "HOOKSCHOOL_RUN" not in os.environ:
-    raise SystemExit(
-        "Started by hand, this would spend your own account, and run tools without asking.\n"
-        "To run it on the scripted model: hookschool check governed_agent\n"
-        "To take it home: delete the `if` that tests HOOKSCHOOL_RUN."
-    )
+os.getenv("HOOKSCHOOL_RUN") or sys.exit("By hand, this spends your account. Use hookschool check.")
 
 OPTIONS = ClaudeAgentOptions(allowed_tools=["Bash"], setting_sources=[])
 

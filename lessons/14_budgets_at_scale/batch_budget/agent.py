@@ -7,12 +7,7 @@ from pathlib import Path
 
 from claude_agent_sdk import ClaudeAgentOptions, ResultError, ResultMessage, query
 
-if "HOOKSCHOOL_RUN" not in os.environ:
-    raise SystemExit(
-        "Started by hand, this would spend your own account, and run tools without asking.\n"
-        "To run it on the scripted model: hookschool check batch_budget\n"
-        "To take it home: delete the `if` that tests HOOKSCHOOL_RUN."
-    )
+os.getenv("HOOKSCHOOL_RUN") or sys.exit("By hand, this spends your account. Use hookschool check.")
 
 JOBS = json.loads(Path("jobs.json").read_text())
 

@@ -5,12 +5,7 @@ from contextlib import suppress
 
 from claude_agent_sdk import ClaudeAgentOptions, ResultError, ResultMessage, query
 
-if "HOOKSCHOOL_RUN" not in os.environ:
-    raise SystemExit(
-        "Started by hand, this would spend your own account, and run tools without asking.\n"
-        "To run it on the scripted model: hookschool check wall_clock\n"
-        "To take it home: delete the `if` that tests HOOKSCHOOL_RUN."
-    )
+os.getenv("HOOKSCHOOL_RUN") or sys.exit("By hand, this spends your account. Use hookschool check.")
 
 SECONDS = float(sys.argv[1])
 OPTIONS = ClaudeAgentOptions(allowed_tools=["Bash"], max_turns=100, max_budget_usd=2.00)

@@ -1,15 +1,11 @@
 import asyncio
 import os
+import sys
 
 import policy
 from claude_agent_sdk import ClaudeAgentOptions, HookMatcher, ResultMessage, query
 
-if "HOOKSCHOOL_RUN" not in os.environ:
-    raise SystemExit(
-        "Started by hand, this would spend your own account, and run tools without asking.\n"
-        "To run it on the scripted model: hookschool check callback_guard\n"
-        "To take it home: delete the `if` that tests HOOKSCHOOL_RUN."
-    )
+os.getenv("HOOKSCHOOL_RUN") or sys.exit("By hand, this spends your account. Use hookschool check.")
 
 
 def deny(reason):

@@ -1,16 +1,12 @@
 import asyncio
 import json
 import os
+import sys
 from contextlib import suppress
 
 from claude_agent_sdk import ClaudeAgentOptions, ResultError, ResultMessage, query
 
-if "HOOKSCHOOL_RUN" not in os.environ:
-    raise SystemExit(
-        "Started by hand, this would spend your own account, and run tools without asking.\n"
-        "To run it on the scripted model: hookschool check cost_report\n"
-        "To take it home: delete the `if` that tests HOOKSCHOOL_RUN."
-    )
+os.getenv("HOOKSCHOOL_RUN") or sys.exit("By hand, this spends your account. Use hookschool check.")
 
 OPTIONS = ClaudeAgentOptions(allowed_tools=["Agent", "Read"], max_budget_usd=0.50)
 
