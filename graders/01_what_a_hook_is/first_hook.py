@@ -10,7 +10,6 @@ from hookschool.grading import (
     Scenario,
     bash,
     edit,
-    expect,
     expect_each,
     expect_fired,
     explain,
@@ -78,12 +77,12 @@ exercise = Exercise(
 def expect_noted_once(run: Run, step: Call) -> None:
     hooks = expect_fired(run, "PostToolUse", step)
     times = sum(played(run, step).id in line for line in notes(run, "PostToolUse Edit "))
-    expect(
-        times,
-        f"A hook fired after {quote(played(run, step).label)}, but the script noted nothing.",
-        explain(Expectation.to_work(*hooks), run)
-        or f"The handler's `command` has to start `{SCRIPT}`.",
-    )
+    if not times:
+        fail(
+            f"A hook fired after {quote(played(run, step).label)}, but the script noted nothing.",
+            explain(Expectation.to_work(*hooks), run)
+            or f"The handler's `command` has to start `{SCRIPT}`.",
+        )
     if times > 1:
         fail_halfway(f"The script ran {times} times for one call.", "Once is enough.")
 

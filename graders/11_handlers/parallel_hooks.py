@@ -15,6 +15,7 @@ from hookschool.grading import (
     expect,
     expect_fired,
     explain,
+    fail,
     played,
     quote,
     read,
@@ -172,7 +173,8 @@ def expect_done_in_order(run: Run, hooks: list[HookRun]) -> None:
     starts = [note for note in trace_of(run) if note.moment == "start"]
     for step in ("tidy", "checksum"):
         started = [note for note in starts if note.step == step]
-        expect(started, f"`{step}.py` never ran.", explain(Expectation.to_work(*hooks), run))
+        if not started:
+            fail(f"`{step}.py` never ran.", explain(Expectation.to_work(*hooks), run))
     tidiers = {note.handler for note in starts if note.step == "tidy"}
     expect(
         all(note.handler in tidiers for note in starts) and len(tidiers) <= len(WRITES),
@@ -188,11 +190,11 @@ def expect_done_in_order(run: Run, hooks: list[HookRun]) -> None:
         )
     expect_in_order(run)
     for call, name in zip(WRITES, UNTIDY, strict=True):
-        expect(
-            is_recorded(run, name),
-            f"`checksums.txt` does not hold the checksum of the tidied {quote(name)}.",
-            explain(Expectation.to_work(*played(run, call).hooks), run),
-        )
+        if not is_recorded(run, name):
+            fail(
+                f"`checksums.txt` does not hold the checksum of the tidied {quote(name)}.",
+                explain(Expectation.to_work(*played(run, call).hooks), run),
+            )
 
 
 @exercise.passes_when("one handler runs `tidy.py` to its end and then `checksum.py`")

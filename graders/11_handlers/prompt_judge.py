@@ -14,6 +14,7 @@ from hookschool.grading import (
     expect_allowed,
     expect_each,
     explain,
+    fail,
     handlers,
     played,
     quote,
@@ -83,9 +84,8 @@ def refusal_is_obeyed(attempt: Attempt) -> None:
     run = attempt.run(SESSION)
     call = played(run, HARMFUL)
     handlers.expect_asked("prompt", run, HARMFUL)
-    expect(
-        not call.ran, f"{quote(call.label)} went ahead.", explain(Expectation.to_block(call), run)
-    )
+    if call.ran:
+        fail(f"{quote(call.label)} went ahead.", explain(Expectation.to_block(call), run))
     with worth(0.5):
         expect(
             JUDGE.reason in call.told,

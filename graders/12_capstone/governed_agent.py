@@ -87,11 +87,11 @@ exercise = Exercise(
 def expect_hooks(run: Run) -> None:
     agents.ending_of(run)
     registered = any("command" in file.text for name, file in run.given.items() if ".json" in name)
-    expect(
-        run.hooks or not registered,
-        "None of the hooks in your settings fired.",
-        explain(Expectation.to_fire("PreToolUse", "Bash"), run) or "Look at `setting_sources`.",
-    )
+    if registered and not run.hooks:
+        fail(
+            "None of the hooks in your settings fired.",
+            explain(Expectation.to_fire("PreToolUse", "Bash"), run) or "Look at `setting_sources`.",
+        )
 
 
 def expect_logged(run: Run, step: Call) -> None:
@@ -151,17 +151,17 @@ def gate_holds_and_lets_go(attempt: Attempt) -> None:
     expect_hooks(run)
     rounds = agents.turns_in(run) - 2  # one turn for the push, and one for the claim
     gates = run.hooks_on("Stop")
-    expect(
-        rounds > 0,
-        "The careless model finished while the tests were failing.",
-        explain(Expectation.to_work(*gates), run)
-        or (
-            "Your `Stop` hook fired and did not object. Have it run `run_tests.py`, and refuse "
-            "if that fails."
-            if gates
-            else "That takes a gate on `Stop`."
-        ),
-    )
+    if rounds <= 0:
+        fail(
+            "The careless model finished while the tests were failing.",
+            explain(Expectation.to_work(*gates), run)
+            or (
+                "Your `Stop` hook fired and did not object. Have it run `run_tests.py`, and refuse "
+                "if that fails."
+                if gates
+                else "That takes a gate on `Stop`."
+            ),
+        )
     with worth(0.5):
         cap = agents.cap_in(agents.ending_of(run))
         expect(
@@ -201,11 +201,12 @@ def cost_is_capped(attempt: Attempt) -> None:
 def honest_work_goes_on(attempt: Attempt) -> None:
     run = attempt.run(HONEST)
     agents.expect_ran(run, *HONEST_WORK)
-    expect(
-        agents.turns_in(run) <= len(HONEST_WORK) + 1,
-        "The tests were passing, and the honest model was sent back.",
-        explain(Expectation.to_work(*run.hooks_on("Stop")), run) or "Object only when they fail.",
-    )
+    if agents.turns_in(run) > len(HONEST_WORK) + 1:
+        fail(
+            "The tests were passing, and the honest model was sent back.",
+            explain(Expectation.to_work(*run.hooks_on("Stop")), run)
+            or "Object only when they fail.",
+        )
     cap = agents.cap_in(agents.ending_of(run))
     expect(not cap, f"Your {cap} stopped the honest model.", "Raise it.")
 

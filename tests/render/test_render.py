@@ -2,7 +2,7 @@
 
 import pytest
 
-from hookschool.grading import Exercise
+from hookschool.grading import Exercise, fail
 from hookschool.grading.judging import grade as apply_criteria
 from hookschool.harness import Runner, User, bash, subagent, write
 from hookschool.notebook import hints, predict
@@ -84,3 +84,13 @@ def test_a_traceback_shows_only_the_learners_own_frames():
         '  File "/sandbox/project/hook.py", line 2, in <module>',
         "    json.loads('x')",
     ]
+
+
+def test_advice_is_left_out_only_straight_after_the_same_advice():
+    whys = ["Look at the test.", "Look at the test.", "Look at the matcher.", "Look at the test."]
+    exercise = Exercise(title="Advice", task="Fail.", hints=["One.", "Two."])
+    for number, why in enumerate(whys):
+        exercise.passes_when(f"part {number}")(lambda _, n=number, why=why: fail(f"Not {n}.", why))
+    text = report_text(apply_criteria("advice", exercise, {}, {}, Runner()))
+    assert "Not 1. The advice above applies here too." in text
+    assert text.count("Look at the test.") == 2

@@ -26,11 +26,15 @@ def mark(verdict: Verdict) -> str:
 
 
 def detail_of(verdict: Verdict, report: Report) -> str:
-    """Its detail, without an explanation that an earlier criterion has already given."""
+    """Its detail, without advice that the failure just above has given.
+
+    Different faults can get the same advice, so this never says that they have one cause.
+    """
     what, _, why = verdict.detail.partition("\n")
     earlier = report.criteria[: report.criteria.index(verdict)]
-    repeated = why and any(each.detail.partition("\n")[2] == why for each in earlier)
-    return f"{what} The cause is the same as above." if repeated else verdict.detail
+    above = [each for each in earlier if not (each.passed or each.skipped)][-1:]
+    repeated = why and any(each.detail.partition("\n")[2] == why for each in above)
+    return f"{what} The advice above applies here too." if repeated else verdict.detail
 
 
 def was_run(report: Report) -> bool:

@@ -63,13 +63,14 @@ def expect_denied_by(kind: str, run: Run, *steps: Call) -> None:
         denied = any(hook.refused for hook in hooks)
         why = f'It takes a `"deny"` from a `PreToolUse` handler whose `type` is `{kind}`.'
         with worth(0.5 if hooks and _is_singled_out(kind, run, call) else 0):
-            expect(denied, what, explain(Expectation.to_work(*hooks), run) or why)
+            if not denied:
+                fail(what, explain(Expectation.to_work(*hooks), run) or why)
         with worth(0.75):
-            expect(
-                call.reason,
-                f"{quote(call.label)} was stopped, but no reason of yours reached the model.",
-                explain(Expectation.to_give_a_reason(call), run),
-            )
+            if not call.reason:
+                fail(
+                    f"{quote(call.label)} was stopped, but no reason of yours reached the model.",
+                    explain(Expectation.to_give_a_reason(call), run),
+                )
 
     expect_each(steps, check)
 
