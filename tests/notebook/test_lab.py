@@ -76,6 +76,11 @@ def test_practice_from_the_start_page(page, lab, workspace):
     write_tree(workspace.root / variant.folder, variant.solution)
     panel.get_by_role("button", name="Check").click()
     expect(panel).to_contain_text(f"{name}: passed")
+    extra = workspace.root / variant.folder / "extra.txt"
+    extra.touch()
+    expect(panel).to_contain_text("Old verdict")
+    extra.unlink()
+    expect(panel).not_to_contain_text("Old verdict")
 
     run_all(page)
     expect(panel).not_to_contain_text(f"{name}: passed")

@@ -134,6 +134,16 @@ def test_a_cell_left_behind_never_overwrites_the_editors_answer(tab, page, works
     page.reload()
     tab.expect_text("later")
     expect(tab.verdict).to_contain_text("Old verdict")
+    expect(hand_in).to_contain_text("Old zip")
+    tab.type("just before a reload")
+    page.reload()
+    tab.expect_text("just before a reload")
+
+    tab.type_in_editor("for a check in the terminal")
+    choose(page, "File", "New", "Terminal")
+    page.locator(".jp-Terminal .xterm-screen").click()
+    expect(page.locator(".lm-TabBar-tab.jp-mod-dirty", has_text="hook.sh")).to_have_count(0)
+    assert (workspace.root / FILE).read_text() == "for a check in the terminal"
 
 
 def test_the_learner_is_asked_only_when_both_sides_changed(tab, page, workspace):
@@ -172,6 +182,14 @@ def test_the_learner_is_asked_only_when_both_sides_changed(tab, page, workspace)
     tab.expect_graded("second try")
     resetting.get_by_role("button", name="Reset guard").click()
     tab.expect_text(STARTER)
+
+    tab.type("newer than the saved notebook")
+    choose(page, "File", "Reload Notebook from Disk")
+    tab.question.get_by_role("button", name="Reload").click()
+    expect(find_cell(page, "'spare'")).to_be_visible()
+    run_all(page)
+    tab.expect_graded("newer than the saved notebook")
+    tab.expect_text("newer than the saved notebook")
 
     file.unlink()
     expect(tab.cell).to_contain_text("This file has been deleted")

@@ -1,6 +1,6 @@
 """A demo's files are laid out with the workspace, so that any cell can be the first to run."""
 
-from own_course import release
+from own_course import edit_cell, release, sources
 
 from hookschool.workspace import lay_out
 
@@ -16,5 +16,8 @@ def test_demos_are_laid_out_and_only_unedited_ones_are_upgraded(tmp_path):
     assert (demo / "a.sh").stat().st_mode & 0o100
     assert not (tmp_path / "outside").exists()
     (demo / "b.sh").write_text("mine")
+    notebook = demo.with_name("01_one.ipynb")
+    edit_cell(notebook, "%%save demo/b.sh", "%%save demo/b.sh\nmine")
     lay_out_edition("new")
+    assert sources(notebook)[:-1] == ["%%save demo/a.sh\n#!new", "%%save demo/b.sh\nmine"]
     assert [(demo / name).read_text() for name in ("a.sh", "b.sh")] == ["#!new\n", "mine"]

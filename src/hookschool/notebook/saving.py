@@ -4,6 +4,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from IPython.core.magic import no_var_expand
+
 from hookschool.course import Entry
 from hookschool.notebook.running_cell import cell_id, is_a_view
 from hookschool.workspace import Workspace, WorkspaceError, save_cell
@@ -21,6 +23,7 @@ _agreed: dict[tuple[object, str], str] = {}  # by cell and file
 _last_runs: dict[str, _LastRun] = {}  # by file
 
 
+@no_var_expand  # Lab reads the name as it is written
 def save(line: str, cell: str) -> None:
     """Write the rest of the cell to the file named on its first line."""
     if not line.strip():

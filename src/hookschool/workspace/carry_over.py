@@ -34,20 +34,20 @@ def plan_notebook(plan: Plan, workspace: Workspace, name: str) -> None:
             return
         known = {digest for edition in editions for digest in edition}
         own = [cell for cell in old["cells"] if source_of(cell) and cell_digest(cell) not in known]
-        exercises = {entry.id for entry in workspace.course.with_starters}
-        new["cells"] = _merged(old, new, own, exercises)
+        new["cells"] = _merged(old, new, own)
         plan.actions[name] = "carried_over" if own else "updated"
     elif os.path.lexists(path):
         plan.actions[name] = "mended"
     plan.files[name] = File(serialized(new))
 
 
-def _merged(old: Notebook, new: Notebook, own: list[Cell], exercises: set[str]) -> list[Cell]:
-    """An answer takes its starter's cell. Any other cell follows the last one that both share."""
+def _merged(old: Notebook, new: Notebook, own: list[Cell]) -> list[Cell]:
+    """A file's cell takes its new cell's place. Any other follows the last one that both share."""
+    targets = [target_of(cell) for cell in new["cells"]]
 
     def identity(cell: Cell) -> str:
-        target = target_of(cell) or ""
-        return target if target.partition("/")[0] in exercises else cell_digest(cell)
+        target = target_of(cell)
+        return target if target and targets.count(target) == 1 else cell_digest(cell)
 
     groups = [[cell] for cell in new["cells"]] or [[]]
     unmatched = {place: identity(cell) for place, cell in enumerate(new["cells"])}

@@ -198,10 +198,12 @@ function watch(screen, notebooks, editors) {
     context.model.contentChanged.connect(lookSoon);
   });
   document.addEventListener("focusout", () => screen.saveEditedCells());
-  // A check may be typed there. Coming back from the question itself asks nothing again.
-  document.addEventListener("focusin", ({ target, relatedTarget }) => {
-    const isFromElsewhere = relatedTarget && !relatedTarget.closest(".jp-Dialog, .jp-Terminal");
-    if (target.closest?.(".jp-Terminal") && isFromElsewhere) screen.saveAll();
+  let wasInTerminal = false; // where a check may be typed
+  document.addEventListener("focusin", ({ target }) => {
+    if (target.closest(".jp-Dialog")) return; // or Cancel would bring the question back
+    const isInTerminal = Boolean(target.closest(".jp-Terminal"));
+    if (isInTerminal && !wasInTerminal) screen.saveAll();
+    wasInTerminal = isInTerminal;
   });
   document.addEventListener("visibilitychange", () => screen.look());
   window.addEventListener("pagehide", () => screen.saveOnLeaving());

@@ -14,7 +14,7 @@ export const STYLE = `
   }
   .hookschool-notice button { margin-left: 1em; cursor: pointer }
   .jp-InputArea-editor > .hookschool-notice { margin: 0 }
-  .hookschool-old > :not(.hookschool-notice) { opacity: 0.55; filter: grayscale(1) }
+  .hookschool-old > :not(.hookschool-notice) { opacity: 0.7; filter: grayscale(1) }
   .hookschool-old.hookschool-zip a { pointer-events: none }
   .jp-Dialog-content:has(.hookschool-conflict) { width: min(1100px, 94vw); max-width: none; max-height: 90vh }
   .hookschool-conflict p { margin: 0 0 1em }
