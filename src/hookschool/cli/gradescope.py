@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from hookschool.cli.common import CourseOption, Only, say
-from hookschool.cli.release import AssignmentFile, set_work
+from hookschool.cli.release import AssignmentFile, set_work, with_secret
 from hookschool.course import Homework
 from hookschool.grading.points import in_points, points
 
@@ -20,6 +20,8 @@ def gradescope(
     """Build a Gradescope autograder."""
     from hookschool.classroom.gradescope.autograder import build_autograder
 
+    if assignment and not only:
+        with_secret(assignment, course_folder)
     course, entries = set_work(assignment, course_folder, only)
     build_autograder(out, course, entries)
     total = course.assignment.automatic_total if isinstance(course, Homework) else len(entries)

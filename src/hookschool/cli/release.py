@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from hookschool.cli.common import CourseOption, say
-from hookschool.course import Course, CourseError, Entry, load_assignment, load_course
+from hookschool.course import Assignment, Course, CourseError, Entry, load_assignment, load_course
 from hookschool.grading.points import in_points, points
 
 AssignmentFile = Annotated[
@@ -30,6 +30,16 @@ def set_work(
     return homework, homework.entries
 
 
+def with_secret(file: Path, course_folder: Path | None, handout: Path | None = None) -> Assignment:
+    """For each command that makes something for students. `grade` never changes the file."""
+    from hookschool.classroom.student.releasing import settle_secret
+
+    course = load_course(course_folder) if course_folder else None
+    for line in settle_secret(load_assignment(file, course), handout):
+        say(line)
+    return load_assignment(file, course)
+
+
 def release(
     file: Annotated[Path, typer.Argument(metavar="ASSIGNMENT.toml")],
     out: Annotated[Path, typer.Option(metavar="FILE.zip", help="Where to write the handout.")],
@@ -37,8 +47,10 @@ def release(
 ) -> None:
     """Write an assignment's handout, without solutions, hidden criteria or test answers."""
     from hookschool.classroom.student.handouts import write_handout
+    from hookschool.classroom.student.releasing import release_cautions
 
-    assignment = load_assignment(file, load_course(course_folder) if course_folder else None)
+    assignment = with_secret(file, course_folder, out)
+    cautions = list(release_cautions(assignment, out))
     files = write_handout(assignment, out)
     say(f"{assignment.title}, {in_points(assignment.total)}:")
     for name, task in assignment.tasks.items():
@@ -49,4 +61,6 @@ def release(
         say(f"  {name:<24} {in_points(written.points)}; marked by a person")
     if graders := [name for name in files if name.startswith("graders/")]:
         say("\n  ".join(["Beside the starters, students can read these files of yours:", *graders]))
+    for caution in cautions:
+        say(caution)
     say(f"Hand out {out}. Students run: hookschool start --assignment {out.name} --student ID")

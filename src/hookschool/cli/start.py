@@ -12,13 +12,14 @@ import typer
 from hookschool import workspace
 from hookschool.cli.common import CourseOption, complain, say
 from hookschool.cli.recent import note_opened, recent_workspaces
-from hookschool.course import START_PAGE, Assignment, Course, Homework, load_assignment, load_course
+from hookschool.cli.release import with_secret
+from hookschool.course import START_PAGE, Assignment, Course, Homework, load_course
 from hookschool.course.assignment import MAX_ID_LENGTH, is_an_id, plain_id
 from hookschool.diagnosis import machine_problem
 from hookschool.harness import chosen_sandbox, write_tree
 from hookschool.workspace import DEFAULT_NAME, Workspace, WorkspaceError
 from hookschool.workspace.journal import tell_board
-from hookschool.workspace.marker import MARKER, remembered_student
+from hookschool.workspace.marker import MARKER, remembered_made_for
 from hookschool.workspace.plan import Action, Update
 
 LAB_CONFIG = Path(__file__).with_name("lab_config")
@@ -53,6 +54,8 @@ def init(
     assignment = _assignment(assignment_file, course)
     if solved and (assignment is None or assignment.path.is_dir()):
         raise WorkspaceError("--solved needs --assignment, with the instructor's .toml file.")
+    if solved and assignment and not assignment.seeding.shows_solutions:
+        raise WorkspaceError("--solved needs the `secret` that the handout was released with.")
     folder = folder or _default_folder(assignment)
     here, update = _lay_out(folder, _course(folder, course, assignment, student))
     if solved:
@@ -67,7 +70,7 @@ def _assignment(path: Path | None, course_folder: Path | None) -> Assignment | N
 
     if is_handout(path):
         return open_handout(path)
-    return load_assignment(path, load_course(course_folder) if course_folder else None)
+    return with_secret(path, course_folder)
 
 
 def _default_folder(assignment: Assignment | None) -> Path:
@@ -79,16 +82,20 @@ def _default_folder(assignment: Assignment | None) -> Path:
 def _course(
     folder: Path, course_folder: Path | None, assignment: Assignment | None, student: str | None
 ) -> Course:
+    given = remembered_made_for(folder) if assignment or student is not None else None
+    remembered = given.student if given else None
     if assignment is None:
-        if student is not None and plain_id(student) != remembered_student(folder):
+        if student is not None and plain_id(student) != remembered:
             raise WorkspaceError("--student needs --assignment.")
         return load_course(course_folder) if course_folder else workspace.remembered_course(folder)
-    id = remembered_student(folder) if student is None else plain_id(student)
+    id = remembered if student is None else plain_id(student)
     if id is None:
         raise WorkspaceError("Add --student with your student id, which picks your tasks.")
     if not is_an_id(id):
         raise WorkspaceError(f"--student needs 1 to {MAX_ID_LENGTH} characters, and no backtick.")
-    return assignment.homework(id)
+    if given and given.key == assignment.seeding.key:
+        return assignment.homework(id)
+    return (assignment.upcoming or assignment).homework(id)
 
 
 def _solve(here: Workspace) -> None:

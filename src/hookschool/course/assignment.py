@@ -5,18 +5,20 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Annotated, Self
 
 from hookschool.course.by_hand import ByHand, WrittenEntry
 from hookschool.course.contents import Course, Lesson, Part, UnknownName
 from hookschool.course.entry import Entry
 from hookschool.course.families import FamilyEntry
-from hookschool.manifests import Damaged
+from hookschool.course.seeding import KEY, Seeding
+from hookschool.manifests import Damaged, kind
 
 HOMEWORK = "homework"  # the folder in a workspace, and its notebook
 MAX_ID_LENGTH = 100
 # Whose variants stand in where only names matter. It is no student's id.
 NOBODY = ""
+Key = Annotated[str, kind(pattern=rf"\A({KEY})?\Z")]
 
 
 def plain_id(text: str) -> str:
@@ -54,6 +56,11 @@ class Assignment:
     tasks: Mapping[str, Task]
     late_penalty: float = 0.0
     by_hand: Mapping[str, ByHand] = field(default_factory=dict)
+    seeding: Seeding = field(default=Seeding(), kw_only=True)
+    # Until its file names a handout, students can have only one from 0.2.0, and these are the
+    # variants of that one. `upcoming` has those that the file's secret gives, once it has one.
+    is_released: bool = field(default=True, kw_only=True)
+    upcoming: "Assignment | None" = field(default=None, kw_only=True)
 
     @property
     def points(self) -> dict[str, float]:
@@ -77,10 +84,14 @@ class Assignment:
     def families(self) -> list[str]:
         return [name for name, task in self.tasks.items() if isinstance(task.source, FamilyEntry)]
 
+    def with_key(self, key: str) -> "Assignment":
+        """What work with this key is held to. A key that the instructor's file lacks gets no say."""
+        return self.upcoming if self.upcoming and self.upcoming.seeding.key == key else self
+
     def entry(self, name: str, student: str) -> Entry:
         source = self.tasks[name].source
         if isinstance(source, FamilyEntry):
-            return source.variant(f"{self.id}\n{student}", lesson_id=HOMEWORK)
+            return source.variant(f"{self.id}\n{student}", lesson_id=HOMEWORK, seeding=self.seeding)
         return replace(source, lesson_id=HOMEWORK)
 
     def homework(self, student: str = NOBODY) -> "Homework":
@@ -105,6 +116,7 @@ class MadeFor:
     assignment: str
     student: str
     fingerprints: Mapping[str, str]  # of each exercise, as the student was given it
+    key: Key = ""  # of the handout
 
     def with_plain_ids(self) -> Self:
         """For one that was read from a file. Raises Damaged."""
@@ -120,8 +132,8 @@ class MadeFor:
         if not entry.is_the_one_given(self.fingerprints[entry.id]):
             return (
                 f"The variant for `{self.student}` now comes out differently from the one that "
-                "was given: the family has changed since the handout. It takes the course as it "
-                "was then."
+                "was given: the family has changed since the handout, or this was not made from "
+                "it. It takes the course as it was then."
             )
         return ""
 
@@ -157,4 +169,4 @@ class Homework(Course):
     @property
     def made_for(self) -> MadeFor:
         fingerprints = {entry.id: entry.fingerprint for entry in self.entries}
-        return MadeFor(self.assignment.id, self.student, fingerprints)
+        return MadeFor(self.assignment.id, self.student, fingerprints, self.assignment.seeding.key)

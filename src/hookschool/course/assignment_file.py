@@ -2,8 +2,9 @@
 
 import os
 import re
+from codecs import BOM_UTF8
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -21,9 +22,19 @@ from hookschool.course.entry import Entry
 from hookschool.course.errors import CourseError, fault_at
 from hookschool.course.families import FamilyEntry
 from hookschool.course.loading import MANIFEST, load_course
+from hookschool.course.seeding import KEY, WITHOUT_A_KEY, Seeding, key_of, new_secret
+from hookschool.harness import write_whole
 from hookschool.manifests import Count, Share, Table, Text, kind, read_toml, suggestion
 
 FORMAT_VERSION = 1
+_Secret = Annotated[str, kind("20 or more random characters in quotes", pattern=r"\A\S{20,}\Z")]
+_Released = Annotated[
+    str,
+    kind(
+        f'the `key` in the handout\'s manifest, in quotes, or "{WITHOUT_A_KEY}"',
+        pattern=rf"\A({KEY}|{re.escape(WITHOUT_A_KEY)})\Z",
+    ),
+]
 _MOST_POINTS = 10_000
 _POINTS_LINES = "`[exercises]`, and lines such as `no_push = 1` below"
 _Points = Annotated[Mapping[str, Any], kind(f"a table. Write {_POINTS_LINES}")]
@@ -49,6 +60,8 @@ class _Keys:
     course: Text | None = None
     format: Count = FORMAT_VERSION
     id: Text | None = None
+    secret: _Secret | None = None
+    released: _Released | None = None
     late_penalty: Share = 0.0
     exercises: _Points = field(default_factory=dict)
     by_hand: _ByHand = field(default_factory=dict)
@@ -77,9 +90,10 @@ def load_assignment(path: Path, course: Course | None = None) -> Assignment:
     if not (by_hand or any(task.points for task in tasks.values())):
         raise table.fault("No exercise is worth any points.", "exercises")
     title = " ".join(keys.title.split())
-    return Assignment(
+    made = Assignment(
         id, title, course.id, course.root, table.path, tasks, keys.late_penalty, by_hand=by_hand
     )
+    return _with_its_secret(made, table, keys)
 
 
 def _by_hand(table: Table, name: str, tasks: Mapping[str, Task]) -> ByHand:
@@ -90,6 +104,59 @@ def _by_hand(table: Table, name: str, tasks: Mapping[str, Task]) -> ByHand:
         raise table.fault(f"The gradebook has a column `{name}` already. Rename this task.", name)
     keys = table.table(name).checked(_ByHandKeys)
     return ByHand(keys.task.strip(), keys.rubric)
+
+
+def _with_its_secret(made: Assignment, table: Table, keys: _Keys) -> Assignment:
+    secret = keys.secret or ""
+    if keys.released is None:
+        made = replace(made, is_released=False)
+        upcoming = _seeded(made, Seeding(key_of(secret), secret)) if secret else None
+        return replace(_seeded(made, Seeding("", secret)), upcoming=upcoming)
+    if keys.released == WITHOUT_A_KEY:
+        return _seeded(made, Seeding("", secret))
+    if not secret:
+        raise table.fault(
+            "The assignment has been released, and its `secret` line is lost. Put it back from "
+            "version control, a colleague's copy or the Gradescope autograder's zip. If it is gone "
+            f'for good, add `secret = "{new_secret()}"` at the top. Students keep their variants, '
+            "but hidden inputs differ and no solution is shown.",
+            "released",
+        )
+    return _seeded(made, Seeding(keys.released, secret))
+
+
+def _seeded(made: Assignment, seeding: Seeding) -> Assignment:
+    made = replace(made, seeding=seeding)
+    tasks = {}
+    for name, task in made.tasks.items():
+        hidden = made.entry(name, NOBODY).hidden
+        tasks[name] = replace(task, hidden_worth=hidden.worth if hidden else 0.0)
+    return replace(made, tasks=tasks)
+
+
+def record_secret(path: Path) -> str:
+    secret = new_secret()
+    _add_line(path, f'secret = "{secret}"  # keep this file from students')
+    return secret
+
+
+def record_release(path: Path, key: str) -> None:
+    _add_line(path, f'released = "{key or WITHOUT_A_KEY}"  # the handout that students have')
+
+
+def _add_line(path: Path, line: str) -> None:
+    """At the top, where it is in no table and no text. The rest stays byte for byte."""
+    data = path.read_bytes()
+    start = BOM_UTF8 if data.startswith(BOM_UTF8) else b""
+    ending = b"\r\n" if b"\r\n" in data else b"\n"
+    try:
+        mode = path.stat().st_mode
+        write_whole(path, start + line.encode() + ending + data.removeprefix(start))
+        path.chmod(mode)
+    except OSError as error:
+        raise CourseError(
+            f"{path} cannot be written: {error.strerror}. Add this as its first line:\n{line}"
+        ) from error
 
 
 def _course_in(table: Table, place: str | None) -> Course:
@@ -116,9 +183,7 @@ def _task(table: Table, course: Course, name: str, points: object) -> Task:
         raise table.fault(f"`{name}` has negative points. Give it 0 or more.", name)
     if not points <= _MOST_POINTS:
         raise table.fault(f"The points of `{name}` have to be at most {_MOST_POINTS}.", name)
-    source = sources[name]
-    hidden = (source.variant(NOBODY) if isinstance(source, FamilyEntry) else source).hidden
-    return Task(source, points, hidden.worth if hidden else 0.0)
+    return Task(sources[name], points)
 
 
 def _how_to_borrow(name: str) -> str | None:

@@ -55,6 +55,11 @@ class Entry:
         """What tells one variant from another. Empty for an exercise that is the same for all."""
         return ""
 
+    @property
+    def hidden_seed(self) -> str:
+        """What its hidden inputs follow from. It holds the assignment's secret."""
+        return ""
+
     def is_the_one_given(self, fingerprint: str) -> bool:
         """Whether it still asks for what it did when this fingerprint was recorded."""
         return True

@@ -11,10 +11,12 @@ from hookschool.course.entry import Entry
 from hookschool.course.errors import CourseError
 from hookschool.course.fingerprints import OF_A_PLAN, plan_fingerprint, wording_fingerprint
 from hookschool.course.grader_file import checked, faults_in, load_family, load_solver
+from hookschool.course.seeding import Seeding
 from hookschool.harness import Files, overlay
 
 FAMILIES = "families"  # in graders/ and solutions/
 PRACTICE = "practice"
+CLASS_SIZE = 120  # of the class by which a family is sized up
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,18 @@ class FamilyEntry:
     def family(self) -> grading.Family[Any]:
         return load_family(self.grader_path)
 
-    def variant(self, seed: int | str, name: str = "", lesson_id: str = PRACTICE) -> "Variant":
+    @cached_property
+    def sample(self) -> list[str]:
+        """The fingerprints that a class might get. One alone would miss most changes to `draw`."""
+        return [self.variant(seed).fingerprint for seed in range(CLASS_SIZE)]
+
+    def variant(
+        self,
+        seed: int | str,
+        name: str = "",
+        lesson_id: str = PRACTICE,
+        seeding: Seeding | None = None,
+    ) -> "Variant":
         """The exercise that a seed makes. By default it has the family's name."""
         return Variant(
             id=name or self.id,
@@ -48,6 +61,7 @@ class FamilyEntry:
             seed=str(seed),
             borrower=self.borrower,
             source=self,
+            seeding=seeding,
         )
 
 
@@ -55,6 +69,7 @@ class FamilyEntry:
 class Variant(Entry):
     source: FamilyEntry
     given: str = ""  # the fingerprint that it had when a learner got it, if that is known
+    seeding: Seeding | None = None  # of homework
 
     def insist_on_given(self) -> None:
         if self.given and not self.is_the_one_given(self.given):
@@ -68,8 +83,9 @@ class Variant(Entry):
     def plan(self) -> Any:
         """What the seed picked."""
         family = self.source.family
+        seed = (self.seeding or Seeding()).for_plan(f"{self.source.id} {self.seed}")
         with faults_in(self.grader_path):
-            return family.draw(grading.Picker(f"{self.source.id} {self.seed}"))
+            return family.draw(grading.Picker(seed))
 
     @property
     def fingerprint(self) -> str:
@@ -84,9 +100,24 @@ class Variant(Entry):
             return True
         return fingerprint == wording_fingerprint(self.exercise.task, self.starter)
 
+    @cached_property
+    def hidden(self) -> grading.Hidden | None:
+        """The built-in ones would change the scores of homework that 0.2.0 handed out."""
+        is_of_0_2_0 = self.seeding is not None and not self.seeding.key
+        if is_of_0_2_0 and self.hidden_path and self.hidden_path.parents[3] == BUILT_IN:
+            return None
+        return super().hidden
+
+    @property
+    def hidden_seed(self) -> str:
+        return (self.seeding or Seeding()).for_hidden(f"{self.source.id} {self.seed}")
+
     @property
     def hidden_arguments(self) -> tuple[object, ...]:
-        return (self.plan,)
+        if not (self.hidden_path and self.hidden and self.hidden.draw):
+            return (self.plan,)
+        with faults_in(self.hidden_path, self.hidden_path.parents[2]):
+            return (self.hidden.draw(self.plan, grading.Picker(self.hidden_seed)),)
 
     @cached_property
     def exercise(self) -> grading.Exercise:
@@ -101,8 +132,8 @@ class Variant(Entry):
 
     @cached_property
     def solution(self) -> Files:
-        """Empty where the course comes without solutions."""
-        if not self.solution_path.is_file():
+        """Empty where the course comes without solutions, and for homework without its secret."""
+        if not self.solution_path.is_file() or (self.seeding and not self.seeding.shows_solutions):
             return {}
         with faults_in(self.solution_path):
             return overlay({}, load_solver(self.solution_path)(self.plan))

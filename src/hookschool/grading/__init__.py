@@ -9,7 +9,7 @@ from hookschool.grading.case_criteria import Cases
 from hookschool.grading.credit import fail_halfway, worth
 from hookschool.grading.exercise import Exercise, Hidden
 from hookschool.grading.failure import Failure, expect, expect_each, fail, symptom_only
-from hookschool.grading.family import Family, Picker
+from hookschool.grading.family import Family
 from hookschool.grading.guards import (
     crashed,
     expect_allowed,
@@ -20,6 +20,8 @@ from hookschool.grading.guards import (
     note_on_approvals,
     played,
 )
+from hookschool.grading.judging import expect_passed
+from hookschool.grading.picker import Picker
 from hookschool.grading.remarks import without_remarks
 from hookschool.grading.report import Report, Status, Verdict
 from hookschool.grading.topics import (
@@ -132,6 +134,7 @@ __all__ = [
     "expect_deliberate",
     "expect_each",
     "expect_fired",
+    "expect_passed",
     "expect_reason",
     "expect_stopped",
     "explain",

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
+from hookschool.grading.picker import Picker
 from hookschool.harness import Scenario
 
 # A check takes an Attempt, and fails by raising Failure. It may return a note for beside its tick.
@@ -67,7 +69,12 @@ class Hidden(Checklist):
     """Criteria that students are not given. In a family, each takes the attempt and the plan."""
 
     worth: float  # their share of the exercise's points
+    # In a family: makes more inputs from the plan and a `Picker`, whose choices follow from the
+    # assignment's secret. The criteria then take what it returns, in place of the plan.
+    draw: Callable[[Any, Picker], object] | None = None
 
     def __post_init__(self) -> None:
         if not (isinstance(self.worth, float) and 0 < self.worth < 1):
             raise ValueError("`worth` has to be a share between 0 and 1, such as 0.25")
+        if not (self.draw is None or callable(self.draw)):
+            raise TypeError("`draw` has to be a function of the plan and a picker")

@@ -20,11 +20,8 @@ def grade(
     """Each criterion gets the attempt, and then what is `given`."""
     originals = {name: starter[name] for name in exercise.supplied}
     attempt = Attempt(overlay(files, originals), starter, runner)
-    verdicts: dict[Check, Verdict] = {}
     try:
-        attempt.run_all(exercise.scenarios)
-        for criterion in exercise.criteria:
-            verdicts[criterion.check] = _judge(criterion, verdicts, attempt, *given)
+        verdicts = _verdicts(exercise, attempt, *given)
         if tampering := tampering_in(attempt, exercise.supplied, runner):
             report = refused(name, exercise, tampering, _TAMPERED)
             return replace(report, runs=tuple(attempt.runs))
@@ -39,9 +36,27 @@ def grade(
         report = Report(name, exercise.title, "error", _skipped(exercise), error=cause)
         return replace(report, traceback=traceback_of(error))
     status: Status = "failed" if files != starter else "not_started"
-    if all(verdict.passed for verdict in verdicts.values()):
+    if all(verdict.passed for verdict in verdicts):
         status = "passed"
-    return Report(name, exercise.title, status, tuple(verdicts.values()), runs=tuple(attempt.runs))
+    return Report(name, exercise.title, status, verdicts, runs=tuple(attempt.runs))
+
+
+def expect_passed(attempt: Attempt, exercise: Exercise) -> None:
+    """Apply a whole exercise as one criterion, which earns the share that the exercise would."""
+    verdicts = _verdicts(exercise, attempt)
+    if missed := next((verdict for verdict in verdicts if not verdict.passed), None):
+        failure = Failure(missed.detail)
+        failure.mistake = missed.mistake
+        failure.share = Report("", exercise.title, "failed", verdicts).score
+        raise failure
+
+
+def _verdicts(exercise: Exercise, attempt: Attempt, *given: object) -> tuple[Verdict, ...]:
+    attempt.run_all(exercise.scenarios)
+    verdicts: dict[Check, Verdict] = {}
+    for criterion in exercise.criteria:
+        verdicts[criterion.check] = _judge(criterion, verdicts, attempt, *given)
+    return tuple(verdicts.values())
 
 
 def hidden_exercise(exercise: Exercise, hidden: Hidden) -> Exercise:

@@ -76,9 +76,9 @@ def remembered_course(root: Path) -> Course:
     return course
 
 
-def remembered_student(root: Path) -> str | None:
+def remembered_made_for(root: Path) -> MadeFor | None:
     marker = _read(root)
-    return marker.made_for.student if marker and marker.made_for else None
+    return marker.made_for if marker else None
 
 
 def _remembered_homework(root: Path, marker: _Marker, made_for: MadeFor, path: Path) -> Homework:
@@ -89,7 +89,7 @@ def _remembered_homework(root: Path, marker: _Marker, made_for: MadeFor, path: P
     if not path.exists():
         raise WorkspaceError(f"The assignment of {root} is no longer in {path}. {advice}")
     assignment = load_handout(path) if path.is_dir() else load_assignment(path, load_course(folder))
-    homework = assignment.homework(made_for.student)
+    homework = assignment.with_key(made_for.key).homework(made_for.student)
     _refuse_another(root, marker, homework)
     for entry in homework.entries:
         if difference := made_for.difference(entry):

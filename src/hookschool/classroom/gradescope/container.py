@@ -59,7 +59,8 @@ def results_for(
     except Unreadable as problem:
         return _not_graded(f"This submission could not be graded. {problem}", metadata)
     if reason := submission.other_assignment():
-        return _not_graded(reason, metadata)
+        results = _not_graded(reason, metadata)
+        return results | {"tests": [*results["tests"], *_about_the_handout(submission)]}
     answers = [Answer.of(submission, name) for name in names]
     for shown, whole in _reports_so_far(answers, runner):
         results = _results(shown, whole, submission, metadata)
@@ -84,7 +85,7 @@ def _results(
     if isinstance(course, Homework):
         lines += _policy_in_words(course, metadata)
         tests += _for_manual_grading(course, submission)
-        tests += _about_the_id(submission, metadata)
+        tests += [*_about_the_id(submission, metadata), *_about_the_handout(submission)]
         score *= 1 - course.assignment.late_penalty if metadata.late else 1
     if metadata.late or errors:
         score = max(score, metadata.on_time_score or 0)
@@ -193,6 +194,11 @@ def _about_the_id(submission: Submission, metadata: Metadata) -> Iterator[dict[s
     if submission.made_for and metadata.ids and submission.made_for.student not in metadata.ids:
         output = f"It was made for `{submission.made_for.student}`, which is not the roster's id."
         yield {"name": "Student id", "output": output, **_AS_TEXT, "visibility": "hidden"}
+
+
+def _about_the_handout(submission: Submission) -> Iterator[dict[str, Any]]:
+    if output := submission.about_its_handout():
+        yield {"name": "Handout", "output": output, **_AS_TEXT, "visibility": "hidden"}
 
 
 def _write(path: Path, results: Results) -> None:

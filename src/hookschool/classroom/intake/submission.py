@@ -11,6 +11,7 @@ from hookschool.classroom.intake.members import MAX_ENTRIES, Member, Unreadable,
 from hookschool.course import Course, Entry, Homework
 from hookschool.course.assignment import MadeFor
 from hookschool.course.by_hand import written_text
+from hookschool.course.seeding import WITHOUT_A_KEY
 from hookschool.harness import MAX_FILE_BYTES, File, Files, Listed, TreeRefused
 from hookschool.manifests import Damaged, Newer, read_stored
 from hookschool.workspace.answer_files import answer_in
@@ -70,7 +71,45 @@ class Submission:
             return f"{made}, and was graded without --assignment."
         if self.made_for.assignment != wanted.id:
             return f"{made}, not `{wanted.id}`."
+        if wanted.families and self.made_for.key != wanted.seeding.key:
+            return (
+                f"It was not made from the handout of the assignment `{wanted.id}`."
+                if wanted.is_released
+                else "It was made from a handout that the assignment's file does not name."
+            )
         return ""
+
+    @property
+    def lacks_its_secret(self) -> bool:
+        """Whether the fault may well be the instructor's: the file knows of no handout at all."""
+        if not (self.made_for and isinstance(self.course, Homework)):
+            return False
+        wanted = self.course.assignment
+        is_other_key = self.made_for.key != wanted.seeding.key
+        return self.made_for.assignment == wanted.id and is_other_key and not wanted.is_released
+
+    def about_its_handout(self) -> str:
+        """For the instructor alone. Empty if it was made from the handout that they released."""
+        if not isinstance(self.course, Homework):
+            return ""
+        wanted, key = self.course.assignment, self.made_for.key if self.made_for else ""
+        if self.made_for and self.made_for.assignment != wanted.id:
+            return ""
+        if key == wanted.seeding.key and (key or not wanted.upcoming):
+            return ""
+        if not (wanted.families and self.made_for):
+            return "" if self.other_assignment() else "It was not made from this file's handout."
+        if not key:
+            return (
+                "Its variants rest on no secret, so the student could have had their solutions "
+                f'printed. If you handed this out with 0.2.0, set `released = "{WITHOUT_A_KEY}"` '
+                "in the assignment's file."
+            )
+        return (
+            "Its variants rest on a secret that the assignment's file does not hold. If that goes "
+            "for the whole class, the secret is lost: grade with the file that `release` was run "
+            f'on, or else set `released = "{key}"` in this one.'
+        )
 
     def difference(self, entry: Entry) -> str:
         return self.made_for.difference(entry) if self.made_for else ""
@@ -82,7 +121,7 @@ def read_submission(
     _refuse_unsafe(members)
     root, manifest, made_for = _root_of(members)
     if made_for and isinstance(course, Homework):
-        course = course.assignment.homework(made_for.student)
+        course = course.assignment.with_key(made_for.key).homework(made_for.student)
     found = _by_exercise(inside(members, root), course)
     if manifest is _NO_MANIFEST and not (found or made_for):
         zips = [member for member in members if member.name.lower().endswith(".zip")]

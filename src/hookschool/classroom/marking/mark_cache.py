@@ -41,7 +41,7 @@ class MarkCache:
             self._versions[entry.grader_path] = self._version_of(entry)
         trees = [fingerprint(each) for each in (entry.starter, entry.solution, files)]
         version = self._versions[entry.grader_path]
-        facts = repr((self._engine, version, entry.id, entry.seed, trees, with_hidden))
+        facts = repr((self._engine, version, entry.id, entry.hidden_seed, trees, with_hidden))
         return hashlib.sha256(facts.encode()).hexdigest()
 
     def recall(self, key: str) -> Marked | None:

@@ -10,7 +10,7 @@ from hookschool.classroom.intake.sender import Sender
 from hookschool.classroom.intake.submission import Submission
 from hookschool.classroom.intake.uploads import Student, Upload
 from hookschool.classroom.lms.roster import Roster
-from hookschool.classroom.results import Mark, StudentResult, Work
+from hookschool.classroom.results import Mark, ResultStatus, StudentResult, Work
 from hookschool.course import Course, Homework
 from hookschool.harness import claude_version
 from hookschool.workspace.progress import fingerprint
@@ -62,8 +62,10 @@ def _grade_upload(
     # Canvas squashes names into `lovelaceada`, so the student's own spelling reads better.
     if submission.name and sender.system != "Moodle" and not sender.is_anonymous:
         result = replace(result, name=submission.name)
+    result = replace(result, warnings=list(filter(None, [submission.about_its_handout()])))
     if reason := submission.other_assignment():
-        result = replace(result, status="other_assignment", reason=reason)
+        status: ResultStatus = "error" if submission.lacks_its_secret else "other_assignment"
+        result = replace(result, status=status, reason=reason)
         return Work(sender, result, order=upload.order)
     if submission.course_id not in ("", course.id):
         reason = f"It was made for the course `{submission.course_id[:60]}`, not `{course.id}`."
@@ -79,7 +81,10 @@ def _grade_upload(
         texts=texts,
         reason=" ".join(errors),
         notes=[*notes, *filter(None, [submission.note, _version_note(submission)])],
-        warnings=[f"`{id}`: {m.hidden_error}" for id, m in marks.items() if m.hidden_error],
+        warnings=[
+            *result.warnings,
+            *(f"`{id}`: {m.hidden_error}" for id, m in marks.items() if m.hidden_error),
+        ],
         student_id=submission.made_for.student if submission.made_for else "",
     )
     return Work(sender, result, _fingerprint(submission), upload.order, submission.created)
