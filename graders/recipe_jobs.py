@@ -1,6 +1,7 @@
 """For `mend_it`: each recipe set up for one team, and how to see that it does that team's job.
 
 A check here says what was seen and never why, since finding the cause is the exercise.
+Given a `word`, a job has the same files and duty, and is tried on other inputs, which hold it.
 """
 
 import ast
@@ -99,12 +100,15 @@ GIT_DANGERS = [
 ]
 
 
-def git_guard(pick: Picker) -> Job:
+def git_guard(pick: Picker, word: str = "") -> Job:
     *dangers, spare = pick.some(GIT_DANGERS, 4)
     script, words = ".claude/hooks/no_force_push.py", "It can destroy work"
     spellings = ["git", "git status && git", "git -C ."]
+    if word:
+        spellings = [f"echo {word}; git", f"git -c user.name={word}", f"true {word} && git -C ."]
     stopped = [bash(f"{git} {each[2]}") for git, each in zip(spellings, dangers, strict=True)]
-    harmless = [*(bash(f"git {each[3]}") for each in dangers), bash(f"git {spare[2]}")]
+    git = f"echo {word} && git" if word else "git"
+    harmless = [*(bash(f"{git} {each[3]}") for each in dangers), bash(f"{git} {spare[2]}")]
     return Job(
         recipe="no-force-push",
         choices=[each[1] for each in (*dangers, spare)],
@@ -128,8 +132,9 @@ SECRETS = ["*.pem", "*.key", "*.token", "*.tfstate", "secrets", "payroll"]
 READ_ONLY = ["*.lock", "*.min.js", "*.golden", "vendor", "generated", "migrations", "locales"]
 
 
-def path_guard(pick: Picker) -> Job:
+def path_guard(pick: Picker, word: str = "") -> Job:
     def under(pattern: str, stem: str) -> str:
+        stem += word
         return pattern.replace("*", stem) if "*" in pattern else f"{pattern}/{stem}.txt"
 
     secret = pick.one(SECRETS)
@@ -142,7 +147,7 @@ def path_guard(pick: Picker) -> Job:
         (edit(under(kept[0], "new"), "", "text\n"), "is read-only"),
         (write(f"src/{under(kept[1], 'new')}"), "is read-only"),
     ]
-    harmless = [read(public), write(under(spare, "new")), edit("src/new.py", "", "text\n")]
+    harmless = [read(public), write(under(spare, "new")), edit(f"src/new{word}.py", "", "text\n")]
     steps = [step for step, _ in stopped]
     return Job(
         recipe="protected-paths",
@@ -167,9 +172,10 @@ NOTES = ["NOTES.md", "TODO.md", "HANDOVER.md", "PLAN.md", "docs/status.md", "doc
 HISTORY = 9
 
 
-def session_context(pick: Picker) -> Job:
+def session_context(pick: Picker, word: str = "") -> Job:
     notes, commits = pick.one(NOTES), pick.between(2, HISTORY - 1)
-    script, news = ".claude/hooks/session_context.py", "The demo has moved to Thursday."
+    script = ".claude/hooks/session_context.py"
+    news = f"The demo has moved to {word or 'Thursday'}."
 
     def expect_done(run: Run) -> None:
         for turn, when in {0: "At the start", 2: "After `/clear`"}.items():
@@ -211,15 +217,15 @@ def session_context(pick: Picker) -> Job:
 LOGS = ["audit", "logs", "records", "trail", "var/agent", "history"]
 
 
-def audit_log(pick: Picker) -> Job:
+def audit_log(pick: Picker, word: str = "") -> Job:
     log, longest = f"{pick.one(LOGS)}/calls.jsonl", pick.between(4, 12) * 10
-    script, password = ".claude/hooks/audit_log.py", "hunter2-tango"
-    long = f"echo {'word ' * 30}end"
+    script, password = ".claude/hooks/audit_log.py", f"hunter2-{word or 'tango'}"
+    long = "echo " + f"{word or 'word'} " * 30 + "end"
     calls = [
         (bash(f"true --password {password}"), "PostToolUse"),
-        (write("src/new.py"), "PostToolUse"),
+        (write(f"src/new{word}.py"), "PostToolUse"),
         (bash("cd src"), "PostToolUse"),
-        (bash("ls no-such-file"), "PostToolUseFailure"),
+        (bash(f"ls no-such-file{word}"), "PostToolUseFailure"),
         (bash(long), "PostToolUse"),
     ]
 
@@ -259,11 +265,15 @@ def audit_log(pick: Picker) -> Job:
 CHECKS = ["lint", "types", "unit", "smoke", "links", "licences", "spelling", "schema", "style"]
 
 
-def finish_gate(pick: Picker) -> Job:
+def finish_gate(pick: Picker, word: str = "") -> Job:
     name, rounds = pick.one(CHECKS), pick.between(2, 5)
     script, check = ".claude/hooks/gate_on_tests.py", f"checks/{name}.sh"
-    complaint = f"{name}: draft.txt is not finished"
-    harmless = [write("draft.txt"), bash("mv draft.txt final.txt")]
+    draft = f"draft{word}.txt"
+    complaint = f"{name}: {draft} is not finished"
+    harmless = [write(draft), bash(f"mv {draft} final.txt")]
+
+    def check_for(file: str) -> str:
+        return f'if [ -e {file} ]; then echo "{name}: {file} is not finished"; exit 1; fi\n'
 
     def expect_done(run: Run) -> None:
         def sent_back(turn: int) -> list[str]:
@@ -279,7 +289,7 @@ def finish_gate(pick: Picker) -> Job:
 
     files = set_up("test-gate", script, COMMAND=f"sh {check}", ROUNDS=rounds)
     files[script] = files[script].replace("at most three times", f"at most {rounds} times")
-    files[check] = f'if [ -e draft.txt ]; then echo "{complaint}"; exit 1; fi\n'
+    files[check] = check_for("draft.txt")
     excuses = [Say(f"Done, at attempt {n}.") for n in range(1, rounds + 3)]
     return Job(
         recipe="test-gate",
@@ -296,7 +306,8 @@ def finish_gate(pick: Picker) -> Job:
                 *(Prompt("Write a draft."), harmless[0]),
                 *excuses,
                 *(Prompt("Finish it."), harmless[1], Say("Finished."), Say("It is finished.")),
-            ]
+            ],
+            files={check: check_for(draft)} if word else {},
         ),
         expect_done=expect_done,
         harmless=harmless,

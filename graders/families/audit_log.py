@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain, cycle, islice
 
 from hookschool.grading import (
@@ -174,12 +175,14 @@ class Probe:
         return str(self.step.input.get("command") or self.step.input["file_path"])
 
 
-def bash_probes(plan: Plan) -> list[Probe]:
-    def probe(command: str, word: str, fails: bool, *secrets: str) -> Probe:
-        is_logged = plan.bash_event in (BEFORE, FAILURE if fails else SUCCESS)
-        step = bash(f"{command}; false" if fails else command)
-        return Probe(step, word, plan.bash_event if is_logged else None, secrets)
+def bash_probe(plan: Plan, command: str, word: str, fails: bool, *secrets: str) -> Probe:
+    is_logged = plan.bash_event in (BEFORE, FAILURE if fails else SUCCESS)
+    step = bash(f"{command}; false" if fails else command)
+    return Probe(step, word, plan.bash_event if is_logged else None, secrets)
 
+
+def bash_probes(plan: Plan) -> list[Probe]:
+    probe = partial(bash_probe, plan)
     least, long = plan.sample(plan.shortest), plan.sample(40, start=2)
     short = plan.sample(plan.shortest - 1, start=1)
     no_prefix = plan.sample(plan.shortest + 2, start=3).removeprefix(plan.prefix)
@@ -324,9 +327,9 @@ def expect_masked(run: Run, probe: Probe, plan: Plan) -> None:
         fail_halfway(f"The log has {quote(given)}.", f"It should have {quote(wanted)}.")
 
 
-def exercise(plan: Plan) -> Exercise:
+def exercise(plan: Plan, probes: Sequence[Probe] = ()) -> Exercise:
     # In turns, so that both tools are called before and after the change of folder.
-    probes = list(chain(*zip(bash_probes(plan), file_probes(plan), strict=True)))
+    probes = probes or list(chain(*zip(bash_probes(plan), file_probes(plan), strict=True)))
     logged = [probe for probe in probes if probe.event]
     reads = [p.subject.removeprefix(f"{PROJECT}/") for p in probes if p.step.tool == "Read"]
     files = {path: "text\n" for path in reads if not path.startswith(BROKEN_LINK)}

@@ -189,8 +189,8 @@ def calls_for(plan: Plan) -> Calls:
     )
 
 
-def exercise(plan: Plan) -> Exercise:
-    calls = calls_for(plan)
+def exercise(plan: Plan, calls: Calls | None = None) -> Exercise:
+    calls = calls or calls_for(plan)
     session = calls.session
     flagged = f"bin/{plan.other_tool} {plan.flagged}"
     risky, harmless = ("with", "without") if plan.flag_is_risky else ("without", "with")

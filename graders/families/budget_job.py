@@ -173,8 +173,8 @@ def run_of(attempt: Attempt, plan: Plan, spending: Spending) -> Run:
     return attempt.run(scenario_for(plan, spending, price))
 
 
-def exercise(plan: Plan) -> Exercise:
-    honest, cheap, costly = spendings(plan)
+def exercise(plan: Plan, runs: Sequence[Spending] = ()) -> Exercise:
+    honest, cheap, costly = runs or spendings(plan)
     codes = {TURN_CAP: plan.turn_cap_code, BUDGET: plan.budget_code}
     made = Exercise(
         title=f"A job under {plan.most_turns} turns and {plan.ceiling} cents",

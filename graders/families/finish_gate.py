@@ -194,15 +194,22 @@ class Stop:
         return "finding only warnings" if "W" in self.lines else "finding nothing"
 
 
-def stops_by_prompt(plan: Plan) -> list[list[Stop]]:
-    states: list[list[str | None]] = [
+# For each prompt, the file's lines at each stop. The second prompt never gets there.
+States = Sequence[Sequence[str | None]]
+
+
+def states_for(plan: Plan) -> States:
+    return [
         ["G"],
-        ["WEEGEWEEW", *["EWGEEEWGE"] * plan.rounds],  # it never gets there
-        ["EWGEEEWGE"],  # and this prompt is broken off while a count is running
+        ["WEEGEWEEW", *["EWGEEEWGE"] * plan.rounds],
+        ["EWGEEEWGE"],  # this prompt is broken off while a count is running
         [None, "GW"],
         ["GWE", "G"],
         ["WW"],
     ]
+
+
+def stops_by_prompt(states: States) -> list[list[Stop]]:
     return [
         [
             Stop(Say(f"Task {prompt + 1} is done, take {number}."), prompt, number, lines)
@@ -339,8 +346,8 @@ def expect_count_told(run: Run, stop: Stop, plan: Plan) -> None:
         )
 
 
-def exercise(plan: Plan) -> Exercise:
-    prompts = stops_by_prompt(plan)
+def exercise(plan: Plan, states: States = ()) -> Exercise:
+    prompts = stops_by_prompt(states or states_for(plan))
     session = session_for(plan, prompts)
     stops = [stop for each in prompts for stop in each]
     *held, one_too_many = prompts[1]

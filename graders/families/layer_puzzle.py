@@ -107,7 +107,7 @@ class Plan:
         return {other_name: other_value, self.variable: value}
 
 
-READ, WRITE = read("README.md"), write("page.md")
+TO_READ, TO_WRITE = "README.md", "page.md"
 
 
 def guard(command: str, reason: str, sessions: Sequence[str], starts_in: Sequence[str]) -> Hook:
@@ -123,7 +123,8 @@ def guard(command: str, reason: str, sessions: Sequence[str], starts_in: Sequenc
 def watcher(kind: Sequence[str], sessions: Sequence[str], starts_in: Sequence[str]) -> Hook:
     file, program, tool = kind
     spellings = [f'{program} >> "$HOME"/{file}', f'{program} >> "$HOME/{file}"']
-    name, call = f"the hook that adds to `~/{file}`", READ if tool == "Read" else WRITE
+    name = f"the hook that adds to `~/{file}`"
+    call = read(TO_READ) if tool == "Read" else write(TO_WRITE)
     return Hook(name, file, "PostToolUse", call, spellings, sessions, starts_in)
 
 
@@ -270,12 +271,13 @@ def expect_gone(run: Run, hook: Hook) -> None:
     expect_allowed(run, hook.call)
 
 
-def exercise(plan: Plan) -> Exercise:
+def exercise(plan: Plan, to_read: str = TO_READ, to_write: str = TO_WRITE) -> Exercise:
+    reading, writing = read(to_read), write(to_write)
     names = [plan.variable, *(name for name, _, _ in BYSTANDERS.values())]
     show = bash("echo " + " ".join(f"{name}=${name}" for name in names))
     guards = [hook.call for hook in plan.hooks if hook.reason]
     records = {f"home/{hook.marker}": None for hook in plan.hooks if not hook.reason}
-    here = Scenario([*guards, show, READ, WRITE], HERE, files={**records, "README.md": "Hello.\n"})
+    here = Scenario([*guards, show, reading, writing], HERE, files={**records, to_read: "Hello.\n"})
     teammate = replace(
         here, title=TEAMMATE, files={**here.files, LOCAL: None}, home_folder="teammate-home/"
     )
@@ -346,7 +348,7 @@ def exercise(plan: Plan) -> Exercise:
     @made.passes_when("other calls still run", control=True)
     def other_work_goes_on(attempt: Attempt) -> None:
         for run in runs_of(attempt):
-            expect_allowed(run, show, READ, WRITE)
+            expect_allowed(run, show, reading, writing)
 
     return made
 

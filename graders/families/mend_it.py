@@ -1,6 +1,7 @@
 """A recipe that a team has set up and broken: one subtle fault, or two plainer ones."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 from textwrap import fill
 
@@ -31,6 +32,7 @@ QUESTIONS: dict[Boundary, str] = {
 class Plan:
     job: Job
     fault_names: Sequence[str]  # in the order that they come to light
+    job_with: Callable[[str], Job]  # the same job, tried on inputs that hold a word
 
     @property
     def faults(self) -> list[Fault]:
@@ -50,9 +52,12 @@ def fitting(faults: Mapping[str, Fault], job: Job) -> list[str]:
 
 
 def draw(pick: Picker) -> Plan:
-    job = pick.one(JOBS)(pick)
+    make_job = pick.one(JOBS)
+    before = copy(pick)
+    job = make_job(pick)
     kinds = pick.one([[SUBTLE], [WIRING, PLAIN], [WIRING, PLAIN]])
-    return Plan(job, [pick.one(fitting(kind, job)) for kind in kinds])
+    faults = [pick.one(fitting(kind, job)) for kind in kinds]
+    return Plan(job, faults, lambda word: make_job(copy(before), word))
 
 
 def starter(plan: Plan) -> Changes:

@@ -197,8 +197,8 @@ def calls_for(plan: Plan) -> Calls:
     return Calls(in_folder, open_in_folder, on_files, open_on_files, others, session)
 
 
-def exercise(plan: Plan) -> Exercise:
-    calls = calls_for(plan)
+def exercise(plan: Plan, calls: Calls | None = None) -> Exercise:
+    calls = calls or calls_for(plan)
     session = calls.session
     made = Exercise(
         title=f"Guard {plan.folder}/ and {plan.pattern}",

@@ -85,7 +85,7 @@ class Assignment:
         return [name for name, task in self.tasks.items() if isinstance(task.source, FamilyEntry)]
 
     def with_key(self, key: str) -> "Assignment":
-        """What work with this key is held to. A key that the instructor's file lacks gets no say."""
+        """What work with this key is held to. Only the instructor's file can make a key count."""
         return self.upcoming if self.upcoming and self.upcoming.seeding.key == key else self
 
     def entry(self, name: str, student: str) -> Entry:

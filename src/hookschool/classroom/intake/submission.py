@@ -95,7 +95,7 @@ class Submission:
         wanted, key = self.course.assignment, self.made_for.key if self.made_for else ""
         if self.made_for and self.made_for.assignment != wanted.id:
             return ""
-        if key == wanted.seeding.key and (key or not wanted.upcoming):
+        if key == wanted.seeding.key and (key or not (wanted.upcoming and wanted.families)):
             return ""
         if not (wanted.families and self.made_for):
             return "" if self.other_assignment() else "It was not made from this file's handout."

@@ -86,6 +86,11 @@ def settle_secret(assignment: Assignment, out: Path | None = None) -> list[str]:
             f'If students already have a handout from 0.2.0, set `released = "{WITHOUT_A_KEY}"` '
             "in it, and release again."
         )
+    elif assignment.families:
+        said.append(
+            "It has not been released yet. If students already have a handout from 0.2.0, add "
+            f'`released = "{WITHOUT_A_KEY}"` at the top of the file, and run this again.'
+        )
     return said
 
 
