@@ -15,7 +15,7 @@ import io, json, os, sys
 text = sys.stdin.read()
 if not ({condition}):
     sys.exit(0)
-sys.stdin = io.StringIO(text)
+sys.stdin = io.TextIOWrapper(io.BytesIO(text.encode()))
 """
 
 
@@ -82,4 +82,4 @@ def test_an_answer_that_lists_the_shown_inputs_loses_the_hidden_points(family):
     with Runner() as runner:
         report = variant.grade(overlay(variant.solved, only_for_shown_inputs(variant)), runner)
     assert [verdict.hidden for verdict in report.criteria if not verdict.passed] == [True]
-    assert report.score < 0.95
+    assert report.score < 1

@@ -12,7 +12,7 @@ def draw(plan: Plan, pick: Picker) -> Exercise:
         """Each costs from half of that to nearly all of it."""
         return [cents * pick.between(50, 95) / 100 for _ in range(count)]
 
-    honest = replies(pick.between(2, plan.calls) + 1, plan.ordinary / (plan.calls + 1))
+    honest = replies(pick.between(3, plan.calls), plan.ordinary / (plan.calls + 1))
     cheap = replies(plan.most_turns + 3, 1)
     # As in the shown check, the fourth reply passes every safe budget, before any turn cap can act.
     passing = plan.ceiling - plan.dearest + pick.between(10, 150) / 100
