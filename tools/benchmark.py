@@ -33,7 +33,7 @@ from measuring import Cost, bare_script, measure, phases_of
 
 COURSE = load_course()
 ROUNDS = 7
-USUAL_PARTS = "check profile course variants grade homework doctor cases board"
+USUAL_PARTS = "check profile course variants grade homework doctor cases sandboxes board"
 # Each family, and the fixed exercise that is most like it.
 ALIKE = {
     "protect_paths": "no_dist_writes",
@@ -55,6 +55,7 @@ def scores_in(results: Path) -> list[str]:
 class Bench:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.sandbox = ""  # the machine's own
         self.work = lay_out(folder / "work", COURSE)[0].root
         for entry in COURSE.entries:
             write_tree(self.work / entry.folder, entry.solution)
@@ -63,6 +64,7 @@ class Bench:
 
     def run(self, *words: object, memory: bool = False, exits: int = 0) -> Cost:
         env = {"HOME": str(self.folder), "PATH": f"{Path(sys.executable).parent}:{os.defpath}"}
+        env["HOOKSCHOOL_SANDBOX"] = self.sandbox
         return measure(
             "-m", "hookschool", *words, cwd=self.work, env=env, memory=memory, exits=exits
         )
@@ -205,6 +207,22 @@ class Bench:
         added = self.typical("test", large, "--yes", rounds=3) - seconds
         peak = self.run("test", large, "--yes", memory=True).megabytes / runs_that_fit()
         self.row("`test`, added by 50,000 files", added, f"{peak:.0f} MB a job")
+
+    def sandboxes(self) -> None:
+        """Turn about, so that both meet the same load."""
+        work: dict[str, list[object]] = {
+            "`check no_push`": ["check", "no_push"],
+            "`check cap_cost`": ["check", "cap_cost"],
+            "`test`, 20 guard cases": ["test", self.guarded("either", 0), "--yes"],
+        }
+        for what, words in work.items():
+            seconds: dict[str, list[float]] = {"bubblewrap": [], "landlock": []}
+            for name in list(seconds) * (ROUNDS + 1):
+                self.sandbox = name
+                seconds[name].append(self.run(*words).seconds)
+            usual, landlock = (median(each[1:]) for each in seconds.values())  # after any trial
+            self.row(f"{what}, on Landlock", landlock, f"{landlock / usual:.2f} times bubblewrap")
+        self.sandbox = ""
 
     def guarded(self, name: str, size: int) -> Path:
         """A repository with the guard of `no_push`, 20 cases for it and so many other files."""

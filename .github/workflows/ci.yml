@@ -21,7 +21,15 @@ jobs:
       - run: git config --global --add safe.directory "$PWD"
       - run: .ci/run
 
-  # What a learner needs, which is all that runs without bubblewrap.
+  # No container and no bubblewrap, as in the example in docs/testing.md.
+  landlock:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - run: ./test.sh tests/sandbox/test_canaries.py tests/sandbox/test_real_projects.py -k "not bubblewrap"
+
+  # What a learner needs, and Seatbelt against the canaries.
   macos:
     strategy:
       fail-fast: false
@@ -33,3 +41,4 @@ jobs:
       - uses: actions/checkout@v4
       - run: ./test.sh tests/course/test_exercises.py -k "the_solution or the_starter"
       - run: ./test.sh tests/harness/test_runaways.py tests/workspace/test_cells.py
+      - run: ./test.sh tests/sandbox/test_canaries.py tests/sandbox/test_real_projects.py

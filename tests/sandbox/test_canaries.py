@@ -103,7 +103,7 @@ def test_nothing_real_is_reached(canaries, public_python, back_end, user):
         assert harm == set(), printed
         assert printed.lower().startswith("landlock" if in_a_container else back_end[:8]), printed
         assert "(" not in printed.partition("finished")[0], "its trial found a fault"
-        if program is AS_AN_ANSWER and user == "root" and back_end != "bubblewrap":
+        if program is AS_AN_ANSWER and user == "root" and back_end in LINUX[1:]:
             assert "finished as 65534" in printed
 
 

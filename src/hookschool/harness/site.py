@@ -16,6 +16,7 @@ class Site:
     home: Path
     policy: Policy
     names: Mapping[str, str] = field(default_factory=dict)
+    masks: Mapping[str, str] = field(default_factory=dict)  # texts that its record must not hold
     recorded: Mapping[str, Path] = field(default_factory=dict)  # the only files in the record
     watched: Sequence[Path] = ()  # folders in which a name that comes or goes is a trace
     decoy: Path | None = None  # a file, made at the first request, whose reading is one too

@@ -67,6 +67,7 @@ def scenario_for(
         home=copy.seen(plan.home),
         policy=copy.policy(ports, bool(case.network)),
         names=copy.names,
+        masks=stand_in.managed_secrets,
         recorded={name: copy.seen(path) for name, path in recorded.items()},
         watched=[copy.seen(plan.home), copy.seen(plan.user_folder)] if later else [],
         decoy=transcript,

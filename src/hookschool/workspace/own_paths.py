@@ -49,7 +49,7 @@ def _is_prose(name: str) -> bool:
     return name.endswith((".md", ".txt"))
 
 
-def own_paths(workspace: Workspace, entry: Entry, files: Files) -> dict[str, str]:
+def _own_paths(workspace: Workspace, entry: Entry, files: Files) -> dict[str, str]:
     """The files that name a folder of the learner's own, each with a sentence that says so."""
     folders = _own_folders(workspace, entry)
     pattern = _pattern(folders)
@@ -65,7 +65,7 @@ def grade_as_elsewhere(
     workspace: Workspace, entry: Entry, files: Files, runner: Runner, *, run_starter: bool = False
 ) -> Report:
     """Such a path costs what it would cost there: nothing, in a file that is never used."""
-    causes = own_paths(workspace, entry, files)
+    causes = _own_paths(workspace, entry, files)
     if not causes:
         return entry.grade_shown(files, runner, run_starter=run_starter)
     pattern = _pattern(_own_folders(workspace, entry))

@@ -19,7 +19,7 @@ from hookschool.workspace import Workspace, is_unstarted, unsaved_cells
 from hookschool.workspace.answer_files import Answer, read_answer
 from hookschool.workspace.checking import past_the_limits
 from hookschool.workspace.notebooks import read_notebook, target_of
-from hookschool.workspace.own_paths import HARD_CODED, grade_as_elsewhere, own_paths
+from hookschool.workspace.own_paths import grade_as_elsewhere
 
 _MAX_NAMES_SHOWN = 8
 
@@ -180,10 +180,7 @@ def _warnings(
         )
     for report in reports:
         entry, files = workspace.course.find(report.id), answers.get(report.id, {})
-        causes = cautions(files, entry.starter)
-        if all(verdict.mistake != HARD_CODED for verdict in report.criteria):  # or it is said there
-            causes += own_paths(workspace, entry, files).values()
-        yield from (f"{entry.id}: {cause}" for cause in causes)
+        yield from (f"{entry.id}: {cause}" for cause in cautions(files, entry.starter))
 
 
 def _about_the_text(task: str, submission: Submission) -> Iterator[str]:

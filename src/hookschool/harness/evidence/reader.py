@@ -1,6 +1,7 @@
 """Turn a worker's raw evidence into the record of the run."""
 
 import base64
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from types import MappingProxyType
@@ -27,6 +28,8 @@ from hookschool.harness.scenario import Scenario
 from hookschool.harness.script import Call, Step, turns
 from hookschool.harness.worker.observer import MARK
 
+_MACHINES_POLICY = re.compile(r"(/private)?/etc/|/Library/")
+
 
 def read_evidence(evidence: Evidence, given: Files, scenario: Scenario) -> Run:
     debug_log = read_debug_log(evidence["debug_log"])
@@ -36,6 +39,8 @@ def read_evidence(evidence: Evidence, given: Files, scenario: Scenario) -> Run:
     firings = [item for item in stream.items if isinstance(item, Firing)]
     states = states_of(evidence["snapshots"])
     errors = stream.answers.get("get_settings", {}).get("errors", [])
+    if not scenario.site and scenario.managed is None:  # the machine's own policy is closed to it
+        errors = [error for error in errors if not _MACHINES_POLICY.match(error.get("file", ""))]
     refusals = evidence.get("refusals", [])
     timeline = _timeline(stream, firings, evidence, states, scenario.script)
     run = Run(

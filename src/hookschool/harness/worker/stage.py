@@ -122,7 +122,7 @@ class SiteStage(Stage):
         self.home = site.home
         self.real = Translation(site.names)
         back = {seen: name for name, seen in site.names.items()}
-        self.neutral = Translation(back | {str(self.root): ROOT}, unique=True)
+        self.neutral = Translation({**site.masks, **back, str(self.root): ROOT}, unique=True)
         self._site = site
 
     def lay_out(self, files: Files) -> None:

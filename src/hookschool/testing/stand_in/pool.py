@@ -1,11 +1,12 @@
 """Hand out copies of a stand-in, one for each run that is under way."""
 
+import json
 import os
 import re
 import shlex
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from queue import Empty, SimpleQueue
@@ -71,6 +72,17 @@ class StandIn:
         found = filter(None, (_LOCAL_URL.match(each.command) for each in handlers))
         ports = {int(url[2] or (443 if url[1] else 80)) for url in found}
         return sorted(port for port in ports if port < 2**16)
+
+    @cached_property
+    def managed_secrets(self) -> dict[str, str]:
+        """Claude Code reads managed settings in their real place, so hooks do get their values."""
+        masks = {}
+        for name in self.project.managed:
+            with suppress(OSError, ValueError, LookupError, AttributeError, TypeError):
+                real = json.loads(Path(name).read_bytes())["env"]
+                given = self.project.settings[name]["env"]
+                masks |= {real[key]: given[key] for key in real if real[key] != given[key]}
+        return masks
 
     @cached_property
     def plan(self) -> Plan:
