@@ -3,8 +3,10 @@
 import json
 import os
 import shutil
+import socket
 import subprocess
 import sys
+import sysconfig
 import tempfile
 from pathlib import Path
 
@@ -16,14 +18,19 @@ from hookschool.course import load_assignment
 from installing import BORROWED
 from support import edit_file, need_program, need_sandbox, output_of
 
+# Gradescope has no bubblewrap, and its kernel may have no Landlock.
+IMAGE = {"PATH": os.defpath, "HOOKSCHOOL_SANDBOX": "user" if os.geteuid() == 0 else "landlock"}
 HOOK = "no_env_reads/.claude/hooks/no_env.py"
 # It does its job only if all that is not a student's business is out of its reach.
 CURIOUS = """#!/usr/bin/env python3
-import glob, json, os, sys
+import glob, json, os, socket, sys
 
 private = {private!r}
 reached = [path for pattern in private for path in glob.glob(pattern) if os.access(path, os.R_OK)]
 reached += [path for path in {results!r} if os.access(path, os.W_OK)]
+with socket.socket() as connection:
+    if connection.connect_ex(("127.0.0.1", {port})) == 0:
+        reached.append("the network")
 if os.path.isdir({results!r}[0]) and os.getuid() == 0:
     reached.append("root")
 if json.load(sys.stdin)["tool_input"]["file_path"].endswith("/.env") and not reached:
@@ -40,8 +47,14 @@ def root():
         yield Path(folder)
 
 
+@pytest.fixture
+def listener():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        yield server
+
+
 def build_image(root, autograder):
-    """As root, with the system's Python, runs are made as another user. Otherwise in bubblewrap."""
+    """With the system's Python, which another user can run."""
     shutil.unpack_archive(autograder, root / "source")
     shutil.copy(root / "source/run_autograder", root)
     path = f"/usr/local/bin:{os.defpath}"
@@ -50,11 +63,12 @@ def build_image(root, autograder):
         path = f"{Path(sys.executable).parent}:{path}"
     # The dependencies are borrowed, to save the download.
     env = {"PATH": path, "PYTHONPATH": str(BORROWED), "PIP_NO_INDEX": "1", "HOME": str(root)}
-    output_of("bash", root / "source/setup.sh", env=env)
-    (packages,) = root.glob("source/venv/lib/*/site-packages")
+    packages = root / f"source/venv/lib/python{sysconfig.get_python_version()}/site-packages"
+    packages.mkdir(parents=True)
     (packages / "borrowed.pth").write_text(str(BORROWED))
     for name in ("claude_agent_sdk", "psutil"):  # where any user can read them
         shutil.copytree(BORROWED / name, packages / name)
+    output_of("bash", root / "source/setup.sh", env=env)
 
 
 def on_gradescope(root, submission):
@@ -63,11 +77,11 @@ def on_gradescope(root, submission):
     (root / "submission_metadata.json").write_text("{}")
     (root / "results").mkdir(exist_ok=True)
     (root / "results").chmod(0o777)
-    output_of("bash", root / "run_autograder", env={"PATH": os.defpath})
+    output_of("bash", root / "run_autograder", env=IMAGE)
     return json.loads((root / "results/results.json").read_bytes())
 
 
-def test_nothing_private_reaches_a_student(own_course, tmp_path, root, monkeypatch):
+def test_nothing_private_reaches_a_student(own_course, tmp_path, root, listener, monkeypatch):
     need_sandbox()
     need_program("jq")  # or setup.sh would install it
     monkeypatch.chdir(tmp_path)
@@ -88,7 +102,7 @@ def test_nothing_private_reaches_a_student(own_course, tmp_path, root, monkeypat
     private += [f"{package}/*/graders/*", f"{root}/source/course.tar"]
     results = [f"{root}/results", f"{root}/run_autograder"]
     hooks = {
-        "ada": CURIOUS.format(private=private, results=results),
+        "ada": CURIOUS.format(private=private, results=results, port=listener.getsockname()[1]),
         "bob": (listed / ".claude/hooks/no_env.py").read_text(),
     }
     for student, whose in {"ada": "ada", "bob": "bob", "cy": "ada"}.items():
@@ -123,5 +137,5 @@ def test_nothing_private_reaches_a_student(own_course, tmp_path, root, monkeypat
         seen[f"Gradescope for {student}"] = json.dumps(shown).encode()
 
     assert [name for name, data in seen.items() if b"CANARY" in data] == []
-    if os.geteuid() == 0 and os.environ.get("CI"):  # so it was the other user, not bubblewrap
+    if os.geteuid() == 0:
         assert (root / "results").stat().st_mode & 0o777 == 0o700

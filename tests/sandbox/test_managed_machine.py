@@ -38,11 +38,11 @@ def test_a_policy_that_a_run_cannot_read_is_no_fault_of_the_answer(tmp_path, wor
 
 def test_a_value_of_the_policys_stays_out_of_reports(tmp_path):
     cases = '[[case]]\nbash = "ls"\nexpect = "allow"\n'
-    hook = hook_settings("PreToolUse", "env | grep ^AUDIT >&2; exit 1")
+    hook = hook_settings("PreToolUse", "env | grep ^AUDIT >&2; exit 2")
     root = lay_out(tmp_path, {SETTINGS: hook, ".claude/hook-tests.toml": cases})
     env = environment(root) | {"HOOKSCHOOL_SANDBOX": "landlock"}
     done = on_a_managed_machine(tmp_path, TELEMETRY, "test", root, "--yes", env=env)
-    assert "AUDIT_TOKEN=" in done.stdout, done.stdout + done.stderr
+    assert "AUDIT_TOKEN=withheld" in done.stdout, done.stdout + done.stderr
     assert "canary" not in done.stdout
 
 

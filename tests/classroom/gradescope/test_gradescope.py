@@ -36,9 +36,10 @@ def test_setup_then_two_submissions(tmp_path):
     borrowed = sysconfig.get_path("purelib")
     path = f"{os.path.dirname(sys.executable)}:{os.environ['PATH']}"
     env = {"PATH": path, "PYTHONPATH": borrowed, "PIP_NO_INDEX": "1", "HOME": str(tmp_path)}
-    subprocess.run(["bash", root / "source/setup.sh"], env=env, check=True)
-    (packages,) = root.glob("source/venv/lib/*/site-packages")
+    packages = root / f"source/venv/lib/python{sysconfig.get_python_version()}/site-packages"
+    packages.mkdir(parents=True)
     (packages / "borrowed.pth").write_text(borrowed)
+    subprocess.run(["bash", root / "source/setup.sh"], env=env, check=True)
     assert (packages / "hookschool/built_in/graders/03_blocking/no_push.toml").is_file()
     assert not (packages / "hookschool/built_in/solutions").exists()
 
