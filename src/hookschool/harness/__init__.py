@@ -27,7 +27,7 @@ from hookschool.harness.hidden_hooks import RELAY, HiddenHooks
 from hookschool.harness.interactive import run_live
 from hookschool.harness.model.live import ORDERS
 from hookschool.harness.model.requests import SUMMARY
-from hookschool.harness.paths import Translation
+from hookschool.harness.paths import Translation, transcript_name
 from hookschool.harness.record import (
     Decision,
     Ending,
@@ -150,6 +150,7 @@ __all__ = [
     "run_live",
     "scratch_folder",
     "subagent",
+    "transcript_name",
     "walk",
     "warm_up",
     "whole_sandbox",

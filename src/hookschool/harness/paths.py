@@ -2,9 +2,15 @@
 
 import re
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 _Value = TypeVar("_Value")
+
+
+def transcript_name(path: str | Path) -> str:
+    """How Claude Code spells a project's path in the name of its folder of transcripts."""
+    return re.sub(r"[^A-Za-z0-9]", "-", str(path))
 
 
 class Translation:

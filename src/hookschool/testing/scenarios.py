@@ -16,6 +16,7 @@ from hookschool.harness import (
     Step,
     User,
     json_object,
+    transcript_name,
 )
 from hookschool.knowledge.secret_values import WITHHELD
 from hookschool.project import Project, why_off
@@ -59,7 +60,7 @@ def scenario_for(
     if later:  # a real transcript would tell each call's hooks of the calls before
         session = uuid.uuid4()
         flags += ["--no-session-persistence", f"--session-id={session}"]
-        folder = re.sub(r"[^A-Za-z0-9]", "-", str(copy.seen(plan.root)))
+        folder = transcript_name(copy.seen(plan.root))
         transcript = copy.seen(plan.user_folder) / "projects" / folder / f"{session}.jsonl"
     ports = [] if case.network is False else stand_in.local_ports
     site = Site(

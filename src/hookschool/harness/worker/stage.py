@@ -11,7 +11,7 @@ from hookschool.harness.binary import claude_binary
 from hookschool.harness.environment import FIXED_ENVIRONMENT, SYSTEM_PATH
 from hookschool.harness.files import File, Files, write_tree
 from hookschool.harness.job import Job
-from hookschool.harness.paths import Translation
+from hookschool.harness.paths import Translation, transcript_name
 from hookschool.harness.sandbox import backend
 from hookschool.harness.scenario import Scenario
 from hookschool.harness.script import PROJECT, ROOT
@@ -22,11 +22,6 @@ from hookschool.harness.worker.remote import Remote
 _PACKAGE = Path(__file__).parents[2]
 _MCP_STUB = Path(__file__).with_name("mcp_stub.py")
 _LEARNERS_OWN = re.compile(r"GIT_(AUTHOR|COMMITTER|CONFIG)_\w+|PYTHONPATH|TZ|USER")
-
-
-def _slug(path: str) -> str:
-    """How Claude Code spells a path in the name of a transcript folder."""
-    return re.sub(r"[^A-Za-z0-9]", "-", path)
 
 
 def _launcher(*command: str) -> File:
@@ -60,7 +55,7 @@ class Stage:
         staying = {name: name for name in (sys.prefix, sys.base_prefix, str(_PACKAGE), str(root))}
         tmp = {"/tmp": str(self._own_tmp), **staying} if shares_the_machine else {}
         self.real = Translation({PROJECT: str(self.project), ROOT: str(self.root), **tmp})
-        folders = {str(self.root): ROOT, _slug(str(self.root)): _slug(ROOT)}
+        folders = {str(self.root): ROOT, transcript_name(self.root): transcript_name(ROOT)}
         remote = {self.remote.url: f"{ROOT}/remote.git"} if self.remote else {}
         numbers = {f":{free}": f":{usual}" for usual, free in self._swapped.items()}
         folders[str(self._own_tmp)] = "/tmp"

@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from hookschool.harness import Mount, Policy, Translation, remove_tree
+from hookschool.harness import Mount, Policy, Translation, remove_tree, transcript_name
 from hookschool.knowledge.clutter import CLAUDE_RECORDS
 from hookschool.testing.stand_in import system
 from hookschool.testing.stand_in.plan import TMP, Plan, is_within
@@ -52,6 +52,7 @@ class Copy:
         self._made: dict[str, int] = {}  # each file and link, with its time of change
         outermost = (TMP, plan.home, plan.user_folder, plan.root, *plan.given)
         moved = {str(path): f"{self._base}{path}" for path in outermost}
+        moved[transcript_name(plan.root)] = transcript_name(moved[str(plan.root)])
         # From real paths to those that a run sees.
         self.names = {} if plan.in_place else moved | {str(path): str(path) for path in plan.lent}
         self._translation = Translation(self.names)
@@ -89,7 +90,9 @@ class Copy:
 
     def real_name(self, seen: Path) -> str:
         """How the record of a run spells a path that the run saw."""
-        return Translation({new: old for old, new in self.names.items()}).text(str(seen))
+        return Translation({new: old for old, new in self.names.items()}, unique=True).text(
+            str(seen)
+        )
 
     def policy(self, ports: Sequence[int], network: bool) -> Policy:
         plan = self._plan
