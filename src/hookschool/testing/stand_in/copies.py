@@ -50,7 +50,7 @@ class Copy:
         self._own = Path(tempfile.mkdtemp(dir=scratch))
         self._base = str(self._own / "root")
         self._made: dict[str, int] = {}  # each file and link, with its time of change
-        outermost = (TMP, plan.home, plan.user_folder, plan.root, *plan.given)
+        outermost = (TMP, _SHARED_MEMORY, plan.home, plan.user_folder, plan.root, *plan.given)
         moved = {str(path): f"{self._base}{path}" for path in outermost}
         moved[transcript_name(plan.root)] = transcript_name(moved[str(plan.root)])
         # From real paths to those that a run sees.
@@ -90,9 +90,8 @@ class Copy:
 
     def real_name(self, seen: Path) -> str:
         """How the record of a run spells a path that the run saw."""
-        return Translation({new: old for old, new in self.names.items()}, unique=True).text(
-            str(seen)
-        )
+        back = {new: old for old, new in self.names.items()}
+        return Translation(back, unique=True).text(str(seen))
 
     def policy(self, ports: Sequence[int], network: bool) -> Policy:
         plan = self._plan

@@ -76,7 +76,7 @@ class StandIn:
     @cached_property
     def managed_secrets(self) -> dict[str, str]:
         """Claude Code reads managed settings in their real place, so hooks do get their values."""
-        masks = {}
+        masks: dict[str, str] = {}
         for name in self.project.managed:
             with suppress(OSError, ValueError, LookupError, AttributeError, TypeError):
                 real = json.loads(Path(name).read_bytes())["env"]
