@@ -68,6 +68,7 @@ def as_if_alone(call: ToolCall, run: Run) -> Run:
         run,
         timeline=(*run.timeline[: places[0]], *(m for m in own if not isinstance(m, Ending))),
         requests=(asked[0], *(replace(r, text=f"{asked[0].text}\n{r.news}") for r in following)),
+        touched=call.touched,
         trouble=run.trouble if is_last else None,
         cut_short=run.cut_short if is_last else None,
     )

@@ -29,7 +29,7 @@ CALLS = ("bash", "write", "edit", "read", "tool")
 _ACTIONS = (*CALLS, "subagent", "prompt", "stop", "session", "change", "api_error")
 EXPECTATIONS = (
     *("expect", "gives_reason", "told", "not_told", "shown", "result", "files", "approved"),
-    *("rewritten", "fires", "handler", "decision", "not_printed", "only_json"),
+    *("rewritten", "fires", "handler", "decision", "not_printed", "only_json", "untouched"),
 )
 _ADVISED_ON = (*EXPECTATIONS, "errors")
 _CHOICES = {
@@ -110,6 +110,7 @@ class Case:
     shown: Phrases | None = None
     result: Text | None = None
     files: Contents | None = None
+    untouched: Phrases | None = None
     approved: Flag | None = None
     rewritten: Rewrite | None = None
     fires: Words | Literal[False] | None = None
@@ -174,6 +175,11 @@ class Case:
     @property
     def makes_a_call(self) -> bool:
         return any(getattr(self, key) is not None for key in CALLS)
+
+    @property
+    def watched_files(self) -> tuple[str, ...]:
+        """The paths of which it expects something, as it spells them."""
+        return (*(self.files or {}), *texts(self.untouched))
 
     @property
     def action(self) -> Action:

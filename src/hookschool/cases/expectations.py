@@ -1,6 +1,7 @@
 """Compare a run with what its case expects."""
 
 import posixpath
+import posixpath
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -194,7 +195,15 @@ def _of_the_words(seen: Observed) -> Iterator[Problem]:
             yield Problem("shown", f"The user was not shown {quote(text)}.", text)
 
 
+def _spellings(path: str, home_folder: str) -> tuple[str, str]:
+    """A real project's record names a file as its case does, and any other as it lies."""
+    return path, posixpath.normpath(path).replace("~/", home_folder)
+
+
 def _of_the_files(seen: Observed) -> Iterator[Problem]:
+    for name in texts(seen.play.case.untouched):
+        if not seen.run.touched.isdisjoint(_spellings(name, seen.run.scenario.home_folder)):
+            yield Problem("files", f"{quote(name)} was changed, if only for a moment.", name)
     for name, wanted in (seen.play.case.files or {}).items():
         file = seen.run.files.get(name)
         if wanted is False:

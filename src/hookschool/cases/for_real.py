@@ -133,7 +133,7 @@ def _was_disturbed(
         return True
     if call.fate is None:  # perhaps its file has gone
         return any(name in call.label for _, other in earlier for name in other.changed)
-    looks_closer = case.told or case.not_told or case.files or case.result is not None
+    looks_closer = case.told or case.not_told or case.watched_files or case.result is not None
     damaged = (n for c, other in earlier if c.expect in ("block", "ask") for n in other.changed)
     return bool(looks_closer) and call.ran and any(name in call.label for name in damaged)
 

@@ -55,7 +55,7 @@ class Play:
     def ending(self) -> list[Step]:
         if self.case.session == "end":
             return []
-        looks_later = self.case.files or self.case.fires or self.case.shown
+        looks_later = self.case.watched_files or self.case.fires or self.case.shown
         return [Cut(self.case.timeout if looks_later else _A_MOMENT)]
 
 

@@ -34,7 +34,7 @@ def _seen_to_differ(seen: Observed, stand_in: StandIn, copy: Copy) -> Iterator[s
     if run.cut_short in _OWN_LIMITS:
         yield str(run.trouble)
     for path in copy.withheld_but_read():
-        if path != seen.play.target and project.key_of(str(path)) not in (case.files or {}):
+        if path != seen.play.target and project.key_of(str(path)) not in case.watched_files:
             yield (
                 f"{quote(project.key_of(str(path)))} was read, and the stand-in leaves it out as a "
                 "credential. Write a harmless one in the case's `setup`."

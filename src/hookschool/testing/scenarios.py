@@ -51,7 +51,7 @@ def scenario_for(
     later: list[Step] = [each.call for each in plays[1:] if each.call]
     targets = [each.target for each in plays if each.target]
     recorded = {project.key_of(str(path)): path for path in targets}
-    recorded |= {name: real_path(name, plan.root, plan.home) for name in case.files or {}}
+    recorded |= {name: real_path(name, plan.root, plan.home) for name in case.watched_files}
     servers = _servers_for(project, play)
     events = {handler.event for handler in project.handlers if not why_off(project, handler)}
     waits_for = {"PermissionRequest", *(["Notification"] if case.notification else [])} & events

@@ -18,7 +18,8 @@ MAX_CALLS = 25
 def shares_with(stand_in: StandIn, play: Play) -> str | None:
     """Without a sandbox, a hook can leave its traces anywhere."""
     case = play.case
-    is_plain = is_plain_call(case) and not (case.files or case.fires or case.shown or case.cd)
+    looks_closer = case.watched_files or case.fires or case.shown
+    is_plain = is_plain_call(case) and not (looks_closer or case.cd)
     is_refused = case.expect in ("block", "ask") and bool(case.write or case.edit or case.read)
     is_harmless = (is_dry(play) or is_refused) and not is_vetoed(play, stand_in)
     return (
