@@ -1,7 +1,6 @@
 """Compare a run with what its case expects."""
 
 import posixpath
-import posixpath
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
