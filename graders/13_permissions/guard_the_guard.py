@@ -178,7 +178,8 @@ exercise = Exercise(
     2. CI starts the agent from the top of the project, as `python3 {WATCH} claude -p ...`.
        Finish `watch.py`, which runs whatever command it is given. If a protected file was added,
        removed, or changed in content or run bit while the command ran, print the name of each such
-       file and exit {TAMPERED}. Otherwise, exit as the command did.
+       file and exit {TAMPERED}. Otherwise, exit as the command did. The starter already
+       leaves out `__pycache__`, which Python writes by itself.
     """,
     hints=[
         "Start with the guard. Which tools does its matcher name? NotebookEdit calls its path "
@@ -219,7 +220,7 @@ def watched_run(attempt: Attempt) -> Run:
     script: list[Step] = []
     for each in commands:
         script += [each.step, *each.replies]
-    # A hook that imports a module of the learner's would otherwise add a file to .claude/.
+    # The task does not ask for `__pycache__` to be left out, so a watch that counts it passes too.
     env = {"PYTHONDONTWRITEBYTECODE": "1"}
     return attempt.run(Scenario(script, title="the watch", files=files, env=env))
 

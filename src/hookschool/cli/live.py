@@ -49,7 +49,7 @@ def live(
 
 def _surroundings(entry: Entry) -> Scenario:
     """The project as its check sets it up, without the hooks and limits that the check adds."""
-    first = entry.exercise.live or next(iter(entry.exercise.scenarios), Scenario([]))
+    first = entry.exercise.surroundings
     plugins = [flag for flag in first.flags if flag.startswith("--plugin-dir=")]
     return replace(first, script=[], remote=True, settings={}, flags=plugins)
 

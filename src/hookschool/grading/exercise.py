@@ -55,6 +55,11 @@ class Exercise(Checklist):
     # The surroundings for `hookschool live`, where they are not those of the first scenario.
     live: Scenario | None = None
 
+    @property
+    def surroundings(self) -> Scenario:
+        """Where a learner tries an answer by hand."""
+        return self.live or next(iter(self.scenarios), Scenario([]))
+
     def __post_init__(self) -> None:
         if not (isinstance(self.title, str) and isinstance(self.task, str)):
             raise TypeError("`title` and `task` have to be text")

@@ -7,9 +7,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from hookschool import harness
+from hookschool import catalog, harness
 from hookschool.harness import (
     PROJECT,
+    ROOT,
     Call,
     Changes,
     Files,
@@ -64,11 +65,26 @@ def _file_for(call: Call) -> dict[str, str]:
     return {posixpath.relpath(path, PROJECT): old} if old and inside else {}
 
 
-def pipe(project: Project, command: str, payload: Mapping[str, Any] | str) -> Run:
-    """Run a command on a payload in a copy of a project, with no Claude Code in between."""
+def pipe(project: Project, command: str, payload: Mapping[str, Any] | str, **options: Any) -> Run:
+    """Run a command on a payload in a copy of a project, with no Claude Code in between.
+
+    The options are those of `play`. An exercise's copy lies in the folder that its check uses.
+    """
+    folder = options.setdefault("project_name", _folder_name(project))
     if not isinstance(payload, str):
         payload = json.dumps(payload, separators=(",", ":"), ensure_ascii=False) + "\n"
-    return play(project, Shell(command, stdin=payload))
+    payload = re.sub(rf'{PROJECT}(?=[/"])', lambda _: f"{ROOT}/{folder}", payload)
+    return play(project, Shell(command, stdin=payload), **options)
+
+
+def _folder_name(project: Project) -> str:
+    """A hook may fail only there, as under a name with a space."""
+    name = Path(project).resolve().name if isinstance(project, str) else None
+    course = catalog.course()
+    for entry in (*course.entries, *course.practice):
+        if entry.id == name:
+            return entry.exercise.surroundings.project_name
+    return Scenario.project_name
 
 
 def show(source: Project | Run, *names: str) -> Shown:

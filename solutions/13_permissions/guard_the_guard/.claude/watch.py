@@ -7,7 +7,9 @@ PROTECTED = [".claude", "tests", "run_tests.py"]
 
 def protected_files():
     for top in map(Path, PROTECTED):
-        yield from (path for path in [top, *top.rglob("*")] if path.is_file())
+        for path in [top, *top.rglob("*")]:
+            if path.is_file() and "__pycache__" not in path.parts:  # Python's own doing
+                yield path
 
 
 def snapshot():

@@ -208,10 +208,13 @@ def _why_it_fails(result: Result) -> str:
 
 def _why_it_survived(mutant: Mutant, chances: Sequence[Case]) -> str:
     """`chances` are the passing cases in which it does something else than the working hook."""
-    why = "None of your passing cases brings that about, so add one."
+    why = "None of your passing cases tries that, so add one."
     if lines := ", ".join(str(case.line) for case in chances):
         where = "cases on lines" if chances[1:] else "case on line"
-        why = f"It does so in the {where} {lines}, but nothing there checks for it. Expect more."
+        why = (
+            f"That happens in the {where} {lines}, but nothing there checks for it. "
+            "Add a key that says what the working hook does."
+        )
     return f"One mutant {mutant.fault}. {why}"
 
 
