@@ -1,7 +1,7 @@
 """For `mend_it`: the faults that people really make, as edits of a working recipe."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from recipe_jobs import SETTINGS, Job
@@ -23,6 +23,7 @@ class Fault:
     cause: str  # for the solution
     edits: Sequence[Edit]
     recipes: Sequence[str] = ()  # those that it fits, if not all
+    lesson: str = field(kw_only=True)  # that teaches what it takes to find it
 
 
 def _swap(files: Project, name: str, old: str, new: str, count: int = -1) -> None:
@@ -100,24 +101,28 @@ WIRING = {
         "Which files does Claude Code read a project's hooks from?",
         "The hook was registered in `.claude/hooks.json`, which Claude Code does not read.",
         [_own_file],
+        lesson="01_what_a_hook_is",
     ),
     "trailing_comma": Fault(
         "settings",
         "Would a strict JSON parser take the settings?",
         "A trailing comma made the settings invalid, so the whole file was dropped.",
         [in_settings("\n  }\n}", "\n  },\n}")],
+        lesson="01_what_a_hook_is",
     ),
     "small_letter": Fault(
         "settings",
         "Compare each key of the settings with the reference, letter by letter.",
         "An event's name began with a small letter, so it named no event.",
         [_small_letter],
+        lesson="01_what_a_hook_is",
     ),
     "switched_off": Fault(
         "settings",
         "More than one settings file has a say.",
         "`disableAllHooks` in the local settings switched every hook off.",
         [_switched_off],
+        lesson="04_precedence",
     ),
     "too_late": Fault(
         "match",
@@ -125,6 +130,7 @@ WIRING = {
         "The guard was on `PostToolUse`, when the tool has already run.",
         [in_settings("PreToolUse", "PostToolUse")],
         GUARDS,
+        lesson="03_blocking",
     ),
     "rule_as_matcher": Fault(
         "match",
@@ -132,6 +138,7 @@ WIRING = {
         "The matcher held a permission rule, but it is compared with the tool's name alone.",
         [in_settings('"Bash"', '"Bash(git *)"')],
         ["no-force-push"],
+        lesson="06_matchers",
     ),
     "tools_in_small_letters": Fault(
         "match",
@@ -139,36 +146,42 @@ WIRING = {
         "The matcher spelt the tools in small letters, and letter case counts.",
         [in_settings("Read|Grep|Write|Edit|NotebookEdit", "read|grep|write|edit")],
         ["protected-paths"],
+        lesson="06_matchers",
     ),
     "other_name": Fault(
         "execution",
         _READ_STDERR,
         "The settings spelt the script's name with a hyphen, so Python could not open it.",
         [_other_name],
+        lesson="01_what_a_hook_is",
     ),
     "no_run_bit": Fault(
         "execution",
         "What does `ls -l` say about the script?",
         "The script was started directly, and had no run bit.",
         [_DIRECTLY, _no_run_bit],
+        lesson="02_logging",
     ),
     "windows_endings": Fault(
         "execution",
         "`cat -v` shows what an editor hides in the script.",
         "Windows line endings put a carriage return into the name on the `#!` line.",
         [_DIRECTLY, _windows_endings],
+        lesson="09_debugging",
     ),
     "plugin_root": Fault(
         "execution",
         "Which variables does a project's hook get?",
         "The command used `CLAUDE_PLUGIN_ROOT`, which only a plugin's hooks have.",
         [in_settings("$CLAUDE_PROJECT_DIR", "$CLAUDE_PLUGIN_ROOT")],
+        lesson="11_handlers",
     ),
     "single_quotes": Fault(
         "execution",
         _READ_STDERR,
         "Single quotes kept the shell from filling in `$CLAUDE_PROJECT_DIR`.",
         [in_settings(_PROJECT, "'$CLAUDE_PROJECT_DIR'")],
+        lesson="01_what_a_hook_is",
     ),
 }
 
@@ -180,6 +193,7 @@ PLAIN = {
         "`|| true` at the end of the command turned exit 2 into exit 0.",
         [in_settings("|| exit 2", "|| true")],
         GUARDS,
+        lesson="03_blocking",
     ),
     "exit_1": Fault(
         "output",
@@ -187,6 +201,7 @@ PLAIN = {
         "The guard exited 1, and only 2 blocks.",
         [in_settings(" || exit 2", ""), in_script("sys.exit(2)", "sys.exit(1)")],
         GUARDS,
+        lesson="03_blocking",
     ),
     "reason_on_stdout": Fault(
         "output",
@@ -194,6 +209,7 @@ PLAIN = {
         "The reason went to stdout, and on exit 2 the model reads stderr.",
         [in_script("print(reason, file=sys.stderr)", "print(reason)")],
         GUARDS,
+        lesson="03_blocking",
     ),
     "briefing_on_stderr": Fault(
         "output",
@@ -201,6 +217,7 @@ PLAIN = {
         "The briefing went to stderr, and at a session's start the model reads stdout.",
         [in_script("sys.stdout", "sys.stderr")],
         ["session-context"],
+        lesson="08_lifecycle",
     ),
     "briefing_for_the_user": Fault(
         "output",
@@ -212,6 +229,7 @@ PLAIN = {
             in_script("*notes()]).encode())", "*notes()])}, sys.stdout)"),
         ],
         ["session-context"],
+        lesson="08_lifecycle",
     ),
     "overwrites": Fault(
         "output",
@@ -219,6 +237,7 @@ PLAIN = {
         "The log was opened for writing, so each line replaced all before it.",
         [in_script('log.open("a"', 'log.open("w"')],
         ["audit-log"],
+        lesson="02_logging",
     ),
     "one_long_line": Fault(
         "output",
@@ -226,6 +245,7 @@ PLAIN = {
         "No newline followed an entry, so the log was one line that is not JSON.",
         [in_script(r'json.dumps(entry) + "\n"', "json.dumps(entry)")],
         ["audit-log"],
+        lesson="02_logging",
     ),
     "continue_false": Fault(
         "output",
@@ -233,6 +253,7 @@ PLAIN = {
         "`continue: false` ends the run. It takes `decision: block` to send the model back.",
         [in_script('"decision": "block", "reason"', '"continue": False, "stopReason"')],
         ["test-gate"],
+        lesson="08_lifecycle",
     ),
     "never_gives_up": Fault(
         "output",
@@ -240,6 +261,7 @@ PLAIN = {
         "The rounds were never counted, so the gate never gave up.",
         [in_script('rounds=state["rounds"] + 1, ', "")],
         ["test-gate"],
+        lesson="08_lifecycle",
     ),
 }
 
@@ -251,6 +273,7 @@ SUBTLE = {
         "The script's path was relative, and a hook starts in the agent's current folder.",
         [in_settings(f"{_PROJECT}/", "")],
         [*GUARDS, "audit-log"],
+        lesson="01_what_a_hook_is",
     ),
     "narrow_if": Fault(
         "match",
@@ -258,6 +281,7 @@ SUBTLE = {
         "The `if` rule named one subcommand, so the guard never saw the others.",
         [in_settings('"timeout"', '"if": "Bash(git push *)",\n            "timeout"')],
         ["no-force-push"],
+        lesson="06_matchers",
     ),
     "misses_edit": Fault(
         "match",
@@ -265,6 +289,7 @@ SUBTLE = {
         "The matcher named `MultiEdit` in place of `Edit`.",
         [in_settings("|Edit|", "|MultiEdit|")],
         ["protected-paths"],
+        lesson="06_matchers",
     ),
     "no_event_name": Fault(
         "output",
@@ -272,6 +297,7 @@ SUBTLE = {
         "`hookSpecificOutput` had no `hookEventName`, so the whole answer was rejected.",
         [answering(*denial(hookEventName=None), _PRINT)],
         GUARDS,
+        lesson="07_output_contract",
     ),
     "decision_at_the_top": Fault(
         "output",
@@ -279,6 +305,7 @@ SUBTLE = {
         "The decision was not inside `hookSpecificOutput`.",
         [answering(*denial(), "print(json.dumps(answer))")],
         GUARDS,
+        lesson="07_output_contract",
     ),
     "block_for_deny": Fault(
         "output",
@@ -286,6 +313,7 @@ SUBTLE = {
         "`permissionDecision` was `block`, and the word that it takes is `deny`.",
         [answering(*denial(permissionDecision='"block"'), _PRINT)],
         GUARDS,
+        lesson="07_output_contract",
     ),
     "text_before_json": Fault(
         "output",
@@ -293,6 +321,7 @@ SUBTLE = {
         "A line of text came before the JSON, so stdout was not read as an answer.",
         [answering('print("Checked.")', *denial(), _PRINT)],
         GUARDS,
+        lesson="07_output_contract",
     ),
     "startup_only": Fault(
         "match",
@@ -300,6 +329,7 @@ SUBTLE = {
         "The matcher `startup` left out the session that `/clear` begins.",
         [in_settings("      {\n", '      {\n        "matcher": "startup",\n', 1)],
         ["session-context"],
+        lesson="08_lifecycle",
     ),
     "context_at_the_top": Fault(
         "output",
@@ -311,6 +341,7 @@ SUBTLE = {
             in_script("*notes()]).encode())", "*notes()])}, sys.stdout)"),
         ],
         ["session-context"],
+        lesson="08_lifecycle",
     ),
     "misses_failures": Fault(
         "match",
@@ -318,6 +349,7 @@ SUBTLE = {
         "The third hook was on `StopFailure`. A failed tool call is `PostToolUseFailure`.",
         [in_settings("PostToolUseFailure", "StopFailure")],
         ["audit-log"],
+        lesson="02_logging",
     ),
     "registered_twice": Fault(
         "settings",
@@ -325,6 +357,7 @@ SUBTLE = {
         "The local settings had the hook again. Only commands that are spelt alike are merged.",
         [_twice],
         ["audit-log"],
+        lesson="04_precedence",
     ),
     "relative_log": Fault(
         "output",
@@ -332,6 +365,7 @@ SUBTLE = {
         "The log's path was relative, and a hook starts in the agent's current folder.",
         [in_script('Path(os.environ["CLAUDE_PROJECT_DIR"], LOG)', "Path(LOG)")],
         ["audit-log"],
+        lesson="01_what_a_hook_is",
     ),
     "deny_for_block": Fault(
         "output",
@@ -339,6 +373,7 @@ SUBTLE = {
         "`decision` was `deny`, and the word that it takes is `block`.",
         [in_script('"decision": "block"', '"decision": "deny"')],
         ["test-gate"],
+        lesson="08_lifecycle",
     ),
     "output_for_the_user": Fault(
         "output",
@@ -346,6 +381,7 @@ SUBTLE = {
         "The check's output was a `systemMessage`, which only the user sees.",
         [in_script('"reason": f"', '"reason": "Not yet.", "systemMessage": f"')],
         ["test-gate"],
+        lesson="08_lifecycle",
     ),
     "only_once": Fault(
         "output",
@@ -353,5 +389,6 @@ SUBTLE = {
         "The gate gave way whenever `stop_hook_active` was set, which is from the second stop on.",
         [in_script("    if answer:\n", '    if answer and not payload.get("stop_hook_active"):\n')],
         ["test-gate"],
+        lesson="08_lifecycle",
     ),
 }

@@ -26,6 +26,14 @@ QUESTIONS: dict[Boundary, str] = {
     "execution": "the third: whether the script runs",
     "output": "the fourth: what the script does and returns",
 }
+# The lesson that teaches each recipe's kind of hook.
+TAUGHT_IN = {
+    "audit-log": "02_logging",
+    "no-force-push": "03_blocking",
+    "protected-paths": "03_blocking",
+    "session-context": "08_lifecycle",
+    "test-gate": "08_lifecycle",
+}
 
 
 @dataclass(frozen=True)
@@ -123,6 +131,7 @@ family = Family(
     draw=draw,
     starter=starter,
     exercise=exercise,
-    lessons=["01_what_a_hook_is", "09_debugging"],
+    lessons=["09_debugging"],
+    draws_on=lambda plan: [TAUGHT_IN[plan.job.recipe], *(fault.lesson for fault in plan.faults)],
     requirements=lambda plan: (plan.job.recipe, plan.job.choices, plan.fault_names),
 )

@@ -1,6 +1,6 @@
 """What lesson 1 says of Claude Code without showing it in a cell."""
 
-from hookschool.harness import Say, bash, hook_settings, subagent
+from hookschool.harness import Say, Shell, bash, hook_settings, subagent
 from support import guard, play
 
 
@@ -42,3 +42,20 @@ def test_an_unquoted_project_path_breaks_at_a_space_and_the_exec_form_does_not()
     for fields, code in (({}, 127), ({"args": []}, 0)):
         run = play({**guard(line, **fields), **script}, bash("true"), project_name="my project")
         assert run.hooks[0].exit_code == code
+
+
+def test_headless_and_the_sdk_run_the_hooks_of_a_folder_that_nobody_has_trusted():
+    settings = hook_settings("SessionStart", "echo ran >> ran.txt")
+    settings["permissions"] = {"allow": ["Bash(touch *)"]}  # counts only in a trusted folder
+    program = (
+        "import asyncio, claude_agent_sdk as sdk\n"
+        "async def main(): [each async for each in sdk.query(prompt='Go.')]\n"
+        "asyncio.run(main())\n"
+    )
+    files = {"home/stranger/.claude/settings.json": settings, "home/stranger/agent.py": program}
+    starts = ["claude -p Go --setting-sources user", "claude -p Go", "python3 agent.py"]
+    line = "cd ~/stranger; {} >&2; cat ran.txt; [ -e made ] || echo untrusted"
+    steps = [(Shell(line.format(start)), bash("touch made")) for start in starts]
+    run = play(files, *(step for pair in steps for step in pair))
+    assert [shell.stdout.count("ran") for shell in run.shells] == [0, 1, 2]
+    assert (len(run.requests), "untrusted" in run.shells[-1].stdout) == (6, True)

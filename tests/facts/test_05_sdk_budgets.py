@@ -103,3 +103,10 @@ def test_a_projects_allow_rule_counts_only_in_a_trusted_folder():
         assert (
             play(files, bash("touch a"), allowed_tools=[], setup=setup).calls[0].outcome == outcome
         )
+
+
+def test_clear_starts_the_total_and_the_budget_again():
+    spend = [Prompt("Next."), Say("Done.", (100_000, 0))]
+    run = play({}, *spend, Prompt("/clear"), *spend, *spend, flags=["--max-budget-usd=0.5"])
+    assert [round(ending.cost, 2) for ending in run.endings] == [0.3, 0, 0.3, 0.6]
+    assert [ending.is_error for ending in run.endings] == [False, False, False, True]

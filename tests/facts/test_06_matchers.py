@@ -99,3 +99,16 @@ def test_the_engine_for_matchers_rejects_what_claude_code_does():
     groups = [hook_settings("SessionStart", ":", matcher=each) for each in tried]
     run = play({SETTINGS: reduce(combine, groups)}, Say("Done."))
     assert run.invalid_matchers == set(filter(is_invalid, tried))
+
+
+def test_the_matcher_of_file_changed_lists_the_names_to_watch_and_sees_no_folder():
+    def noting(label, matcher):
+        return {"matcher": matcher, "hooks": [{"type": "command", "command": f"cat >> {label}"}]}
+
+    groups = [noting("listed", "a.txt|b.txt"), noting("pattern", r".*\.csv"), noting("top", "^/")]
+    files = {SETTINGS: {"hooks": {"FileChanged": groups}}, "b.txt": "", "c.csv": "", "d/b.txt": ""}
+    change = "echo >> c.csv; echo >> d/b.txt; echo >> b.txt"
+    played = play(files, bash(f"until [ -s listed ]; do {change}; sleep 2; done"), patience=30)
+    paths = {json.loads(line)["file_path"] for line in played.text("listed").splitlines()}
+    assert paths == {"/sandbox/project/b.txt"}
+    assert not {"pattern", "top"} & played.files.keys()

@@ -1,11 +1,13 @@
 """Graders work out the price of a reply for themselves. It is what Claude Code charges."""
 
+import re
 from itertools import pairwise
 
 import pytest
 
 from hookschool.harness import Prompt, Restart, Say, Scenario, run
 from hookschool.harness.model.prices import LONG_PROMPT_TOKENS, PRICES
+from support import REPO
 
 OTHER_NAMES = ["haiku", "sonnet[1m]", "opus", "claude-haiku-4-5-20251001", "no-such-model"]
 # Each kind of token, in a prompt that is just short and in one that is just long.
@@ -24,3 +26,11 @@ def test_every_model_costs_what_claude_code_charges():
         charged[model] = pytest.approx([later - earlier for earlier, later in pairwise(totals)])
         ours[model] = [request.cost for request in played.requests[own]]
     assert ours == charged
+
+
+def test_lesson_14s_table_has_those_prices():
+    lesson = (REPO / "lessons/14_budgets_at_scale/14_budgets_at_scale.ipynb").read_text("utf-8")
+    models = re.search(r"tokens that were \| `(.*?)` \| `(.*?)` \|", lesson).groups()
+    for place, kind in enumerate(["input", "output", "cacheReadInput", "cacheCreationInput"]):
+        row = re.search(rf"\| `{kind}Tokens` \|[^|]*\| (\S+) \| (\S+) \|", lesson).groups()
+        assert row == tuple(f"{PRICES[model].by_kind_of_token[place]:.2f}" for model in models)

@@ -15,9 +15,9 @@ from hookschool.course import CourseError, UnknownName
 from hookschool.course.contents import PRACTICE_PAGE
 from hookschool.harness import write_tree
 from hookschool.workspace import Workspace, WorkspaceError, journal, lay_out, standings
-from hookschool.workspace.practice import add_variant, neediest_family
+from hookschool.workspace.practice import add_variant, looking_ahead, neediest_family
 from hookschool.workspace.variants import note_path
-from support import COURSE, edit_file
+from support import COURSE, edit_file, solve
 
 FAMILY = COURSE.find_family("protect_paths")
 SCRIPT = ".claude/hooks/protect.py"
@@ -124,7 +124,8 @@ def test_a_beginner_gets_the_first_lessons_topic(workspace):
     assert COURSE.lessons[0].id in neediest_family(workspace)[0].family.lessons
 
 
-@pytest.mark.parametrize("lesson", COURSE.parts[0].lessons, ids=lambda lesson: lesson.id)
+# Every family needs more than lesson 1 teaches.
+@pytest.mark.parametrize("lesson", COURSE.parts[0].lessons[1:], ids=lambda lesson: lesson.id)
 def test_a_core_lesson_ends_by_offering_a_family(lesson):
     ending = nbformat.read(COURSE.material[lesson.notebook], as_version=4).cells[-1].source
     assert f"(../{PRACTICE_PAGE}), pick `" in ending
@@ -147,3 +148,26 @@ def test_run_all_adds_the_first_variant_and_no_other(workspace):
     (variant,) = reopened(workspace).course.practice
     assert variant.exercise.title in ran.cells[-1].outputs[0].data["text/plain"]
     assert "Mine." in [file.text for file in workspace.files(variant).values()]
+
+
+@pytest.mark.parametrize("begun", ["log_bash", "no_push", "json_deny"])
+def test_faults_come_from_the_lessons_reached(workspace, begun):
+    solve(workspace, begun)
+    reached = COURSE.find(begun).lesson_id
+    variants = [add_variant(workspace, COURSE.find_family("mend_it")) for _ in range(5)]
+    assert max(lesson for variant in variants for lesson in variant.draws_on) <= reached
+    assert not any(variant.plan.job.recipe == "test-gate" for variant in variants)
+    assert len({variant.fingerprint for variant in variants}) == 5
+    assert not looking_ahead(workspace, variants[0])
+
+
+def test_a_beginner_gets_the_easiest_fault_and_is_told_what_it_needs(workspace):
+    shown = command(workspace, "practice", "mend_it").output
+    assert "Mend the audit log" in shown
+    assert 'the lesson "Logging what happens", which you have not begun' in shown
+
+
+def test_a_variant_draws_only_on_lessons_that_exist():
+    variants = map(COURSE.find_family("mend_it").variant, range(300))
+    named = {lesson for variant in variants for lesson in variant.draws_on}
+    assert named <= {lesson.id for lesson in COURSE.lessons}

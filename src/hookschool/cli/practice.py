@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from hookschool.cli.common import WorkspaceOption, say
-from hookschool.course import Entry
+from hookschool.course import Entry, Variant
 from hookschool.workspace import Workspace
-from hookschool.workspace.practice import add_variant, neediest_family, why_chosen
+from hookschool.workspace.practice import add_variant, looking_ahead, neediest_family, why_chosen
 
 
 def practice(
@@ -44,4 +44,6 @@ def _show(here: Workspace, entry: Entry) -> None:
     say(f"\nIts files are in {here.root / entry.folder}:")
     for file in sorted(entry.starter):
         say(f"  {file}")
+    if isinstance(entry, Variant) and (caution := looking_ahead(here, entry)):
+        say(f"\n{caution}")
     say(f"\nCheck it with `hookschool check {entry.id}`.")

@@ -92,6 +92,11 @@ class Variant(Entry):
         with faults_in(self.grader_path):
             return plan_fingerprint(self.source.family.requirements(self.plan))
 
+    @property
+    def draws_on(self) -> tuple[str, ...]:
+        with faults_in(self.grader_path):
+            return tuple(self.source.family.draws_on(self.plan))
+
     def is_the_one_given(self, fingerprint: str) -> bool:
         if fingerprint.startswith(OF_A_PLAN):
             return fingerprint == self.fingerprint

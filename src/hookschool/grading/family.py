@@ -24,9 +24,12 @@ class Family(Generic[_Plan]):
     # The part of a plan that decides what the answer must do. A variant is known by this alone,
     # so all else may be reworded while students have it.
     requirements: Callable[[_Plan], object] = lambda plan: plan
+    # The lessons that one variant takes for granted. Practice prefers those a learner has reached.
+    draws_on: Callable[[_Plan], Sequence[str]] = lambda plan: ()
 
     def __post_init__(self) -> None:
-        if not all(map(callable, (self.draw, self.starter, self.exercise, self.requirements))):
-            raise TypeError("`draw`, `starter`, `exercise` and `requirements` have to be functions")
+        for name in ("draw", "starter", "exercise", "requirements", "draws_on"):
+            if not callable(getattr(self, name)):
+                raise TypeError(f"`{name}` has to be a function")
         if not isinstance(self.lessons, list | tuple):
             raise TypeError("`lessons` has to be a list of lessons' names")

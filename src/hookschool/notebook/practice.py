@@ -1,6 +1,7 @@
 """The practice notebook's panel. Only a button adds a second variant, so Run All adds none."""
 
 import re
+import time
 from collections.abc import Callable
 from typing import Any
 from urllib.parse import quote
@@ -15,10 +16,13 @@ from hookschool.notebook.prompts import hints
 from hookschool.notebook.rerun import redraw_with
 from hookschool.notebook.stamped import verdict_html
 from hookschool.render.html import prose
+from hookschool.render.words import STATUS
 from hookschool.workspace import Workspace
-from hookschool.workspace.practice import add_variant, neediest_family, why_chosen
+from hookschool.workspace.practice import add_variant, looking_ahead, neediest_family, why_chosen
+from hookschool.workspace.progress import standing_of
 
 _BY_MISTAKES = ""
+_DOUBLE_CLICK_SECONDS = 1.0
 
 
 def practice() -> Shown:
@@ -60,9 +64,12 @@ class _Panel:
         self._note = widgets.HTML()
         self._work = widgets.VBox()
         self.text = ""
+        self._shown: str | None = None
+        self._ignore_clicks_until = 0.0
         add = widgets.Button(description="New exercise")
-        add.on_click(self._explaining(self.add))
-        self._chosen.observe(self._explaining(self._show_chosen), "value")
+        add.on_click(self._explaining(self._add_once))
+        self._on_choice = self._explaining(self._show_chosen)
+        self._chosen.observe(self._on_choice, "value")
         adding = widgets.HBox([self._topic, add], layout={"flex_flow": "row wrap"})
         self.box = widgets.VBox([adding, self._chosen, self._note, self._work])
 
@@ -75,17 +82,36 @@ class _Panel:
             family, why = here.course.find_family(self._topic.value), ""
         variant = add_variant(here, family)
         self.show_newest()
-        self._note.value = prose(f"Added `{variant.id}`. {why}")
+        self._note.value = prose(f"Added `{variant.id}`. {why} {looking_ahead(here, variant)}")
+
+    def _add_once(self) -> None:
+        # Counted from the end, since a second click waits in the kernel's queue for the first.
+        if time.monotonic() >= self._ignore_clicks_until:
+            self.add()
+            self._ignore_clicks_until = time.monotonic() + _DOUBLE_CLICK_SECONDS
 
     def show_newest(self) -> None:
-        names = [variant.id for variant in reversed(Workspace.find().course.practice)]
-        self._chosen.options = names
-        self._chosen.value = names[0]
+        self._list_exercises(Workspace.find().course.practice[-1].id)
+
+    def _list_exercises(self, chosen: str) -> None:
+        """Newest first, each with its standing."""
+        here = Workspace.find()
+        options = []
+        for variant in reversed(here.course.practice):
+            mark, words = STATUS[standing_of(here, variant)]
+            options.append((f"{mark} {variant.id}: {words}", variant.id))
+        # New options choose their first, which would clear the verdict on the screen.
+        self._chosen.unobserve(self._on_choice, "value")
+        self._chosen.options = options
+        self._chosen.value = chosen
+        self._chosen.observe(self._on_choice, "value")
+        if chosen != self._shown:
+            self._show_chosen()
 
     def _show_chosen(self) -> None:
         self._work.children = ()
         self._note.value = ""
-        name = self._chosen.value
+        self._shown = name = self._chosen.value
         if name is None:
             return
         self.text = _page(Workspace.find().course.find(name))
@@ -94,6 +120,7 @@ class _Panel:
         page = widgets.Output(outputs=({**shown, "metadata": {}},))
         button, report = widgets.Button(description="Check"), widgets.HTML()
         button.on_click(redraw_with(report, lambda: verdict_html(check(name))))
+        button.on_click(self._explaining(lambda: self._list_exercises(name)))
         self._work.children = (page, button, report, hints(name).widget)
 
     def _explaining(self, action: Callable[[], None]) -> Callable[[Any], None]:

@@ -3,22 +3,23 @@
 import os
 from collections import Counter
 from contextlib import suppress
-from itertools import count
+from itertools import count, takewhile
 
-from hookschool.course import Course, FamilyEntry, Variant
+from hookschool.course import Course, FamilyEntry, Lesson, Variant
 from hookschool.course.editions import starter_edition
 from hookschool.course.families import PRACTICE
 from hookschool.harness import write_tree
 from hookschool.workspace import given, journal
 from hookschool.workspace.folder import Workspace, WorkspaceError
+from hookschool.workspace.progress import standing_of
 from hookschool.workspace.variants import note_path, note_variant, with_practice
 
-_TRIES = 20  # a small family runs out of new variants
+_TRIES = 200  # few variants may suit a beginner, and a small family runs out of new ones
 
 
 def add_variant(workspace: Workspace, family: FamilyEntry) -> Variant:
     course = with_practice(workspace.root, workspace.course)
-    seed = _fresh_seed(course, family)
+    seed = _best_seed(course, family, _lessons_ahead(workspace))
     try:
         variant = family.variant(seed, _claim_name(workspace, family))
         write_tree(workspace.root / variant.folder, variant.starter)
@@ -29,13 +30,36 @@ def add_variant(workspace: Workspace, family: FamilyEntry) -> Variant:
     return variant
 
 
-def _fresh_seed(course: Course, family: FamilyEntry) -> str:
+def _lessons_ahead(workspace: Workspace) -> list[Lesson]:
+    """Those after the last in which the learner has begun an exercise, or else after the first."""
+
+    def is_untouched(lesson: Lesson) -> bool:
+        return all(standing_of(workspace, entry) == "not_started" for entry in lesson.entries)
+
+    return list(takewhile(is_untouched, reversed(workspace.course.lessons[1:])))[::-1]
+
+
+def _best_seed(course: Course, family: FamilyEntry, ahead: list[Lesson]) -> str:
+    """One whose variant looks the least far ahead and, among those, is new to the learner."""
     seen = {variant.fingerprint for variant in course.practice if variant.source == family}
+    distances = {lesson.id: distance for distance, lesson in enumerate(ahead, 1)}
+    drawbacks: dict[str, tuple[int, bool]] = {}
     for _ in range(_TRIES):
         seed = os.urandom(8).hex()
-        if family.variant(seed).fingerprint not in seen:
+        variant = family.variant(seed)
+        distance = max((distances.get(lesson, 0) for lesson in variant.draws_on), default=0)
+        drawbacks[seed] = (distance, variant.fingerprint in seen)
+        if not any(drawbacks[seed]):
             break
-    return seed
+    return min(drawbacks, key=drawbacks.__getitem__)
+
+
+def looking_ahead(workspace: Workspace, variant: Variant) -> str:
+    """What to say when even the easiest variant needs a lesson that is still to come."""
+    needed = [lesson for lesson in _lessons_ahead(workspace) if lesson.id in variant.draws_on]
+    if not needed:
+        return ""
+    return f'It draws on the lesson "{needed[-1].title}", which you have not begun.'
 
 
 def _claim_name(workspace: Workspace, family: FamilyEntry) -> str:
