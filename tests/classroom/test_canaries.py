@@ -87,7 +87,7 @@ def test_nothing_private_reaches_a_student(own_course, tmp_path, root, listener,
     monkeypatch.chdir(tmp_path)
     add_family(own_course)
     hidden = own_course / "graders/01_secrets/hidden/no_env_reads.toml"
-    edit_file(hidden, "staging", "CANARY-path")
+    hidden.write_text(hidden.read_text().replace("staging", "CANARY-path"))
     edit_file(hidden, "it holds", "CANARY-text holds")
     edit_file(own_course / f"solutions/01_secrets/{HOOK}", "# The path", "# CANARY-hook")
     listed = own_course / "tests/answers/no_env_reads/listed_paths"

@@ -16,7 +16,7 @@ _USUAL = """
     mv nice nl nohup od paste printenv printf pwd readlink realpath rm rmdir sed seq setsid sh
     sha1sum sha256sum sleep sort split stat sync tac tail tar tee test timeout touch tr true
     truncate uname uniq wc which whoami xargs yes
-    alias cd command getopts hash read time type ulimit umask wait
+    [ alias cd command getopts hash read time type ulimit umask wait
 """
 EVERYWHERE = frozenset((*REQUIRED, *_USUAL.split()))
 

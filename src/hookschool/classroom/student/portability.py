@@ -10,26 +10,13 @@ from pathlib import PurePosixPath
 
 from hookschool.classroom.programs import EVERYWHERE, REQUIRED, is_installed
 from hookschool.harness import File, Files
+from hookschool.project.scripts import interpreter_in
+from hookschool.project.shell import bashisms_in, commands_in
 
 # The packages that the course teaches, and those that they are built on.
 _PACKAGES = {*sys.stdlib_module_names, "claude_agent_sdk", "mcp", "anyio", "pydantic"}
-_SHEBANG = re.compile(r"#!\s*(?:/usr/bin/env\s+(?:-\S+\s+)*)?(\S+)")
-_NOT_CODE = re.compile(
-    r"(?<!<)<<-?\s*['\"]?(\w+).*?\n\s*\1\b|\\.|'[^']*'|(?<!\S)#[^\n]*"
-    r'|"(?:[^"\\$]|\\.|\$(?!\())*"|"',
-    re.DOTALL,
-)
-_CASE_PATTERN = re.compile(r"(?m)(?:^|\bin |;;)[^()\n=$]*\)")
-_COMMAND = re.compile(
-    r"(?m)(?:^|[|;&(`{])[ \t]*(?:(?:if|elif|then|else|do|while|until|exec|env|xargs|!|\w+=\S*) +)*+"
-    r"([\w/][\w./+-]*)(?=[\s;)|]|$)"
-)
-_BASH_ONLY = re.compile(
-    r"\[\[ |<<<|&>|<\(|-o pipefail|-\w+o pipefail|\b\w+=\(|\$\{\w+(?:/|:\d|,|\^|\[)|\becho -e"
-    r"|(?:^|[;&|]\s*|\bthen )[ \t]*(?:source|function|declare|shopt) |\[ [^]\n]* == ",
-    re.MULTILINE,
-)
-_MACOS_ONLY = re.compile(r"\bsed -i (?:''|\"\")|\bstat -f ?['\"]?%|\bdate (?:-u )?-[jv]")
+# After `sed -i`, an empty word.
+_MACOS_ONLY = re.compile(r"sed -i $|sed -i  |stat -f ?%|date (-u )?-[jv]")
 
 
 def cautions(files: Files, starter: Files) -> list[str]:
@@ -43,8 +30,7 @@ def _causes(files: Files) -> Iterator[str]:
     for name, line in commands:
         yield from _in_shell(name, line, under_sh=True)
     for name, file in files.items():
-        shebang = _SHEBANG.match(file.text)
-        interpreter = shebang[1] if shebang else ""
+        interpreter = interpreter_in(file.text)
         yield from _of_program(name, interpreter)
         if name.endswith(".py") or "python" in interpreter:
             yield from _in_python(name, file.text, files)
@@ -64,24 +50,25 @@ def _commands(name: str, file: File) -> list[str]:
     return [command for command in found if isinstance(command, str)]
 
 
-def _shell_given(script: str, commands: list[str]) -> str:
+def _shell_given(script: str, lines: list[str]) -> str:
     """The shell that a command starts this script with, whatever its first line says."""
-    pattern = rf"(?<![\w.])(\w*sh) +\S*{re.escape(PurePosixPath(script).name)}"
-    found = re.search(pattern, "\n".join(commands))
-    return found[1] if found else ""
+    for command in (command for line in lines for command in commands_in(line)):
+        given = (PurePosixPath(word).name for word in command.words[1:])
+        if command.program.endswith("sh") and PurePosixPath(script).name in given:
+            return command.program
+    return ""
 
 
 def _in_shell(name: str, text: str, under_sh: bool) -> Iterator[str]:
-    code = _NOT_CODE.sub("_", text)
-    if under_sh and (found := _BASH_ONLY.search(code)):
+    if under_sh and (found := next(bashisms_in(text), None)):
         yield (
-            f"`{name}` uses `{found[0].strip(' ;&|') or found[0]}` under `sh`. That is bash's, and "
-            "a grader's `sh` may not be bash. Put it in a script with `#!/usr/bin/env bash`."
+            f"`{name}` uses `{found[1]}` under `sh`. That is bash's, and a grader's `sh` may not "
+            "be bash. Put it in a script with `#!/usr/bin/env bash`."
         )
-    if found := _MACOS_ONLY.search(text):
-        yield f"`{name}` uses `{found[0]}`, which works on macOS and not on a grader's Linux."
-    for program in _COMMAND.findall(_CASE_PATTERN.sub(";", code)):
-        yield from _of_program(name, program)
+    for command in commands_in(text):
+        if only := _MACOS_ONLY.match(" ".join(command.words)):
+            yield f"`{name}` uses `{only[0].strip()}` as on macOS, which fails on a grader's Linux."
+        yield from _of_program(name, command.program)
 
 
 def _of_program(name: str, program: str) -> Iterator[str]:
