@@ -69,7 +69,7 @@ def test_practice_from_the_start_page(page, lab, workspace):
     (first,) = Workspace.find(workspace.root).course.practice  # its topic rests on earlier checks
     name = "protect_paths_2" if first.id == "protect_paths_1" else "protect_paths_1"
     panel.get_by_label("Topic").select_option(label="protect_paths: Guard folders and files")
-    panel.get_by_role("button", name="New exercise").click()
+    panel.get_by_role("button", name="New exercise").dblclick()  # still adds only one
     expect(panel).to_contain_text(f"Added {name}.")
     variant = Workspace.find(workspace.root).course.find(name)
     expect(panel).to_contain_text(variant.exercise.title)
