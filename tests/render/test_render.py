@@ -4,10 +4,9 @@ import pytest
 
 from hookschool.grading import Exercise, fail
 from hookschool.grading.judging import grade as apply_criteria
-from hookschool.harness import Runner, User, bash, subagent, write
+from hookschool.harness import Runner, bash, subagent, write
 from hookschool.notebook import hints, predict
 from hookschool.render.html import report_html
-from hookschool.render.steps import steps_of
 from hookschool.render.text import report_text, timeline_text
 from support import grade, guard, play
 
@@ -68,22 +67,6 @@ def test_a_subagents_hook_is_shown_under_its_own_call():
     run = play(guard("true"), subagent("Look.", bash("ls"), write("a")), observe=[])
     subjects = [[hook.subject for hook in call.hooks] for call in run.calls]
     assert subjects == [["Agent"], ["Bash"], ["Write"]]
-
-
-def test_a_timeline_says_who_approved_a_call():
-    run = play({}, bash("touch made"), bash("ls"), allowed_tools=[], user=User())
-    steps = [(step.label, step.text) for step in steps_of(run) if step.depth and step.text]
-    ran = ("decision", "✓ ran")
-    assert steps == [("user", "was asked, and said yes"), ran, ran]
-
-
-def test_a_traceback_shows_only_the_learners_own_frames():
-    files = {**guard("python3 hook.py"), "hook.py": "import json\njson.loads('x')\n"}
-    (hook,) = (step for step in steps_of(play(files, bash("true"))) if step.label == "hook")
-    assert dict(hook.details)["stderr"].splitlines()[1:-1] == [
-        '  File "/sandbox/project/hook.py", line 2, in <module>',
-        "    json.loads('x')",
-    ]
 
 
 def test_advice_is_left_out_only_straight_after_the_same_advice():

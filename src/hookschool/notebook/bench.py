@@ -8,8 +8,8 @@ from hookschool.notebook.display import Shown, at_rest
 from hookschool.notebook.events import captured_payloads
 from hookschool.notebook.rerun import redraw_with
 from hookschool.notebook.runs import pipe
+from hookschool.render.excerpts import both_ends
 from hookschool.render.html import render
-from hookschool.render.steps import both_ends
 from hookschool.render.words import visible
 
 

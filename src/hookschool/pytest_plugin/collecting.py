@@ -9,7 +9,7 @@ import pytest
 
 from hookschool.cases import BadCase, Case, Result, read_cases
 from hookschool.pytest_plugin.verdicts import insist_on, results_of
-from hookschool.render.steps import gist
+from hookschool.render.excerpts import gist
 from hookschool.render.words import visible
 
 

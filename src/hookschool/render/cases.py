@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 from hookschool.cases import CASE_FILE, Case, Result
 from hookschool.project import Handler, Project, why_off
-from hookschool.render.steps import clip, gist
+from hookschool.render.excerpts import clip, gist
 from hookschool.render.text import timeline_text
 from hookschool.render.words import visible
 from hookschool.testing import StandIn

@@ -9,7 +9,8 @@ from hookschool.doctor import Checkup, Firing, Probe
 from hookschool.doctor.probe import MODEL_KINDS
 from hookschool.harness import HookRun
 from hookschool.project import Handler, Project, why_off
-from hookschool.render.steps import clip, ending_of, gist
+from hookschool.render.excerpts import clip, gist
+from hookschool.render.timeline.hooks import ending_of
 from hookschool.render.words import visible
 
 _BOUNDARIES = {

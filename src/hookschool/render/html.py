@@ -4,6 +4,7 @@ Styles are inline, since JupyterLab drops <style> from an untrusted notebook. Te
 own colour and tints are translucent, so one fragment suits both the light and the dark theme.
 """
 
+import html
 import re
 from typing import Any
 
@@ -13,7 +14,8 @@ from markupsafe import Markup, escape
 from hookschool.grading import Report
 from hookschool.harness import Run
 from hookschool.render import words
-from hookschool.render.steps import steps_of
+from hookschool.render.timeline.layout import picture_of
+from hookschool.render.timeline.sequence import timeline_of
 
 _MONO = "font-family:monospace;font-size:0.95em"
 _TINT = "background-color:rgba(128,128,128,0.13)"
@@ -30,6 +32,11 @@ def prose(text: str) -> Markup:
     return Markup(re.sub(r"`([^`]+)`", rf'<code style="{_STYLES["code"]}">\1</code>', escaped))
 
 
+def as_text(text: str) -> Markup:
+    """For between tags only. Quotes stay as they are, which makes a payload a third smaller."""
+    return Markup(html.escape(words.visible(text), quote=False))
+
+
 def _shown(value: object) -> object:
     return value if isinstance(value, Markup) else words.visible(str(value))
 
@@ -42,8 +49,9 @@ _templates = Environment(
     lstrip_blocks=True,
     finalize=_shown,
 )
-_templates.filters["prose"] = prose
-_templates.globals.update(style=_STYLES, colour=_COLOURS, words=words, steps_of=steps_of)
+_templates.filters.update(prose=prose, as_text=as_text)
+_templates.globals.update(style=_STYLES, colour=_COLOURS, words=words)
+_templates.globals["picture_of"] = lambda run: picture_of(timeline_of(run))
 
 
 def render(template: str, **values: Any) -> str:
@@ -55,4 +63,4 @@ def report_html(report: Report) -> str:
 
 
 def timeline_html(run: Run) -> str:
-    return render("timeline.html", run=run)
+    return render("timeline.html", run=run, is_asked_for=False)

@@ -5,7 +5,8 @@ from textwrap import indent
 
 from hookschool.grading import Report
 from hookschool.harness import Files, Run
-from hookschool.render.steps import steps_of
+from hookschool.render.timeline.rows import lines_of
+from hookschool.render.timeline.sequence import timeline_of
 from hookschool.render.words import detail_of, headline, mark, visible, was_run
 
 
@@ -22,12 +23,8 @@ def report_text(report: Report) -> str:
 
 def timeline_text(run: Run, *, opened: bool = False) -> str:
     lines = [run.scenario.title] if run.scenario.title else []
-    for step in steps_of(run):
-        margin = "  " * step.depth
-        words = (step.text, step.code, f"({step.note})" if step.note else "")
-        lines.append(f"{margin}{step.label:<10} {' '.join(filter(None, words))}")
-        blocks = [f"{name}: {block}" for name, block in step.details if opened]
-        lines += [indent(block, f"{margin}    ") for block in (*blocks, step.output) if block]
+    timeline = timeline_of(run, fold=not opened)
+    lines += lines_of(timeline.rows, timeline.lanes, opened=opened)
     return visible("\n".join(lines))
 
 

@@ -1,0 +1,1 @@
+"""A run as a sequence diagram. Its text and its HTML are made from the same lanes and rows."""
