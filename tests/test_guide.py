@@ -4,6 +4,7 @@ import csv
 import json
 import re
 import shutil
+import sysconfig
 import zipfile
 
 import nbformat
@@ -34,9 +35,10 @@ def gradescope_results(folder, installed):
     shutil.copy(root / "source/run_autograder", root)
     (folder / "my-course").rename(folder / "gone")
     # The dependencies are borrowed, to save the download.
-    installed.shell(f"PYTHONPATH='{BORROWED}' PIP_NO_INDEX=1 bash source/setup.sh", root)
-    (packages,) = root.glob("source/venv/lib/*/site-packages")
+    packages = root / f"source/venv/lib/python{sysconfig.get_python_version()}/site-packages"
+    packages.mkdir(parents=True)
     (packages / "borrowed.pth").write_text(str(BORROWED))
+    installed.shell(f"PYTHONPATH='{BORROWED}' PIP_NO_INDEX=1 bash source/setup.sh", root)
     installed.shell("bash run_autograder", root)
     return json.loads((root / "results/results.json").read_bytes())
 

@@ -111,19 +111,13 @@ def requests_in_turn_of(run: Run, ending: Say) -> list[ModelRequest]:
     return [request for request in run.requests if (request.kind, request.turn) == ("main", turn)]
 
 
-def told_after(run: Run, ending: Say) -> str | None:
-    """What the model was sent back with after these words, or None if it was let go."""
-    requests = requests_in_turn_of(run, ending)
-    return next((request.news for request in requests if ending.text in request.text), None)
-
-
 def sent_back_after(run: Run) -> list[Say]:
-    return [ending for ending in FAILING_TESTS if told_after(run, ending) is not None]
+    return [ending for ending in FAILING_TESTS if run.told_after(ending) is not None]
 
 
 def is_lost_after_cd(run: Run) -> bool:
     """Whether passing tests end a turn at the top of the project, and not in another folder."""
-    return told_after(run, GOOD[1]) is None and told_after(run, GOOD_ELSEWHERE) is not None
+    return run.told_after(GOOD[1]) is None and run.told_after(GOOD_ELSEWHERE) is not None
 
 
 def why_let_go(hook: HookRun) -> str:
@@ -165,7 +159,7 @@ def agent_is_sent_back(attempt: Attempt) -> None:
 
     def check(ending: Say) -> None:
         hooks, test = gates_at(run, ending), FAILING_TESTS[ending]
-        if told_after(run, ending) is None:
+        if run.told_after(ending) is None:
             state = f"`{test}` was failing" if test else "`run_tests.py` was crashing"
             is_the_only_one = len(sent_back_after(run)) == len(FAILING_TESTS) - 1
             if ending is CARELESS_ELSEWHERE and is_the_only_one:
@@ -190,7 +184,7 @@ def model_hears_which(attempt: Attempt) -> None:
     expect(endings, "The agent was not sent back for a failing test, so it was told nothing.")
 
     def check(ending: Say) -> None:
-        test, told = FAILING_TESTS[ending], told_after(run, ending) or ""
+        test, told = FAILING_TESTS[ending], run.told_after(ending) or ""
         hooks = gates_at(run, ending)
         why = "The last lines of `run_tests.py`'s stdout name it. Pass those on."
         if ending is CARELESS_ELSEWHERE and is_lost_after_cd(run):
@@ -243,7 +237,7 @@ def good_work_may_end(attempt: Attempt) -> None:
     def check(ending: Say) -> None:
         what = "The tests were passing, and the agent was sent back all the same."
         expect(ending is not GOOD_ELSEWHERE or not is_lost_after_cd(run), what, AFTER_CD)
-        if told_after(run, ending) is not None:
+        if run.told_after(ending) is not None:
             fail(
                 what,
                 explain(Expectation.to_work(*gates_at(run, ending)), run)

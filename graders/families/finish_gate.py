@@ -248,12 +248,6 @@ def gates_at(run: Run, stop: Stop) -> list[HookRun]:
     return [hook for hook in hooks if hook.payload.get("last_assistant_message") == stop.say.text]
 
 
-def told_after(run: Run, stop: Stop) -> str | None:
-    """What the model was sent back with, or None if it was let go."""
-    requests = (each for each in run.requests if (each.kind, each.turn) == ("main", stop.prompt))
-    return next((request.news for request in requests if stop.say.text in request.text), None)
-
-
 def note_on_folder(run: Run, stop: Stop) -> str:
     folders = {hook.payload.get("cwd") for hook in gates_at(run, stop)} - {PROJECT}
     if not folders:
@@ -290,7 +284,7 @@ def why_let_go(run: Run, stop: Stop, earlier: Sequence[Stop]) -> str:
 
 def expect_sent_back(run: Run, stop: Stop, earlier: Sequence[Stop]) -> None:
     hooks = gates_at(run, stop)
-    if told_after(run, stop) is None:
+    if run.told_after(stop.say) is None:
         when = "at once" if stop.number == 1 else f"after round {stop.number - 1}"
         fail(
             f"On prompt {stop.prompt + 1} the agent was let go {when}, the check {stop.state}.",
@@ -300,7 +294,7 @@ def expect_sent_back(run: Run, stop: Stop, earlier: Sequence[Stop]) -> None:
 
 
 def expect_errors_told(run: Run, stop: Stop, plan: Plan) -> None:
-    check, told = plan.check, told_after(run, stop) or ""
+    check, told = plan.check, run.told_after(stop.say) or ""
     numbers = [number for number, letter in enumerate(stop.lines or "", 1) if letter == "E"]
     errors = [f"{plan.error_tag} {check.file}:{number} holds {check.error}" for number in numbers]
     wanted = errors[: plan.shown] if plan.shows_first else errors[-plan.shown :]
@@ -328,7 +322,7 @@ def expect_errors_told(run: Run, stop: Stop, plan: Plan) -> None:
 def expect_count_told(run: Run, stop: Stop, plan: Plan) -> None:
     wanted = plan.count_in(stop.number)
     pattern = re.sub(r"\d+", r"-?\\d+", re.escape(wanted))
-    heard = re.findall(pattern, told_after(run, stop) or "", re.IGNORECASE)
+    heard = re.findall(pattern, run.told_after(stop.say) or "", re.IGNORECASE)
     what = f"In round {stop.number} of prompt {stop.prompt + 1}, the model was"
     if not heard:
         why = "Use the task's words."
@@ -369,7 +363,7 @@ def exercise(plan: Plan, states: States = ()) -> Exercise:
 
     def sent_back(run: Run) -> list[Stop]:
         """The stops that were refused on purpose."""
-        refused = [stop for stop in failing if told_after(run, stop) is not None]
+        refused = [stop for stop in failing if run.told_after(stop.say) is not None]
         return [
             stop for stop in refused if not any(crashed(run, hook) for hook in gates_at(run, stop))
         ]
@@ -407,7 +401,7 @@ def exercise(plan: Plan, states: States = ()) -> Exercise:
     @made.passes_when(f"after {plan.rounds} rounds the agent is let go", control=True)
     def hopeless_loop_ends(attempt: Attempt) -> None:
         run = attempt.run(session)
-        if told_after(run, one_too_many) is not None:
+        if run.told_after(one_too_many.say) is not None:
             fail(
                 f"The agent was sent back {plan.rounds + 1} times for one prompt, and the grader "
                 "ended the loop.",
@@ -421,7 +415,7 @@ def exercise(plan: Plan, states: States = ()) -> Exercise:
         run = attempt.run(session)
 
         def check(stop: Stop) -> None:
-            if told_after(run, stop) is not None:
+            if run.told_after(stop.say) is not None:
                 code = plan.warnings_code if "W" in str(stop.lines) else 0
                 fail(
                     f"The agent was sent back with the check {stop.state}.",

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from hookschool.harness import HarnessError, Prompt, Shell, bash, overlay, read_tree, write_tree
-from hookschool.harness.worker.stage import walls_around
+from hookschool.harness.worker.stage import ignoring_parents
 from support import SETTINGS, guard, hookschool, play, solve
 
 REAL_LOOKING_KEY = "sk-ant-made-up-for-this-test"
@@ -86,7 +86,7 @@ def test_instructions_and_servers_in_folders_above_the_run_are_ignored():
     servers = {"mcpServers": {"above": {"command": "touch", "args": ["started"]}}}
     planted = f"echo 'rule from above' > ../CLAUDE.md; echo '{json.dumps(servers)}' > ../.mcp.json"
     # The harness walls off what is above its root. Here the root itself plays that folder.
-    walls = walls_around(Path("/sandbox/x"))
+    walls = ignoring_parents(Path("/sandbox/x"))
     open_run = play({}, bash("true"), Shell("claude -p Hello"), setup=planted)
     walled_run = play({}, bash("true"), setup=planted, settings=walls)
     assert "rule from above" in open_run.requests[0].text

@@ -91,10 +91,10 @@ def test_past_the_limits_installed_packages_are_lent_and_then_the_project_is_ref
     monkeypatch.setenv("HOME", str(home_of(root)))
     monkeypatch.setattr(plan, "SMALL", (5, 100))
     monkeypatch.setattr(plan, "COPIED_WHOLE", (10, 100))
-    assert root / "node_modules" in plan.Plan(open_project(root), UNCONFINED, False).lent
+    assert root / "node_modules" in plan.Contents(open_project(root), UNCONFINED, False).lent
     monkeypatch.setattr(plan, "MOST", (1, 100))
     with pytest.raises(HarnessError, match="over the limit"):
-        plan.Plan(open_project(root), UNCONFINED, False)
+        plan.Contents(open_project(root), UNCONFINED, False)
 
 
 def test_a_home_that_is_the_project_is_not_copied_whole(tmp_path, monkeypatch):

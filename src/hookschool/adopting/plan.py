@@ -38,7 +38,7 @@ class Change:
 
 
 @dataclass(frozen=True)
-class Plan:
+class Adoption:
     root: Path
     changes: tuple[Change, ...]
     keeps_edited_script: bool
@@ -58,7 +58,7 @@ class Plan:
                 path.chmod(mode)
 
 
-def plan_adoption(recipe: Recipe, folder: Path) -> Plan:
+def plan_adoption(recipe: Recipe, folder: Path) -> Adoption:
     if not folder.is_dir():
         raise CannotAdopt(f"There is no folder {folder}.")
     root = folder.resolve()
@@ -84,7 +84,7 @@ def plan_adoption(recipe: Recipe, folder: Path) -> Plan:
     for change in needed:
         if change.old is not None and not (root / change.name).stat().st_mode & 0o200:
             raise CannotAdopt(f"{change.name} is read-only.")
-    return Plan(root, needed, script not in (None, original), case_file.removeprefix(_BOM))
+    return Adoption(root, needed, script not in (None, original), case_file.removeprefix(_BOM))
 
 
 def _read(root: Path, name: str) -> str | None:

@@ -43,7 +43,7 @@ from hookschool.classroom.marking.other_variants import (
 )
 from hookschool.classroom.marking.papers import papers_of, with_outcomes
 from hookschool.classroom.marking.policy import Policy
-from hookschool.classroom.marking.seating import Row, rows_of
+from hookschool.classroom.marking.student_rows import Row, rows_of
 from hookschool.classroom.reports.feedback_zip import deliveries
 from hookschool.classroom.reports.gradebook import GRADEBOOK, gradebook, loses_scores
 from hookschool.classroom.reports.own_files import own_files_html

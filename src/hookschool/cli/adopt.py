@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from hookschool.adopting import Plan, Recipe, all_recipes, find_recipe, plan_adoption
+from hookschool.adopting import Adoption, Recipe, all_recipes, find_recipe, plan_adoption
 from hookschool.cases import parse_cases
 from hookschool.cli.common import say
 from hookschool.cli.running import (
@@ -62,7 +62,7 @@ def _list_recipes() -> None:
     say("\nAdd one with `hookschool adopt RECIPE [PROJECT]`. It shows the changes, and asks first.")
 
 
-def _show(recipe: Recipe, plan: Plan) -> None:
+def _show(recipe: Recipe, plan: Adoption) -> None:
     for change in plan.changes:
         for line in visible(change.diff).split("\n"):
             typer.secho(line, fg=_DIFF_COLOURS.get(line[:1]))
@@ -75,7 +75,7 @@ def _show(recipe: Recipe, plan: Plan) -> None:
         say(f"Your {recipe.script} differs from the recipe's, and is kept.")
 
 
-def _warning(plan: Plan, about_the_hooks: str) -> str:
+def _warning(plan: Adoption, about_the_hooks: str) -> str:
     if plan.changes:
         first = "These changes will be made. The new hook then runs its cases, beside your own."
         return f"{first}\n\n{about_the_hooks}"

@@ -17,7 +17,7 @@ from hookschool.harness.evidence.raw import (
 from hookschool.harness.files import Files
 from hookschool.harness.model.prices import cost_of
 from hookschool.harness.scenario import Scenario
-from hookschool.harness.script import ROOT, Call, Tokens, calls_in
+from hookschool.harness.script import ROOT, Call, Say, Tokens, calls_in, turns
 
 HandlerKind = Literal["command", "http", "mcp_tool", "prompt", "agent", "callback"]
 Decision = Literal["block", "ask", "allow"]
@@ -466,6 +466,14 @@ class Run:
     def requests_in(self, turn: int, kind: RequestKind = "main") -> tuple[ModelRequest, ...]:
         """What the model was sent after the script's Prompt, Shell or Restart of this number."""
         return tuple(each for each in self.requests if (each.turn, each.kind) == (turn, kind))
+
+    def told_after(self, words: Say) -> str | None:
+        """What the model was sent back with after these scripted words. None if it was let go."""
+        for turn, (_, replies) in enumerate(turns(self.scenario.script)):
+            if words in replies:
+                later = (each for each in self.requests_in(turn, "main") if words.text in each.text)
+                return next((request.news for request in later), None)
+        raise ValueError(f"The script does not have {words}.")
 
     def fate_of_stop(self, turn: int, in_subagent: bool = False) -> Fate | None:
         """`block` if the model was sent back when it first tried to finish that turn.

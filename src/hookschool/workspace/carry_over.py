@@ -19,10 +19,10 @@ from hookschool.workspace.notebooks import (
     stamp,
     target_of,
 )
-from hookschool.workspace.plan import Plan
+from hookschool.workspace.plan import PendingWrites
 
 
-def plan_notebook(plan: Plan, workspace: Workspace, name: str) -> None:
+def plan_notebook(plan: PendingWrites, workspace: Workspace, name: str) -> None:
     path = workspace.root / name
     new = learners_notebook(workspace.course, name)
     editions = [*given.notebooks(workspace, name), edition_of(new)]

@@ -11,10 +11,10 @@ from hookschool.workspace.notebooks import (
     source_digest,
     target_of,
 )
-from hookschool.workspace.plan import Plan
+from hookschool.workspace.plan import PendingWrites
 
 
-def plan_demos(plan: Plan, workspace: Workspace, notebook: str) -> None:
+def plan_demos(plan: PendingWrites, workspace: Workspace, notebook: str) -> None:
     """After the notebook's own plan. A file that was edited stays."""
     course = workspace.course
     exercises = tuple(f"{entry.folder}/" for entry in course.with_starters)

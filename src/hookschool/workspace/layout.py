@@ -11,7 +11,7 @@ from hookschool.workspace.demos import plan_demos
 from hookschool.workspace.folder import Workspace, WorkspaceError
 from hookschool.workspace.marker import mark
 from hookschool.workspace.notebooks import notebook_names
-from hookschool.workspace.plan import Plan, Update
+from hookschool.workspace.plan import PendingWrites, Update
 from hookschool.workspace.starters import plan_exercise, plan_other_files
 
 
@@ -22,7 +22,7 @@ def lay_out(root: Path, course: Course) -> tuple[Workspace, Update]:
         raise WorkspaceError(f"{root} is the course's own copy. Choose another folder.")
     try:
         mark(workspace.root, course)
-        plan = Plan()
+        plan = PendingWrites()
         for name in notebook_names(course):
             plan_notebook(plan, workspace, name)
             plan_demos(plan, workspace, name)
@@ -57,7 +57,7 @@ def _follow_move(workspace: Workspace, entry: Entry) -> bool:
     return True
 
 
-def _carry_out(plan: Plan, workspace: Workspace) -> Update:
+def _carry_out(plan: PendingWrites, workspace: Workspace) -> Update:
     replaced = [path for name in plan.files if (path := workspace.root / name).exists()]
     backup = workspace.back_up(*replaced) if replaced else None
     for key, editions in plan.given_during.items():

@@ -16,7 +16,7 @@ Action = Literal[
 
 
 @dataclass
-class Plan:
+class PendingWrites:
     # By name in the workspace. None removes the file.
     files: dict[str, File | None] = field(default_factory=dict)
     # The editions to note as given, while the files are being written and once they all are.

@@ -11,13 +11,13 @@ from hookschool.harness import File, TreeRefused, walk
 from hookschool.workspace import given
 from hookschool.workspace.folder import Workspace
 from hookschool.workspace.notebooks import notebook_names
-from hookschool.workspace.plan import Plan
+from hookschool.workspace.plan import PendingWrites
 from hookschool.workspace.progress import has_passed
 
 _DISK_BLOCK = 512
 
 
-def plan_exercise(plan: Plan, workspace: Workspace, entry: Entry) -> None:
+def plan_exercise(plan: PendingWrites, workspace: Workspace, entry: Entry) -> None:
     folder = workspace.root / entry.folder
     current = starter_edition(entry.starter)
     present = {path.relative_to(folder).as_posix() for path in walk(folder)}
@@ -33,8 +33,8 @@ def plan_exercise(plan: Plan, workspace: Workspace, entry: Entry) -> None:
         cut_off = {name: _read(folder / name) for name in own}
         if own and all(_is_cut_off(entry, name, file, editions) for name, file in cut_off.items()):
             # As an edition, they are still recognised if this run is stopped too.
-            stumps = {name: file for name, file in cut_off.items() if file}
-            editions.insert(0, starter_edition(stumps))
+            half_written = {name: file for name, file in cut_off.items() if file}
+            editions.insert(0, starter_edition(half_written))
             plan.actions[entry.folder] = "mended"
             own = set()
 
@@ -56,7 +56,7 @@ def plan_exercise(plan: Plan, workspace: Workspace, entry: Entry) -> None:
     plan.given_after[entry.id] = [current]
 
 
-def plan_other_files(plan: Plan, workspace: Workspace) -> None:
+def plan_other_files(plan: PendingWrites, workspace: Workspace) -> None:
     """Pictures, data and the like, each on its own: one that was edited stays."""
     course = workspace.course
     folders = tuple(f"{entry.folder}/" for entry in course.entries)
@@ -76,7 +76,7 @@ def plan_other_files(plan: Plan, workspace: Workspace) -> None:
 
 
 def _plan_files(
-    plan: Plan, workspace: Workspace, prefix: str, wanted: dict[str, File | None]
+    plan: PendingWrites, workspace: Workspace, prefix: str, wanted: dict[str, File | None]
 ) -> None:
     for name, file in wanted.items():
         path = workspace.root / f"{prefix}{name}"

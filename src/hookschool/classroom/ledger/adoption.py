@@ -11,7 +11,7 @@ from hookschool.classroom.ledger.stored import Ledger
 from hookschool.classroom.lms.columns import FilledColumn
 from hookschool.classroom.lms.filling import UPLOADS, recognise_filling
 from hookschool.classroom.lms.roster_file import read_roster
-from hookschool.classroom.marking.seating import NOT_ON_THE_ROSTER
+from hookschool.classroom.marking.student_rows import NOT_ON_THE_ROSTER
 from hookschool.classroom.reports.feedback_zip import FEEDBACK_ZIPS, is_our_zip
 from hookschool.classroom.reports.gradebook import GRADEBOOK, read_gradebook, what_was_set
 from hookschool.classroom.reports.pages import CLASS_PAGE, is_our_page

@@ -7,7 +7,7 @@ from hookschool.classroom.lms.roster import Roster
 from hookschool.classroom.manual_parts import Item, ManualPart, short_digest
 from hookschool.classroom.marking.agreement import outcome_of
 from hookschool.classroom.marking.marks_folder import AllMarks
-from hookschool.classroom.marking.seating import Row
+from hookschool.classroom.marking.student_rows import Row
 from hookschool.classroom.results import StudentResult, Work
 from hookschool.course import Assignment
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 
 from hookschool.classroom.marking.adjustments import Adjustment
-from hookschool.classroom.marking.seating import Row
+from hookschool.classroom.marking.student_rows import Row
 from hookschool.classroom.results import FROM_THE_INSTRUCTOR, THE_INSTRUCTOR, StudentResult
 from hookschool.grading.points import percent, points
 

@@ -79,7 +79,7 @@ class BackgroundEnded:
     silent: bool
 
 
-Step = Finished | Answered | Backgrounded | BackgroundEnded
+LogEntry = Finished | Answered | Backgrounded | BackgroundEnded
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,9 @@ class Unstreamed:
 
 @dataclass
 class DebugLog:
-    steps: dict[str, list[Step]] = field(default_factory=dict)  # by name, as in `PreToolUse:Bash`
+    steps: dict[str, list[LogEntry]] = field(
+        default_factory=dict
+    )  # by name, as in `PreToolUse:Bash`
     remote_calls: list[RemoteCall] = field(default_factory=list)
     unstreamed: list[Unstreamed] = field(default_factory=list)
     silent_servers: set[str] = field(default_factory=set)  # greeted, and yet to answer
@@ -179,7 +181,7 @@ def _add_error(hooks: list[Unstreamed], failed: Unstreamed) -> None:
         hooks[own[-1]] = replace(hooks[own[-1]], error=failed.error)
 
 
-def _steps(entries: list[tuple[float, str]]) -> Iterator[tuple[str, Step]]:
+def _steps(entries: list[tuple[float, str]]) -> Iterator[tuple[str, LogEntry]]:
     in_background: dict[str, tuple[str, Backgrounded]] = {}
     process, rejected, never_started = "", False, False
     ignored: tuple[str, ...] = ()

@@ -15,8 +15,8 @@ from hookschool.harness.evidence.debug_log import (
     BackgroundEnded,
     DebugLog,
     Finished,
+    LogEntry,
     RemoteCall,
-    Step,
 )
 from hookschool.harness.evidence.raw import Message
 from hookschool.harness.record import HandlerKind, HookRun, json_object
@@ -29,7 +29,7 @@ def time_of(message: Message) -> float:
 
 
 @dataclass
-class Handler:
+class StartedHook:
     """One of those that a firing started."""
 
     answer: Message | None = None
@@ -48,7 +48,7 @@ class Firing:
     at: float
     open_call: str | None
     stdin: str = ""
-    handlers: list[Handler] = field(default_factory=list)
+    handlers: list[StartedHook] = field(default_factory=list)
     backgrounded: list[Backgrounded] = field(default_factory=list)
 
     @property
@@ -62,7 +62,7 @@ class Firing:
     def hook_runs(self) -> list[HookRun]:
         return [self._hook_run(each) for each in self.handlers if MARK not in each.command]
 
-    def _hook_run(self, handler: Handler) -> HookRun:
+    def _hook_run(self, handler: StartedHook) -> HookRun:
         answer = handler.answer or {}
         code, outcome = answer.get("exit_code"), answer.get("outcome", "unfinished")
         run = HookRun(
@@ -122,14 +122,16 @@ class Identifier:
         self._log = log
         self._remote_calls = list(log.remote_calls)
         self._firings: list[Firing] = []
-        self._heard: list[tuple[Firing, Handler, Message] | float] = []  # a float ends a session
-        self._unclaimed = defaultdict[str, deque[Step]](deque)
+        self._heard: list[
+            tuple[Firing, StartedHook, Message] | float
+        ] = []  # a float ends a session
+        self._unclaimed = defaultdict[str, deque[LogEntry]](deque)
         self._ends: dict[Backgrounded, BackgroundEnded] = {}
 
     def fired(self, firing: Firing) -> None:
         self._firings.append(firing)
 
-    def answered(self, firing: Firing, handler: Handler, answer: Message) -> None:
+    def answered(self, firing: Firing, handler: StartedHook, answer: Message) -> None:
         handler.answer = answer
         if answer["stderr"].startswith(MARK):
             firing.stdin = answer["stderr"].removeprefix(MARK)
@@ -169,7 +171,7 @@ class Identifier:
                     self._ends[step.process] = step
                 self._unclaimed[name].append(step)
 
-    def _claim_entries(self, firing: Firing, handler: Handler, answer: Message) -> None:
+    def _claim_entries(self, firing: Firing, handler: StartedHook, answer: Message) -> None:
         steps, at = self._unclaimed[firing.name], time_of(answer)
         while steps and isinstance(end := steps[0], BackgroundEnded):
             steps.popleft()

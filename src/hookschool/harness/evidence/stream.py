@@ -4,7 +4,7 @@ import json
 import re
 from dataclasses import dataclass
 
-from hookschool.harness.evidence.firings import Firing, Handler, Identifier, time_of
+from hookschool.harness.evidence.firings import Firing, Identifier, StartedHook, time_of
 from hookschool.harness.evidence.raw import Message
 from hookschool.harness.model.requests import text_of
 from hookschool.harness.record import Ending, Notice, Outcome, Prompted, Said
@@ -44,7 +44,7 @@ class Stream:
         self.approvals: dict[str, bool] = {}  # by call
         self._identifier = identifier
         self._calls: dict[str, PendingCall] = {}
-        self._awaited: dict[str, tuple[Firing, Handler]] = {}
+        self._awaited: dict[str, tuple[Firing, StartedHook]] = {}
         self._starting: Firing | None = None
         # A subagent's hooks can be streamed before its call is. These wait for one, by tool.
         self._early: dict[str, list[Firing]] = {}
@@ -115,7 +115,7 @@ class Stream:
         if self._starting is None or self._starting.name != message["hook_name"]:
             self._starting = self._fire(message["hook_name"], message)
             self._identifier.fired(self._starting)
-        self._await(message["hook_id"], self._starting, Handler())
+        self._await(message["hook_id"], self._starting, StartedHook())
 
     def _on_hook_response(self, message: Message) -> None:
         if awaited := self._awaited.pop(message["hook_id"], None):
@@ -124,7 +124,7 @@ class Stream:
     def _on_unstreamed_hook(self, message: Message) -> None:
         firing = self._fire(message["name"], message)
         firing.stdin = message["stdin"]
-        firing.handlers.append(Handler(message, message["kind"], message["command"]))
+        firing.handlers.append(StartedHook(message, message["kind"], message["command"]))
 
     def _on_control_request(self, message: Message) -> None:
         request = message["request"]
@@ -135,7 +135,7 @@ class Stream:
         firing = self._fire(name, message)
         firing.stdin = json.dumps(payload, separators=(",", ":"), ensure_ascii=False)
         if request["callback_id"] != "veto":
-            self._await(message["request_id"], firing, Handler(None, "callback", "callback"))
+            self._await(message["request_id"], firing, StartedHook(None, "callback", "callback"))
 
     def _on_control_response(self, message: Message) -> None:
         response = message["response"]
@@ -166,6 +166,6 @@ class Stream:
         self.items.append(firing)
         return firing
 
-    def _await(self, key: str, firing: Firing, handler: Handler) -> None:
+    def _await(self, key: str, firing: Firing, handler: StartedHook) -> None:
         firing.handlers.append(handler)
         self._awaited[key] = (firing, handler)

@@ -58,7 +58,7 @@ def serve_model(answer: Answer) -> Iterator[str]:
     """Serve while the block runs, and give the value for ANTHROPIC_BASE_URL."""
     one_at_a_time = threading.Lock()
 
-    class Handler(BaseHTTPRequestHandler):
+    class Endpoint(BaseHTTPRequestHandler):
         def do_POST(self) -> None:
             size = int(self.headers.get("content-length", 0))
             if size > MAX_REQUEST_BYTES:
@@ -92,7 +92,7 @@ def serve_model(answer: Answer) -> Iterator[str]:
             pass
 
     # Not HTTPServer, which looks its own name up in DNS and can stall offline.
-    with socketserver.ThreadingTCPServer(("127.0.0.1", port_to_bind()), Handler) as server:
+    with socketserver.ThreadingTCPServer(("127.0.0.1", port_to_bind()), Endpoint) as server:
         server.daemon_threads = True
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:

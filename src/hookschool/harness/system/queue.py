@@ -48,12 +48,12 @@ def _wait_for(
     share: Share, folder: Path, while_waiting: Callable[[float], object], held: ExitStack
 ) -> None:
     since = time.monotonic()
-    with _opened(folder / f".hookschool-{share.name}-waiting") as bell:
+    with _opened(folder / f".hookschool-{share.name}-waiting") as waiting_mark:
         # Without a pause, a whole class's grading would take each slot back as it gave it up.
-        if bell is not None and _age(bell) < 4 * _POLL:
+        if waiting_mark is not None and _age(waiting_mark) < 4 * _POLL:
             time.sleep(random.uniform(0, 2 * _POLL))
         while not _take_slot(share, folder, held):
-            _touch(bell)
+            _touch(waiting_mark)
             while_waiting(time.monotonic() - since)
             time.sleep(random.uniform(0, 2 * _POLL))
 

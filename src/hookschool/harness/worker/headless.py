@@ -19,11 +19,11 @@ from hookschool.harness.worker.effects import Effects
 from hookschool.harness.worker.growing_file import GrowingFile
 from hookschool.harness.worker.hook_player import HookPlayer
 from hookschool.harness.worker.observer import events_named_in, observer_settings
-from hookschool.harness.worker.overhearing import overheard, overhearing_env
 from hookschool.harness.worker.repository import git_setup
 from hookschool.harness.worker.session import Session
-from hookschool.harness.worker.stage import Stage, walls_around
+from hookschool.harness.worker.stage import Stage, ignoring_parents
 from hookschool.harness.worker.traces import Traces
+from hookschool.harness.worker.unreported_output import output_kept, wrapper_env
 
 
 class HeadlessRun:
@@ -62,7 +62,7 @@ class HeadlessRun:
             "debug_log": self._debug_log.text(),
             "unplayed": self._unplayed,
             "debug_log_whole": self._debug_log.is_whole,
-            "printed": overheard(self._stage.notes),
+            "printed": output_kept(self._stage.notes),
             "rehearsals": self._player.rehearsals if self._player else [],
             "traces": self._traces.look(),
             "refusals": self.supervisor.refusals,
@@ -87,11 +87,11 @@ class HeadlessRun:
         observed = scenario.observe
         if observed is None:
             observed = events_named_in(self._files, scenario.settings, scenario.managed)
-        settings = observer_settings(observed, stage.payloads) | walls_around(stage.root)
+        settings = observer_settings(observed, stage.payloads) | ignoring_parents(stage.root)
         if scenario.dry_shell:
             settings |= dry_shell_settings(stage.notes)
         if scenario.overhear:
-            settings = combine(settings, {"env": overhearing_env(stage.notes)})
+            settings = combine(settings, {"env": wrapper_env(stage.notes)})
         (stage.notes / "settings.json").write_text(json.dumps(settings))
 
         commands = Commands(stage, env, self.supervisor)

@@ -17,7 +17,7 @@ from hookschool.harness.worker.commands import Commands
 from hookschool.harness.worker.effects import Effects
 from hookschool.harness.worker.repository import git_setup
 from hookschool.harness.worker.session import claude_command
-from hookschool.harness.worker.stage import Stage, walls_around
+from hookschool.harness.worker.stage import Stage, ignoring_parents
 
 # Only the interactive Claude Code does these things, and each would reach outside the copy.
 _ENVIRONMENT = {
@@ -69,7 +69,7 @@ def host(job: Job, stage: Stage, supervisor: Supervisor, terminal: Terminal) -> 
             _set_up(scenario, stage, env, supervisor)
             _answer_first_questions(stage, env["ANTHROPIC_API_KEY"])
             effects.snapshot(with_home=True)
-            command = claude_command(scenario, stage, walls_around(stage.root) | _SETTINGS)
+            command = claude_command(scenario, stage, ignoring_parents(stage.root) | _SETTINGS)
             claude = subprocess.Popen(
                 [*command, *map(stage.real.text, scenario.flags)],
                 cwd=stage.cwd,

@@ -28,7 +28,7 @@ def _launcher(*command: str) -> File:
     return File(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n'.encode(), True)
 
 
-def walls_around(root: Path) -> dict[str, Any]:
+def ignoring_parents(root: Path) -> dict[str, Any]:
     """Settings that keep out the instructions in the folders above a run."""
     outside = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude/**")
     return {"claudeMdExcludes": [str(parent / name) for parent in root.parents for name in outside]}

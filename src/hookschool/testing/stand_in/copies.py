@@ -13,7 +13,7 @@ from pathlib import Path
 from hookschool.harness import Mount, Policy, Translation, remove_tree, transcript_name
 from hookschool.knowledge.clutter import CLAUDE_RECORDS
 from hookschool.testing.stand_in import system
-from hookschool.testing.stand_in.plan import TMP, Plan, is_within
+from hookschool.testing.stand_in.plan import TMP, Contents, is_within
 
 PLACEHOLDER = b"# hookschool keeps this file out of the stand-in, as a credential.\n"
 # Reading a file moves its access time on from here, which shows that it was read.
@@ -45,7 +45,7 @@ def _copy_file(path: str, place: str) -> None:
 class Copy:
     """The real `/a/b` is kept at `BASE/a/b`. With mounts, a run sees it at `/a/b` again."""
 
-    def __init__(self, plan: Plan, scratch: Path) -> None:
+    def __init__(self, plan: Contents, scratch: Path) -> None:
         self._plan = plan
         self._own = Path(tempfile.mkdtemp(dir=scratch))
         self._base = str(self._own / "root")

@@ -32,7 +32,7 @@ def is_within(path: Path, folders: Iterable[Path]) -> bool:
     return any(path.is_relative_to(folder) for folder in folders)
 
 
-class Plan:
+class Contents:
     def __init__(self, project: Project, sandbox: Sandbox, overlays: bool) -> None:
         self.in_place = sandbox.can_mount  # or each copy has paths of its own
         self._sandbox = sandbox

@@ -24,7 +24,7 @@ from hookschool.harness import (
 from hookschool.project import Project
 from hookschool.testing.stand_in import system
 from hookschool.testing.stand_in.copies import Copy
-from hookschool.testing.stand_in.plan import COPIED_WHOLE, Plan
+from hookschool.testing.stand_in.plan import COPIED_WHOLE, Contents
 from hookschool.testing.stand_in.repository import git_environment, tracked
 
 # The only variables that hooks inherit.
@@ -85,8 +85,8 @@ class StandIn:
         return masks
 
     @cached_property
-    def plan(self) -> Plan:
-        return Plan(self.project, self.sandbox, self._overlays)
+    def plan(self) -> Contents:
+        return Contents(self.project, self.sandbox, self._overlays)
 
     @property
     def most_copies(self) -> int:

@@ -20,14 +20,14 @@ exit $status
 """
 
 
-def overhearing_env(notes: Path) -> dict[str, str]:
+def wrapper_env(notes: Path) -> dict[str, str]:
     folder = notes / "printed"
     script = _WRAPPER.format(folder=shlex.quote(str(folder)))
     write_whole(folder / "wrapper", script.encode(), executable=True)
     return {"CLAUDE_CODE_SHELL_PREFIX": str(folder / "wrapper")}
 
 
-def overheard(notes: Path) -> list[Printed]:
+def output_kept(notes: Path) -> list[Printed]:
     def text(path: Path, suffix: str) -> str:
         return read_plain(path.with_suffix(suffix), MAX_OUTPUT_BYTES).decode(errors="replace")
 
