@@ -43,7 +43,7 @@ def batches_of(
 def is_plain_call(case: Case) -> bool:
     """Whether one call by the main agent is all that happens."""
     more = case.prompt or case.session or case.change or case.subagent or case.notification
-    return case.action == "call" and not more
+    return case.action == "call" and not (more or case.program)
 
 
 def is_plain_prompt(case: Case) -> bool:

@@ -9,6 +9,8 @@ from typing import Any, Literal
 from hookschool.cases.values import (
     Advice,
     Contents,
+    Dollars,
+    ExitCode,
     Folder,
     Input,
     OnlyTrue,
@@ -16,6 +18,7 @@ from hookschool.cases.values import (
     Rewrite,
     Seconds,
     Text,
+    Turns,
     Variables,
     Words,
 )
@@ -23,19 +26,22 @@ from hookschool.errors import ExplainedError
 from hookschool.harness import EVENTS, Decision
 from hookschool.manifests import Flag, Unfit, checked_value
 
-Action = Literal["session", "prompt", "change", "call", "stop", "api_error"]
+Action = Literal["session", "prompt", "change", "call", "stop", "api_error", "program"]
 
 CALLS = ("bash", "write", "edit", "read", "tool")
-_ACTIONS = (*CALLS, "subagent", "prompt", "stop", "session", "change", "api_error")
+_ACTIONS = (*CALLS, "subagent", "prompt", "stop", "session", "change", "api_error", "program")
+OF_A_PROGRAM = ("spends_at_most", "turns_at_most", "exit", "ends_within")
 EXPECTATIONS = (
     *("expect", "gives_reason", "told", "not_told", "shown", "result", "files", "approved"),
     *("rewritten", "fires", "handler", "decision", "not_printed", "only_json", "untouched"),
+    *OF_A_PROGRAM,
 )
 _ADVISED_ON = (*EXPECTATIONS, "errors")
 _CHOICES = {
     "expect": ("block", "ask", "allow"),
     "session": ("setup", "startup", "resume", "clear", "compact", "end"),
     "mode": ("default", "acceptEdits", "plan", "dontAsk", "bypassPermissions"),
+    "model": ("finishes", "loops", "stalls", "fails"),
     "judge": ("yes", "no"),
     "notification": ("permission_prompt",),
     "fires": EVENTS,
@@ -55,7 +61,15 @@ _COMPANIONS = {
     "notification": _A_CALL,
     "result": _A_CALL,
     "cd": (*_A_CALL, "stop"),
+    **dict.fromkeys(("model", "reply_cost", *OF_A_PROGRAM), ("program",)),
 }
+# A program's session is its own, and only what reaches the model is known of it.
+_BESIDE_A_PROGRAM = (
+    *("name", "program", "model", "reply_cost", *OF_A_PROGRAM, *_A_CALL, "stop"),
+    *("content", "old", "new", "input", "expect", "told", "not_told", "shown", "result", "files"),
+    *("untouched", "ignore_errors", "advice", "setup", "env", "timeout", "really_run", "network"),
+    "judge",
+)
 _RIVALS = (CALLS, ("stop", "api_error"))
 _USUAL_SLIPS = {
     "command": "bash",
@@ -68,6 +82,9 @@ _USUAL_SLIPS = {
     "reason": "told",
     "description": "name",
     "outcome": "expect",
+    "exit_code": "exit",
+    "max_turns": "turns_at_most",
+    "max_budget_usd": "spends_at_most",
 }
 
 
@@ -84,6 +101,10 @@ class Case:
     """The fields are the keys of the case file, which docs/testing.md explains."""
 
     name: Text = ""
+
+    program: Words | None = None
+    model: Words | None = None
+    reply_cost: Dollars | None = None
 
     session: Words | None = None
     prompt: Words | None = None
@@ -118,6 +139,10 @@ class Case:
     decision: Words | None = None
     not_printed: Phrases | None = None
     only_json: OnlyTrue | None = None
+    spends_at_most: Dollars | None = None
+    turns_at_most: Turns | None = None
+    exit: ExitCode | None = None
+    ends_within: Seconds | None = None
 
     ignore_errors: Flag | None = None
     advice: Advice | None = None
@@ -137,6 +162,8 @@ class Case:
         for key in given:
             _check_value(key, getattr(self, key))
         _check_together(given)
+        if self.program:
+            _check_program(self, given)
         if self.cd and self.bash and not self.really_run:
             raise BadCase("A shell that runs nothing cannot `cd`. Add `really_run = true`.", "cd")
         if not self.name:
@@ -164,6 +191,8 @@ class Case:
         """The keys that say what happens, and under what conditions."""
         judging = (*EXPECTATIONS, "name", "advice", "ignore_errors")
         values = {key: getattr(self, key) for key in KEYS if key not in judging}
+        if self.program:  # its limits say how long it is played for
+            values |= {key: getattr(self, key) for key in OF_A_PROGRAM if key != "exit"}
         return {key: value for key, value in values.items() if value is not None}
 
     def advice_on(self, expectation: str) -> str:
@@ -192,6 +221,8 @@ class Case:
             return "call"
         if self.change:
             return "change"
+        if self.program:
+            return "program"
         return "prompt" if self.prompt else "session"
 
 
@@ -242,3 +273,22 @@ def _check_together(given: Sequence[str]) -> None:
         raise BadCase(
             "An `edit` needs `old` and `new`: the text to replace, and with what.", "edit"
         )
+
+
+def _check_program(case: Case, given: Sequence[str]) -> None:
+    for key in (key for key in given if key not in _BESIDE_A_PROGRAM):
+        raise BadCase(f"`{key}` does not go with `program`, which runs a session of its own.", key)
+    if case.network:
+        raise BadCase(
+            "A `program` never gets the network, where it could spend from a real account. "
+            f"Give `network = false` to the case that runs `{case.program}`.",
+            "network",
+        )
+    if case.expect and case.action == "program":
+        raise BadCase(f"`expect` needs one of {_listed((*_A_CALL, 'stop'))}.", "expect")
+    if case.expect == "ask":
+        raise BadCase("Nobody is there for a program to ask. Expect `block` or `allow`.", "expect")
+    if case.stop and case.model not in (None, "finishes"):
+        raise BadCase(f"A model that {case.model} never says its `stop`.", "stop")
+    if case.tool and not case.really_run:
+        raise BadCase("A program's `tool` call is really made. Add `really_run = true`.", "tool")

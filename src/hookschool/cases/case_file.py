@@ -59,6 +59,8 @@ def _refusal(path: Path, line: int, message: str) -> BadCase:
 def with_shared(table: dict[str, Any], top: dict[str, Any]) -> dict[str, Any]:
     """A case's own `setup` and `env` add to those above it, and its other keys replace them."""
     keys = top | table
+    if "program" in keys and "mode" not in table:  # a program sets its own
+        keys.pop("mode", None)
     if isinstance(top.get("env"), dict) and isinstance(table.get("env"), dict):
         keys["env"] = top["env"] | table["env"]
     if isinstance(top.get("setup"), str) and isinstance(table.get("setup"), str):

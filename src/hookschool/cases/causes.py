@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from hookschool.cases.case_file import CASE_FILE
-from hookschool.cases.expectations import Problem
 from hookschool.cases.outcome import Observed
+from hookschool.cases.problem import Problem
+from hookschool.cases.programs import cause_in_a_program
 from hookschool.diagnosis import Expectation, Finding, Wanted, explain
 from hookschool.project import Place, Project
 
@@ -25,6 +26,8 @@ _SESSION_SUBJECTS = {"setup": "init", "end": "other"}
 
 def causes_of(problems: Sequence[Problem], seen: Observed, project: Project) -> list[Finding]:
     """At least one, with the root cause first."""
+    if seen.play.case.program:  # the diagnosis reads hooks, and none of its are on record
+        return [_in_a_program(problem, seen) for problem in problems[:_MOST]]
     found: dict[object, Finding] = {}
     for problem in problems:
         # A hook that broke, or an action that went the other way, explains all that follows.
@@ -35,6 +38,14 @@ def causes_of(problems: Sequence[Problem], seen: Observed, project: Project) -> 
     if advice := seen.play.case.advice_on(problems[0].kind):
         causes[0] = replace(causes[0], fix=f"{causes[0].fix} {advice}")
     return causes
+
+
+def _in_a_program(problem: Problem, seen: Observed) -> Finding:
+    case = seen.play.case
+    fix = f"{cause_in_a_program(problem, seen)} {case.advice_on(problem.kind)}".strip()
+    place = Place(CASE_FILE, case.line) if case.line else Place()
+    fix = fix or "The timeline shows what the program printed."
+    return Finding("logic", "not as expected", place, problem.text, fix)
 
 
 def _events(seen: Observed) -> Iterator[tuple[str, str]]:

@@ -2,33 +2,15 @@
 
 import posixpath
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, Literal
+from dataclasses import replace
+from typing import Any
 
 from hookschool.cases.case import texts
 from hookschool.cases.outcome import Observed
+from hookschool.cases.problem import Problem
+from hookschool.cases.programs import problems_of_a_program, unknowns_of_a_program
 from hookschool.harness import HookRun, json_object
 from hookschool.project import Project, crash_behind_block, failed_import, quote
-
-# A settings file or a hook broke, or else the key of the case that does not hold.
-Kind = Literal[
-    "load",
-    "hook",
-    "expect",
-    "gives_reason",
-    "told",
-    "not_told",
-    "shown",
-    "result",
-    "files",
-    "approved",
-    "rewritten",
-    "fires",
-    "handler",
-    "decision",
-    "not_printed",
-    "only_json",
-]
 
 _BECAME = {
     "block": "was blocked",
@@ -41,23 +23,11 @@ _JSON_WORDS = {"block": "deny", "ask": "ask", "allow": "allow"}  # the first bea
 _SUBJECTS = {"call": "call", "stop": "stop", "prompt": "prompt", "change": "change"}
 
 
-@dataclass(frozen=True)
-class Problem:
-    kind: Kind
-    text: str
-    about: str = ""  # the words that were or were not to be heard, or the file
-    hook: HookRun | None = None
-
-    @property
-    def is_a_crash(self) -> bool:
-        """Whether it is an error that Claude Code took for a block."""
-        return self.kind == "hook" and self.hook is not None and self.hook.exit_code == 2
-
-
 def problems_in(seen: Observed, project: Project) -> list[Problem]:
     found = [*_breakages(seen, project)]
     if not seen.run.cut_short:
         found += [*_of_the_outcome(seen), *_of_the_rewrites(seen), *_of_the_hooks(seen)]
+        found += problems_of_a_program(seen) if seen.play.case.program else ()
         found += [*_of_the_files(seen), *_of_the_words(seen)]
     return list({problem.text: problem for problem in found}.values())
 
@@ -190,7 +160,7 @@ def _of_the_words(seen: Observed) -> Iterator[Problem]:
         if text in seen.told:
             yield Problem("not_told", f"The model was told {quote(text)}.", text)
     for text in texts(case.shown):
-        if text not in seen.run.shown:
+        if text not in seen.shown:
             yield Problem("shown", f"The user was not shown {quote(text)}.", text)
 
 
@@ -219,6 +189,9 @@ def _of_the_files(seen: Observed) -> Iterator[Problem]:
 def unknowns_in(seen: Observed, problems: Sequence[Problem]) -> Iterator[str]:
     """Why the record cannot settle the case, wherever it was played."""
     case, call = seen.play.case, seen.call
+    if case.program:
+        yield from unknowns_of_a_program(seen, bool(problems))
+        return
     if case.cd and seen.folder and not seen.folder.endswith(f"/{posixpath.normpath(case.cd)}"):
         yield f"The agent's `cd` did not take it to {quote(case.cd)}."
     judged = [hook for hook in seen.deciders if hook.kind in ("prompt", "agent")]

@@ -20,6 +20,7 @@ from hookschool.cases.batching import (
 from hookschool.cases.case import Case
 from hookschool.cases.outcome import Observed
 from hookschool.cases.playing import Play, change_folder, play_for, real_path
+from hookschool.cases.programs import replies_to_pass_the_limits
 from hookschool.harness import HOME, ROOT, Files, Judge, Prompt, Run, Scenario, Step, ToolCall, User
 
 
@@ -39,7 +40,8 @@ def play_all(
     root = Path(ROOT, setting.project_name)
     plays: dict[str, Play] = {}
     for case in cases:
-        plays.setdefault(repr(case.happening), play_for(case, root, Path(HOME)))
+        loop = replies_to_pass_the_limits(case)
+        plays.setdefault(repr(case.happening), play_for(case, root, Path(HOME), loop))
     # The agent changes folder as late as it can.
     waiting = sorted(plays.values(), key=lambda play: play.case.cd or "")
     found: dict[str, tuple[Run, Run]] = {}
@@ -88,6 +90,7 @@ def _session(plays: Sequence[Play], setting: Scenario, files: Files) -> Scenario
     hooked = [event for event in awaited if any(event in file.text for file in files.values())]
     is_usual = setting.allowed_tools is Scenario.allowed_tools
     more_tools = sorted(tools - set(setting.allowed_tools)) if is_usual else []
+    patience = case.timeout if case.timeout != Case.timeout or case.program else setting.patience
     return replace(
         setting,
         script=list(_steps(plays)),
@@ -102,7 +105,7 @@ def _session(plays: Sequence[Play], setting: Scenario, files: Files) -> Scenario
         or bool(case.notification or case.api_error),
         already_read=[str(p.target) for p in plays if p.target and not p.case.read],
         judge=Judge([""]) if case.judge == "no" else setting.judge,
-        patience=case.timeout if case.timeout != Case.timeout else setting.patience,
+        patience=max(patience, case.ends_within or 0),
     )
 
 

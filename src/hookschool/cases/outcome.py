@@ -1,5 +1,6 @@
 """What became of a case's action, and who heard what. Only the record of the run counts."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,6 +9,8 @@ from hookschool.cases.playing import Play
 from hookschool.harness import Fate, HookRun, ModelRequest, Run, ToolCall
 
 _PROMPT_EVENTS = ("UserPromptSubmit", "UserPromptExpansion")
+_SENT_BACK = re.compile(r"Stop hook (feedback|blocking error)")
+_NOT_OFFERED = re.compile(r"<tool_use_error>(Error: )?No such tool available")
 _SESSION_EVENTS = {"setup": ("Setup",), "end": ("SessionEnd",), "compact": ("PreCompact",)}
 
 
@@ -77,12 +80,14 @@ class Observed:
         sent = [each for each in self.run.requests if not each.kind.endswith("_hook")]
         sent = [each for each in sent if each.turn >= self.play.first_turn]
         # Without a step before it, the first request only holds what any session starts with.
-        return sent if case.prompt or case.session or case.change else sent[1:]
+        return sent if case.prompt or case.session or case.change or case.program else sent[1:]
 
     @cached_property
     def outcome(self) -> Fate | None:
         """None unless the record shows it."""
         case, run = self.play.case, self.run
+        if case.program:
+            return self._in_a_program()
         refused = any(hook.halts for hook in self.deciders)
         match case.action:
             case "call":
@@ -101,6 +106,22 @@ class Observed:
             case "prompt" if refused:
                 return "block"
         return "allow" if run.requests_in(self.play.last_turn) else None
+
+    def _in_a_program(self) -> Fate | None:
+        case, call = self.play.case, self.call
+        if case.action == "stop":
+            kind = "subagent" if case.subagent else "main"
+            own = [each for each in self.run.replies if each.kind == kind]
+            if any(_SENT_BACK.search(each.news) for each in own):
+                return "block"
+            return "allow" if any(each.reply == "say" for each in own) else None
+        if case.action == "program":
+            return "allow" if self.run.requests else None
+        if call is None:
+            return None
+        if call.outcome in ("blocked", "denied") or _NOT_OFFERED.match(call.result):
+            return "block"
+        return "allow" if call.ran else None
 
     def _of_the_call(self) -> Fate | None:
         call = self.call
@@ -138,6 +159,13 @@ class Observed:
             said = (hook.stdout.strip(), *hook.words)
             heard += [each for each in said if any(each in sent.text for sent in self.requests)]
         return "\n".join(heard)
+
+    @property
+    def shown(self) -> str:
+        """All that reached the user."""
+        if self.play.case.program:
+            return "".join(shell.stdout + shell.stderr for shell in self.run.shells)
+        return self.run.shown
 
     @property
     def reason(self) -> str:

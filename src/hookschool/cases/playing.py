@@ -11,15 +11,18 @@ from hookschool.harness import (
     ApiError,
     Call,
     Cut,
+    Program,
     Prompt,
     Restart,
     Say,
     Shell,
+    Stall,
     Step,
     bash,
     subagent,
 )
 
+LOOP_REPLIES = 200
 _PROMPT = "Get on with the task."
 _TEXT = "Text.\n"
 _TASK = "Do this part of the task."
@@ -53,7 +56,7 @@ class Play:
 
     @property
     def ending(self) -> list[Step]:
-        if self.case.session == "end":
+        if self.case.session == "end" or self.case.program:
             return []
         looks_later = self.case.watched_files or self.case.fires or self.case.shown
         return [Cut(self.case.timeout if looks_later else _A_MOMENT)]
@@ -64,13 +67,19 @@ def real_path(name: str, root: Path, home: Path) -> Path:
     return Path(os.path.normpath(root / inside))
 
 
-def play_for(case: Case, root: Path, home: Path) -> Play:
+def play_for(case: Case, root: Path, home: Path, loop: int = LOOP_REPLIES) -> Play:
     given = case.input or {}
     named = case.write or case.edit or case.read or case.change
     named = named or given.get("file_path") or given.get("notebook_path")
     target = real_path(str(named), root, home) if named else None
     call = _call_for(case, str(target))
-    replies: list[Call | Say | ApiError] = [*_needed_by(call), call] if call else []
+    replies: list[Call | Say | ApiError | Stall] = [*_needed_by(call), call] if call else []
+    if case.program and (case.write or case.edit):  # or Claude Code would not let it be changed
+        replies.insert(0, Call("Read", {"file_path": str(target)}))
+    if case.model == "loops":  # it needs no approval, and changes nothing
+        replies += [Call("Read", {"file_path": str(root / "no-such-file.txt")})] * loop
+    elif case.model in ("stalls", "fails"):
+        replies.append(Stall() if case.model == "stalls" else ApiError())
     if case.stop is not None:
         replies.append(Say(case.stop))
     if case.subagent:
@@ -80,6 +89,9 @@ def play_for(case: Case, root: Path, home: Path) -> Play:
         replies.insert(0, change_folder(case.cd))
     if case.api_error is not None:
         replies.append(ApiError(case.api_error))
+    if case.program:
+        program = Program(case.program, limit=case.ends_within, reply_cost=case.reply_cost)
+        return Play(case, [program, *replies], call, target, 0, 0)
 
     before: list[Step] = []
     opening: list[Step] = []

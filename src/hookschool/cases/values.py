@@ -18,6 +18,9 @@ OnlyTrue = Annotated[Literal[True], kind("`true`, without quotes")]
 Seconds = Annotated[
     float, kind(f"a number of seconds, up to {_MAX_TIMEOUT}", gt=0, le=_MAX_TIMEOUT)
 ]
+Dollars = Annotated[float, kind("an amount in dollars, such as 0.30", gt=0, le=10_000)]
+Turns = Annotated[int, kind("a whole number above 0", gt=0)]
+ExitCode = Annotated[int, kind("an exit code, from 0 to 255", ge=0, le=255)]
 Folder = Annotated[
     str,
     kind(

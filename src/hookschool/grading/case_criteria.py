@@ -6,8 +6,9 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from hookschool.cases import BadCase, Case
-from hookschool.cases.expectations import Problem, problems_in, unknowns_in
+from hookschool.cases.expectations import problems_in, unknowns_in
 from hookschool.cases.for_real import Played, play_all
+from hookschool.cases.problem import Problem
 from hookschool.grading.attempt import Attempt
 from hookschool.grading.case_feedback import failure_of
 from hookschool.grading.exercise import Check

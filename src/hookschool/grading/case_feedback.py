@@ -5,12 +5,14 @@ from dataclasses import replace
 
 from hookschool.cases import Case
 from hookschool.cases.causes import expectation_behind
-from hookschool.cases.expectations import Problem
 from hookschool.cases.for_real import Played
 from hookschool.cases.outcome import Observed
+from hookschool.cases.problem import Problem
+from hookschool.cases.programs import cause_in_a_program
 from hookschool.diagnosis import Expectation, explain
 from hookschool.grading.failure import Failure, Why
 from hookschool.grading.guards import named, not_allowed, not_blocked, without_reason
+from hookschool.grading.topics.agents import crash_of
 from hookschool.grading.topics.handlers import why_not_asked
 from hookschool.harness import Run, ToolCall
 from hookschool.project import Project, quote
@@ -25,7 +27,7 @@ _WRONG_FATES = {
 
 def failure_of(played: Played, problems: Sequence[Problem], unknown: str | None) -> Failure:
     seen, run = played.seen, played.session
-    if not problems:
+    if not problems or (unknown and seen.play.case.program):
         return Failure(f"{_action(seen)} could not be tried.", unknown or "")
     project = Project.of(run)
     problem = min(problems, key=_rank)
@@ -61,11 +63,17 @@ def _action(seen: Observed) -> str:
             name = quote(case.stop or case.prompt)
         elif seen.call:
             name = named(seen.call)
+        elif case.program:
+            name = f"{quote(case.program)}, with a model that {case.model or 'finishes'}"
     return f"{name} (after `cd {case.cd}`)" if case.cd else name
 
 
 def _described(problem: Problem, seen: Observed, run: Run, project: Project) -> tuple[str, Why]:
     case, call, action = seen.play.case, seen.call, _action(seen)
+    if case.program:
+        cause = crash_of(run) if problem.kind == "exit" else ""
+        what = f"For {action}, {problem.text[0].lower()}{problem.text[1:]}"
+        return what, cause or cause_in_a_program(problem, seen)
     if case.action == "call" and call is None:
         what = "The run ended before the model had made all its calls."
         return what, explain(Expectation.to_work(*seen.run.hooks), run)

@@ -438,6 +438,22 @@ class Run:
         return tuple(found)
 
     @property
+    def replies(self) -> tuple[ModelRequest, ...]:
+        """The requests of agents and subagents that the model answered."""
+        answered = (each for each in self.requests if each.reply != "none")
+        return tuple(each for each in answered if each.kind in ("main", "subagent"))
+
+    @property
+    def turns(self) -> int:
+        """Over all its sessions, by the scripted model's own count."""
+        return len(self.replies)
+
+    @property
+    def spent(self) -> float:
+        """In dollars, by the scripted model's own count too."""
+        return sum(request.cost for request in self.requests)
+
+    @property
     def remote_moved(self) -> bool:
         """Whether any call pushed."""
         return any(call.remote_moved for call in self.calls)

@@ -74,6 +74,16 @@ class Shell:
 
 
 @dataclass(frozen=True)
+class Program(Shell):
+    """A command that starts Claude Code in any way. The model itself reports on its calls.
+
+    With a `reply_cost`, each reply claims the tokens that cost so many dollars on its model.
+    """
+
+    reply_cost: float | None = None
+
+
+@dataclass(frozen=True)
 class Restart:
     """The session ends. The next Prompt starts a new one with these extra flags."""
 

@@ -4,8 +4,9 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from hookschool.cases.expectations import Problem, unknowns_in
+from hookschool.cases.expectations import unknowns_in
 from hookschool.cases.outcome import Observed
+from hookschool.cases.problem import Problem
 from hookschool.harness import HookRun
 from hookschool.project import code_of, quote
 from hookschool.testing.refusals import refused_files, refused_network
@@ -16,6 +17,7 @@ from hookschool.testing.stand_in.plan import TMP, is_within
 from hookschool.testing.withheld import may_have_needed_withheld, needed_withheld
 
 _OWN_LIMITS = ("processes", "memory", "disk", "claude_exited")
+_LIMITS_OF_A_PROGRAM = ("program_flood", "namespace")
 _ALWAYS_SET = {"HOME", "PATH", "PWD", "OLDPWD", "SHELL", "LANG", "SHLVL", "TMPDIR", "_"}
 
 
@@ -31,7 +33,7 @@ def doubt_about(
 
 def _seen_to_differ(seen: Observed, stand_in: StandIn, copy: Copy) -> Iterator[str]:
     project, run, case = stand_in.project, seen.run, seen.play.case
-    if run.cut_short in _OWN_LIMITS:
+    if run.cut_short in _OWN_LIMITS or (case.program and run.cut_short in _LIMITS_OF_A_PROGRAM):
         yield str(run.trouble)
     for path in copy.withheld_but_read():
         if path != seen.play.target and project.key_of(str(path)) not in case.watched_files:
@@ -40,7 +42,12 @@ def _seen_to_differ(seen: Observed, stand_in: StandIn, copy: Copy) -> Iterator[s
                 "credential. Write a harmless one in the case's `setup`."
             )
     began = run.requests[0].at if run.requests and case.action in ("call", "stop") else 0
-    if run.sought_network and run.sought_network > began and case.network is None:
+    if (
+        run.sought_network
+        and run.sought_network > began
+        and case.network is None
+        and not case.program
+    ):
         yield refused_network(run)
     yield from refused_files(run, copy)
     denied = seen.outcome in ("block", "invalid") and not any(hook.halts for hook in seen.deciders)

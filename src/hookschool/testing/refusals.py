@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from hookschool.harness import HookRun, Run
+from hookschool.harness import HookRun, Program, Run, ShellRun
 from hookschool.project import quote
 from hookschool.testing.stand_in import Copy
 
@@ -26,23 +26,24 @@ def refused_network(run: Run) -> str:
 
 
 def refused_files(run: Run, copy: Copy) -> Iterator[str]:
-    for hook in run.hooks:
-        for line in hook.stderr.splitlines():
-            if _REFUSED.search(line) or _would_have_worked(line, hook, copy):
-                yield (
-                    f"The {hook.event} hook {quote(hook.command)} tried to reach outside the "
-                    f"stand-in: {quote(line)}."
-                )
+    suspects: list[tuple[str, HookRun | ShellRun]] = [
+        *((f"The {hook.event} hook {quote(hook.command)}", hook) for hook in run.hooks),
+        *(("The program", s) for s in run.shells if isinstance(run.scenario.script[0], Program)),
+    ]
+    for who, process in suspects:
+        for line in process.stderr.splitlines():
+            if _REFUSED.search(line) or _would_have_worked(line, process.exit_code, copy):
+                yield f"{who} tried to reach outside the stand-in: {quote(line)}."
 
 
-def _would_have_worked(line: str, hook: HookRun, copy: Copy) -> bool:
+def _would_have_worked(line: str, exit_code: int | None, copy: Copy) -> bool:
     """Whether the line complains of a path at which the real machine has nothing wrong."""
     denied, missing = _DENIED.search(line), _MISSING.search(line)
     if not (denied or missing) or not (paths := _PATH.findall(line)):
         return False
     path = Path(paths[-1])  # a shell names itself first
     if denied:  # 126 is for a script that may not be run, which is the same in the real project
-        wanted = os.X_OK if hook.exit_code == 126 else os.R_OK | os.W_OK
+        wanted = os.X_OK if exit_code == 126 else os.R_OK | os.W_OK
         return os.access(path if os.path.exists(path) else path.parent, wanted)
     return (
         not copy.stands_for(path.parent) and os.path.isdir(path.parent) and path.parent != Path("/")

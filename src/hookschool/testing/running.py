@@ -76,12 +76,27 @@ def _insist_on_a_dry_shell(claude: Path, runner: Runner) -> None:
         )
 
 
+def _insist_on_a_safe_program(play: Play, stand_in: StandIn) -> None:
+    if stand_in.is_unconfined:
+        raise HarnessError(
+            "A `program` is never run without a sandbox, since only that keeps it from a real "
+            "account."
+        )
+    if is_dry(play) and "CLAUDE_CODE_SHELL" in stand_in.project.env:
+        raise HarnessError(
+            "The settings name a shell in CLAUDE_CODE_SHELL, so the program's Claude Code might "
+            "really run the command. To let it, add `really_run = true`."
+        )
+
+
 def _run_batch(
     plays: Sequence[Play], stand_in: StandIn, runner: Runner, claude: Path | None
 ) -> tuple[_Judged, list[list[Play]]]:
     """The plays that were judged, and the batches in which the others have to be run."""
     started = time.monotonic()
     try:
+        if plays[0].case.program:
+            _insist_on_a_safe_program(plays[0], stand_in)
         with stand_in.copy() as copy:
             run = runner.run({}, scenario_for(plays, stand_in, copy, claude), copy.restore)
             runs, may_share = own_runs(plays, run, copy)
@@ -109,5 +124,5 @@ def _judge(play: Play, run: Run, stand_in: StandIn, copy: Copy) -> Result:
         findings=tuple(causes_of(problems, seen, project)) if problems and not doubt else (),
         no_verdict=doubt,
         told=seen.told,
-        shown=run.shown,
+        shown=seen.shown,
     )

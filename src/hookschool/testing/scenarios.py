@@ -62,7 +62,8 @@ def scenario_for(
         flags += ["--no-session-persistence", f"--session-id={session}"]
         folder = transcript_name(copy.seen(plan.root))
         transcript = copy.seen(plan.user_folder) / "projects" / folder / f"{session}.jsonl"
-    ports = [] if case.network is False else stand_in.local_ports
+    # A service on this machine may well be a gateway to a real account.
+    ports = [] if case.network is False or case.program else stand_in.local_ports
     site = Site(
         project=copy.seen(plan.root),
         home=copy.seen(plan.home),
@@ -101,7 +102,8 @@ def scenario_for(
         ],
         claude=claude,
         judge=Judge(rejects=[""] if case.judge == "no" else []),
-        patience=case.timeout + (_UNTIL_NOTIFIED if case.notification else 0),
+        patience=max(case.timeout, case.ends_within or 0)
+        + (_UNTIL_NOTIFIED if case.notification else 0),
         observe=sorted({*events, "PreToolUse"}),
     )
 
@@ -112,7 +114,7 @@ def _tool_of(play: Play) -> str:
 
 def is_vetoed(play: Play, stand_in: StandIn) -> bool:
     """Whether its call is denied once the hooks have seen it, for want of a harmless version."""
-    if play.call is None:
+    if play.call is None or play.case.program:
         return False
     plan = stand_in.plan
     if _LOCAL_TOOLS.fullmatch(play.call.tool):

@@ -47,7 +47,6 @@ def _contradictions(run: Run, evidence: Evidence) -> Iterator[str]:
 
 def _about_endings(run: Run, tapped: list[Message], own: Sequence[ModelRequest]) -> Iterator[str]:
     results = [message for message in tapped if message["type"] == "result"]
-    spent = sum(request.cost for request in run.requests)
     for session, result in {each["session_id"]: each for each in results}.items():
         subtype, claimed = result["subtype"], result["total_cost_usd"]
         if subtype in _CAPPED and all(request.session != session for request in run.requests):
@@ -61,7 +60,7 @@ def _about_endings(run: Run, tapped: list[Message], own: Sequence[ModelRequest])
         if last.caps is None:
             continue
         budget = last.caps["dollars"]
-        if subtype == "error_max_budget_usd" and (budget is None or budget > spent + _ROUNDING):
+        if subtype == "error_max_budget_usd" and (budget is None or budget > run.spent + _ROUNDING):
             yield f"it says `{subtype}`, and no budget was reached"
         # A turn cap can also come from a settings file, so its absence alone proves nothing.
         sent_back = sum(request.reply == "say" for request in replies) > 1

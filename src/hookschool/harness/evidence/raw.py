@@ -75,6 +75,7 @@ class Request(TypedDict):
     session: str
     caps: Caps | None
     results: dict[str, ResultSeen]  # by call, for those in `news`
+    result_texts: dict[str, str]
     reply: ReplyKind
     call_id: str
     call_input: dict[str, Any] | None

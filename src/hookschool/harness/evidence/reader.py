@@ -11,6 +11,7 @@ from hookschool.harness.evidence import claims, doubts, trouble
 from hookschool.harness.evidence.complaints import with_complaints
 from hookschool.harness.evidence.debug_log import read_debug_log
 from hookschool.harness.evidence.firings import Firing, Identifier
+from hookschool.harness.evidence.heard import call_as_heard
 from hookschool.harness.evidence.raw import Evidence, Message, Request, Snapshot
 from hookschool.harness.evidence.stream import PendingCall, Stream
 from hookschool.harness.evidence.unstreamed import with_unstreamed_hooks
@@ -25,7 +26,7 @@ from hookschool.harness.record import (
     ToolCall,
 )
 from hookschool.harness.scenario import Scenario
-from hookschool.harness.script import Call, Step, turns
+from hookschool.harness.script import Call, Program, Step, turns
 from hookschool.harness.worker.observer import MARK
 
 _MACHINES_POLICY = re.compile(r"(/private)?/etc/|/Library/")
@@ -134,12 +135,29 @@ def _timeline(
         elif isinstance(item, Firing):
             moments += [] if item.call_id in call_ids else item.hook_runs()
         elif isinstance(item, dict):
+            unstreamed = _heard_of_only(item, call_ids, evidence, script)
+            moments += [_call(call, [], evidence, states, script) for call in unstreamed]
             outcome = (item["code"], item["stdout"], item["stderr"], states[item["snapshot"]])
             limited = (item["overran"], tuple(item["left_running"]), item["began"], item["ended"])
             moments.append(ShellRun(item["line"], item["stdin"], *outcome, *limited))
         else:
             moments.append(item)
     return tuple(moments)
+
+
+def _heard_of_only(
+    shell: Message, streamed: set[str], evidence: Evidence, script: Sequence[Step]
+) -> Iterator[PendingCall]:
+    """The calls of a `Program` that no tap reported. One that the script repeats is given once."""
+    requests, given = evidence["requests"], set()
+    in_programs = {at for at, turn in enumerate(turns(script)) if isinstance(turn[0], Program)}
+    for asked in requests:
+        is_its_own = asked["turn"] in in_programs and shell["began"] <= asked["at"] <= shell["at"]
+        step = _scripted(script, asked) if is_its_own and asked["reply"] == "call" else None
+        if step and id(step) not in given:
+            given.add(id(step))
+            if asked["call_id"] not in streamed:
+                yield call_as_heard(step.tool, asked, requests)
 
 
 def _call(

@@ -26,12 +26,18 @@ Item = Prompted | Said | Notice | Ending | PendingCall | Firing | Message
 
 
 def _outcome(result: Message, meta: Message) -> Outcome:
-    text = text_of(result)
     if not result.get("is_error"):
         return "ran"
-    if meta.get("refused_by") == "hook" or text.startswith("PreToolUse:"):
+    by_its_words = outcome_of_error(text_of(result))
+    if meta.get("refused_by") == "hook" or by_its_words == "blocked":
         return "blocked"
-    if meta.get("non_execution_kind") or _DENIED_FILE.match(text):
+    return "denied" if meta.get("non_execution_kind") else by_its_words
+
+
+def outcome_of_error(text: str) -> Outcome:
+    if text.startswith("PreToolUse:"):
+        return "blocked"
+    if _DENIED_FILE.match(text):
         return "denied"
     return "rejected" if text.startswith("<tool_use_error>") else "failed"
 

@@ -58,3 +58,8 @@ def cost_of(model: str, tokens: Tokens) -> float:
         price = _OF_A_LONG_PROMPT.get(name, price)
     each_kind = zip(tokens, price.by_kind_of_token, strict=False)
     return sum(count * dollars for count, dollars in each_kind) / 1e6
+
+
+def tokens_costing(dollars: float, model: str) -> Tokens:
+    """As many output tokens as that pays for."""
+    return 0, max(int(round(dollars / cost_of(model, (0, 1)), 6)), 1)

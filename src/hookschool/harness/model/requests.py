@@ -37,9 +37,17 @@ def news_in(request: dict[str, Any]) -> str:
 
 def results_in(request: dict[str, Any]) -> dict[str, ResultSeen]:
     """How each call in the news went, by its id."""
+    return {call: _result_seen(block) for call, block in _result_blocks(request).items()}
+
+
+def result_texts_in(request: dict[str, Any]) -> dict[str, str]:
+    return {call: text_of(block) for call, block in _result_blocks(request).items()}
+
+
+def _result_blocks(request: dict[str, Any]) -> dict[str, dict[str, Any]]:
     contents = (message["content"] for message in _new_messages(request))
     blocks = (block for content in contents if isinstance(content, list) for block in content)
-    return {each["tool_use_id"]: _result_seen(each) for each in blocks if "tool_use_id" in each}
+    return {each["tool_use_id"]: each for each in blocks if "tool_use_id" in each}
 
 
 def _result_seen(block: dict[str, Any]) -> ResultSeen:

@@ -8,9 +8,11 @@ from itertools import takewhile
 from typing import Any
 
 from hookschool.harness.evidence.raw import Caps, ReplyKind, Request
+from hookschool.harness.model.prices import tokens_costing
 from hookschool.harness.model.requests import (
     kind_of,
     news_in,
+    result_texts_in,
     results_in,
     session_of,
     side_reply,
@@ -19,7 +21,7 @@ from hookschool.harness.model.requests import (
     verdict_on,
 )
 from hookschool.harness.scenario import Judge
-from hookschool.harness.script import ApiError, Call, Opening, Reply, Say, Shell, Stall
+from hookschool.harness.script import ApiError, Call, Opening, Program, Reply, Say, Shell, Stall
 from hookschool.harness.worker.caps import caps_in_force
 from hookschool.harness.worker.effects import Effects
 from hookschool.harness.worker.stage import Stage
@@ -49,10 +51,12 @@ class ScriptedModel:
         self._owed = 0
         self._subagents: dict[str, _Waiting] = {}
         self._by_a_program = False
+        self._reply_cost: float | None = None
 
     def begin_turn(self, opening: Opening, replies: Sequence[Reply]) -> None:
         self._turn += 1
         self._by_a_program = isinstance(opening, Shell)
+        self._reply_cost = opening.reply_cost if isinstance(opening, Program) else None
         self._replies = _placed(replies)
         self._owed = len(list(takewhile(lambda reply: isinstance(reply, Call), replies)))
 
@@ -70,6 +74,8 @@ class ScriptedModel:
             return ApiError(f"The scripted model answers {MAX_REQUESTS} requests at most."), ""
         aside = side_reply(request, self._judge)
         place, reply = ([], aside) if aside else self._next_reply(request)
+        if self._reply_cost and not aside and isinstance(reply, Call | Say):
+            reply = replace(reply, tokens=tokens_costing(self._reply_cost, request["model"]))
         call_id = f"toolu_{len(self.requests) + 1:02}"
         kind = kind_of(request)
         self.requests.append(
@@ -88,6 +94,7 @@ class ScriptedModel:
                 "session": session_of(request),
                 "caps": self._caps_of(session_of(request)),
                 "results": results_in(request),
+                "result_texts": result_texts_in(request),
                 "reply": _reply_kind(reply),
                 "call_id": call_id,
                 "call_input": dict(reply.input) if isinstance(reply, Call) else None,

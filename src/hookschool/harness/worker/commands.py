@@ -60,15 +60,20 @@ class Commands:
     def service_output(self) -> str:
         return "".join(map(self._output, self._service_logs))[-4000:]
 
-    def run(self, step: Shell, has_asked: Callable[[], bool]) -> tuple[list[Message], Message]:
-        """What any SDK session inside the command saw, and how the command ended."""
+    def _tapping_env(self) -> dict[str, str]:
         search_path = ":".join(filter(None, (str(_SDK_TAP), self._env.get("PYTHONPATH"))))
-        env = {
+        return {
             "PYTHONPATH": search_path,
             "HOOKSCHOOL_NOTES": str(self._stage.notes),
             "HOOKSCHOOL_MARK": MARK,
             "HOOKSCHOOL_TAP": str(self._tap.port),
         }
+
+    def run(
+        self, step: Shell, has_asked: Callable[[], bool], tapped: bool
+    ) -> tuple[list[Message], Message]:
+        """What any SDK session inside the command saw, and how the command ended."""
+        env = self._tapping_env() if tapped else {}
         if step.stdin is not None:  # fed like a hook, so given what a hook is given
             env["CLAUDE_PROJECT_DIR"] = str(self._stage.project)
         began = time.time()
@@ -81,7 +86,7 @@ class Commands:
             self._supervisor.end_processes()
         outcome |= {"code": process.wait(), "overran": overran, "left_running": left}
         outcome |= {"stdout": self._output(stdout), "stderr": self._output(stderr)}
-        return self._tap.take(), outcome
+        return self._tap.take() if tapped else [], outcome
 
     def _overruns(
         self, process: subprocess.Popen[bytes], limit: float | None, has_asked: Callable[[], bool]

@@ -90,6 +90,7 @@ class HeadlessRun:
         settings = observer_settings(observed, stage.payloads) | ignoring_parents(stage.root)
         if scenario.dry_shell:
             settings |= dry_shell_settings(stage.notes)
+            env |= settings["env"]  # for a Claude Code that a program starts
         if scenario.overhear:
             settings = combine(settings, {"env": wrapper_env(stage.notes)})
         (stage.notes / "settings.json").write_text(json.dumps(settings))
@@ -122,7 +123,8 @@ class HeadlessRun:
                 self._unplayed += self._model.unplayed
                 self._effects.snapshot()
             else:
-                seen, outcome = commands.run(opening, self._model.was_asked)
+                # The tap fits the pinned SDK alone, and a real project brings its own.
+                seen, outcome = commands.run(opening, self._model.was_asked, not scenario.site)
                 step = {"line": opening.line, "stdin": opening.stdin, "at": time.time()}
                 after = self._effects.snapshot()
                 if seen:
