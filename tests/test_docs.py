@@ -73,7 +73,9 @@ def test_every_command_is_documented():
 
 def test_relative_links_lead_somewhere():
     for path in (REPO / "README.md", *REPO.glob("docs/*.md"), *REPO.glob("lessons/**/*.ipynb")):
-        for target in re.findall(r"\]\((?!http)([\w./-]+)[)#]", page(path)):
+        text = path.read_text(encoding="utf-8")
+        without_examples = re.sub(r"(?ms)^```markdown\n.*?^```", "", text)
+        for target in re.findall(r"\]\((?!http)([\w./-]+)[)#]", without_examples):
             assert (path.parent / target).exists(), f"{path.name}: {target}"
 
 
