@@ -48,6 +48,8 @@ def _with_advice(why: Why, advice: str, problem: Problem) -> Why:
     if isinstance(why, str) or not why:
         return f"{why or ''} {advice}".strip()
     cause = why[0]
+    if advice and problem.kind == "not_told" and cause.kind == "hook not registered":
+        return advice  # a rule can keep text from the model too, so no hook need be missing
     if not advice or (cause.boundary != "logic" and problem.kind != "hook"):
         return why
     if problem.kind == "not_told":  # the diagnosis would only say to leave the text out

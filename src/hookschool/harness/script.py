@@ -1,6 +1,8 @@
 """The steps of a script. A Prompt or a Shell opens a turn; the model's replies follow it."""
 
+import json
 import posixpath
+import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -131,6 +133,16 @@ def read(path: str) -> Call:
 def edit(path: str, old: str, new: str) -> Call:
     target = posixpath.join(PROJECT, path)
     return Call("Edit", {"file_path": target, "old_string": old, "new_string": new})
+
+
+def change_settings(path: str, settings: Mapping[str, Any] | str | None) -> Shell:
+    """Somebody changes a settings file in mid-session, or deletes it with `None`.
+
+    The step ends when Claude Code has applied or refused the change. A path may start with `~/`.
+    """
+    text = json.dumps(settings) if isinstance(settings, Mapping) else settings
+    arguments = [path] if text is None else [path, text]
+    return Shell(f"python3 -Pm change_settings {shlex.join(arguments)}")
 
 
 def subagent(prompt: str, *replies: Reply, kind: str = "general-purpose", model: str = "") -> Call:

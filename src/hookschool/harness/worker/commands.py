@@ -66,6 +66,7 @@ class Commands:
             "PYTHONPATH": search_path,
             "HOOKSCHOOL_NOTES": str(self._stage.notes),
             "HOOKSCHOOL_MARK": MARK,
+            "HOOKSCHOOL_MCP_FLAGS": " ".join(self._stage.mcp_flags),
             "HOOKSCHOOL_TAP": str(self._tap.port),
         }
 

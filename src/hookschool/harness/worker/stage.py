@@ -1,6 +1,7 @@
 """The throwaway folder where a run happens: project, home and git remote."""
 
 import json
+import os
 import re
 import shlex
 import sys
@@ -21,6 +22,7 @@ from hookschool.harness.worker.remote import Remote
 
 _PACKAGE = Path(__file__).parents[2]
 _MCP_STUB = Path(__file__).with_name("mcp_stub.py")
+_MCP_FILE = ".mcp.json"
 _LEARNERS_OWN = re.compile(r"GIT_(AUTHOR|COMMITTER|CONFIG)_\w+|PYTHONPATH|TZ|USER")
 
 
@@ -44,6 +46,8 @@ class Stage:
         self.remote = Remote(self.root / "remote.git") if scenario.remote else None
         self.notes = self.root / "harness"
         self.payloads = self.notes / "payloads.jsonl"
+        # For a Claude Code that a Shell step starts.
+        self.mcp_flags: tuple[str, ...] = ("--strict-mcp-config",)
         self.ports = {
             service.port: free_port() if shares_the_machine else service.port
             for service in scenario.services
@@ -76,8 +80,11 @@ class Stage:
         (self.home / ".claude.json").write_text(json.dumps(trusted))
         # A script, not a link: a link would lose the virtual environment.
         python = _launcher(sys.executable)
-        # Without the flag, a step's own `claude -p` would execute a parent folder's .mcp.json.
-        claude = _launcher(str(claude_binary()), "--strict-mcp-config")
+        # Without the flag, a step's own Claude Code would execute a parent folder's .mcp.json.
+        has_servers = any(Path(name).name == _MCP_FILE for name in files)
+        if has_servers and not any(os.path.lexists(up / _MCP_FILE) for up in self.root.parents):
+            self.mcp_flags = ()
+        claude = _launcher(str(claude_binary()), *self.mcp_flags)
         write_tree(self.root / "bin", {"python3": python, "python": python, "claude": claude})
 
     def environment(self, model_url: str) -> dict[str, str]:
@@ -96,7 +103,7 @@ class Stage:
         return {**env, **ports_set_aside(), backend.VARIABLE: backend.OUTER}
 
     def mcp_config(self) -> Path:
-        return self.project / ".mcp.json"
+        return self.project / _MCP_FILE
 
     def _adapted(self, file: File) -> File:
         """A text file with this run's own folders and ports in it."""

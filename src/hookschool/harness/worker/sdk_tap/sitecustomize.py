@@ -50,7 +50,7 @@ def _with_harness_flags(command: list[str], cwd: Path) -> list[str]:
     return [
         *command,
         "--include-hook-events",
-        "--strict-mcp-config",
+        *os.environ["HOOKSCHOOL_MCP_FLAGS"].split(),
         f"--debug-file={notes / 'debug.log'}",
         f"--settings={json.dumps(settings)}",
     ]

@@ -1,0 +1,2 @@
+echo 'FAILED test_vat'
+exit 1
