@@ -49,7 +49,7 @@ def test_each_notebook_gives_its_timing_and_marks_what_is_optional():
 
 @pytest.mark.parametrize(
     ("heading", "hours", "lessons"),
-    [("Three hours", 3, COURSE.parts[0].lessons), ("Four hours", 4, COURSE.lessons[-1:])],
+    [("Three hours", 3, COURSE.parts[0].lessons), ("Four hours", 4, COURSE.lessons_called("15"))],
 )
 def test_an_agenda_gives_each_lesson_its_time_and_ends_on_time(heading, hours, lessons):
     agenda = page("docs/teaching.md").partition(f"## {heading}")[2].partition("## ")[0]
