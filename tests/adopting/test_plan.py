@@ -79,7 +79,7 @@ def test_all_recipes_go_in_once_and_in_the_files_own_style(bom, indent, ending, 
     assert files[CASES].data.decode().startswith(saved(OWN_CASE))
     assert files[CASES].data.count(b"\n") == files[CASES].data.count(ending.encode())
     assert [case["name"] for case in tomllib.loads(files[CASES].text)["case"]] == names
-    assert [adopt(clinic, recipe).changes for recipe in all_recipes()] == [()] * 6
+    assert [adopt(clinic, recipe).changes for recipe in all_recipes()] == [()] * 7
 
 
 @pytest.mark.parametrize("files", [{}, {SETTINGS: "", CASES: ""}, {SETTINGS: "{}\n"}])

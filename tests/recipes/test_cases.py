@@ -23,7 +23,7 @@ def test_all_their_cases_pass_together_in_a_project_with_troubles_of_its_own(cli
     with StandIn(project) as stand_in:
         results = run_cases(stand_in, cases)
     assert [result for result in results if not result.passed] == []
-    assert (len(results), unreached(project, results), survey(project)) == (19, [], [])
+    assert (len(results), unreached(project, results), survey(project)) == (25, [], [])
 
 
 def test_adopt_shows_asks_writes_and_runs_once(clinic):

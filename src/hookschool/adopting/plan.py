@@ -75,11 +75,12 @@ def plan_adoption(recipe: Recipe, folder: Path) -> Adoption:
         raise CannotAdopt(f"{recipe.script} is there already, and is another script. Rename it.")
     case_file = _with_cases(cases or "", recipe)
     # The settings come last: a guard that is registered before its script exists blocks all calls.
-    changes = (
+    changes = [
         Change(recipe.script, script, original if script is None else script),
         Change(CASES, cases, case_file),
-        Change(SETTINGS, settings, _with_handlers(settings or "", recipe)),
-    )
+    ]
+    if recipe.groups:
+        changes.append(Change(SETTINGS, settings, _with_handlers(settings or "", recipe)))
     needed = tuple(change for change in changes if change.new != change.old)
     for change in needed:
         if change.old is not None and not (root / change.name).stat().st_mode & 0o200:

@@ -1,4 +1,4 @@
-"""A recipe is a folder laid out like a project: one script, its settings and its cases."""
+"""A recipe is a folder laid out like a project: one script, its cases and any settings."""
 
 import ast
 import difflib
@@ -30,7 +30,7 @@ class Recipe:
 
     @property
     def script(self) -> str:
-        (path,) = self.folder.glob(".claude/hooks/*.py")
+        (path,) = self.folder.glob(".claude/*/*.py")
         return path.relative_to(self.folder).as_posix()
 
     @property
@@ -44,7 +44,9 @@ class Recipe:
 
     @property
     def groups(self) -> dict[str, list[dict[str, Any]]]:
-        """Its matcher groups, by event."""
+        """Its matcher groups, by event. A job has none."""
+        if not (self.folder / SETTINGS).exists():
+            return {}
         return dict(json.loads(self.text_of(SETTINGS))["hooks"])
 
     @property
@@ -58,7 +60,7 @@ class Recipe:
 
 
 def all_recipes() -> list[Recipe]:
-    return [Recipe(path.parents[1]) for path in sorted(BUILT_IN.glob(f"recipes/*/{SETTINGS}"))]
+    return [Recipe(path.parents[1]) for path in sorted(BUILT_IN.glob(f"recipes/*/{CASES}"))]
 
 
 def find_recipe(name: str) -> Recipe:

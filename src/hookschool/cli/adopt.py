@@ -31,7 +31,7 @@ def adopt(
     network: NetworkOption = False,
     no_sandbox: NoSandboxOption = False,
 ) -> None:
-    """Add a ready-made hook to a project, and run its cases. With no RECIPE, list them."""
+    """Add a ready-made hook or job to a project, and run its cases. With no RECIPE, list them."""
     if name is None:
         _list_recipes()
         return
@@ -77,6 +77,6 @@ def _show(recipe: Recipe, plan: Adoption) -> None:
 
 def _warning(plan: Adoption, about_the_hooks: str) -> str:
     if plan.changes:
-        first = "These changes will be made. The new hook then runs its cases, beside your own."
+        first = "These changes will be made. The recipe's cases then run, with your hooks in place."
         return f"{first}\n\n{about_the_hooks}"
     return f"Its cases will be run.\n{about_the_hooks}"
