@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import zipfile
 
 from quiz_class import Instructor
@@ -74,6 +75,7 @@ BY_HAND = """
 task = "What gets past your guard?"
 rubric = { "names a way round" = 2, "proposes a second layer" = 1 }
 """
+QUIZ = "\n[quiz]\npoints = 5\n"
 
 
 def run(*words, exit_code=0):
@@ -81,6 +83,14 @@ def run(*words, exit_code=0):
     result = CliRunner().invoke(app, list(map(str, words)), catch_exceptions=False)
     assert result.exit_code == exit_code, result.output
     return result.output
+
+
+def key_of(results):
+    """The right letters, by the student's id."""
+    page = (results / "quiz/key.html").read_text(encoding="utf-8")
+    return dict(
+        re.findall(r'(\w+)\)?</td><td class="whole">\w+</td><td class="letters">(\w+)', page)
+    )
 
 
 def add_family(course):

@@ -4,14 +4,14 @@ from hookschool.classroom.marking.agreement import current_marks
 from hookschool.classroom.marking_page.desk import Desk
 
 
-def part_of(desk, sender, note=""):
+def part_of(desk, sender, note="", part=0):
     (paper,) = (p for p in desk.papers if (p.sender, p.note) == (sender, note))
-    return paper.parts[0]
+    return paper.parts[part]
 
 
-def give(results, marker, sender, *typed, comment=None, note=""):
+def give(results, marker, sender, *typed, comment=None, note="", part=0):
     desk = Desk(results, marker)
-    part = part_of(desk, sender, note)
+    part = part_of(desk, sender, note, part)
     for item, each in zip(part.items, typed, strict=False):
         desk.set_value(part, item, each)
     if comment is not None:

@@ -2,7 +2,7 @@
 
 Usage: python tools/benchmark.py [PART]...
 The parts: check, profile, course, variants, grade, homework, doctor, cases and board; and, only
-when named, crowd, core and repeats.
+when named, crowd, core, quiz and repeats. `quiz=N` is for N students in place of 120.
 """
 
 import csv
@@ -13,7 +13,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle, islice
 from pathlib import Path
@@ -47,9 +47,9 @@ ALIKE = {
 HOMEWORK = ("protect_paths", "ban_commands", "audit_log")
 
 
-def scores_in(results: Path) -> list[str]:
+def scores_in(results: Path, columns: Sequence[str] = ("score",)) -> list[str]:
     with (results / "grades.csv").open(encoding="utf-8-sig") as table:
-        return [row["score"] for row in csv.DictReader(table)]
+        return [row[column] for row in csv.DictReader(table) for column in columns]
 
 
 class Bench:
@@ -174,25 +174,48 @@ class Bench:
         growth = f"{large.seconds / small.seconds:.1f} times the total for 20; {peak:.0f} MB a job"
         self.row("`grade`, each of 200", large.seconds / 200, growth)
 
-    def homework_of(self, size: int, memory: bool = False) -> Cost:
-        """Each student has solved their own variants."""
+    def homework_of(
+        self, size: int, families: Sequence[str] = HOMEWORK, quiz: bool = False
+    ) -> Cost:
+        """Each student has solved their own variants, which are the same in every run."""
         folder = Path(tempfile.mkdtemp(dir=self.folder))
         file = folder / "homework.toml"
-        file.write_text("\n".join(['title = "H"', "[exercises]", *(f"{n} = 1" for n in HOMEWORK)]))
+        lines = ['title = "H"', f'secret = "{"0" * 32}"', "[exercises]"]
+        lines += [
+            *(f"{name} = 1" for name in families),
+            *(["[quiz]", "points = 1"] if quiz else []),
+        ]
+        file.write_text("\n".join(lines))
+        self.run("release", file, "--out", folder / "handout.zip")
         assignment = load_assignment(file)
         for number in range(size):
             homework = assignment.homework(f"student{number}")
             answers = {entry: entry.solved for entry in homework.entries}
             pack(homework, answers, folder / "in" / f"{number}.zip")
         words = ("grade", folder / "in", "--out", folder / "out", "--assignment", file)
-        cost = self.run(*words, memory=memory)
-        assert scores_in(folder / "out") == [str(len(HOMEWORK))] * size, cost.output
+        cost = self.run(*words, memory=True)
+        assert scores_in(folder / "out", families) == ["1"] * size * len(families), cost.output
+        assert not quiz or f"{size} new and 0 on the supplied answer" in cost.output, cost.output
         return cost
 
     def homework(self) -> None:
-        small, large = (self.homework_of(size, memory=True) for size in (20, 120))
+        small, large = (self.homework_of(size) for size in (20, 120))
         peak = f"{large.megabytes:.0f} MB, {large.megabytes / small.megabytes:.2f} times that of 20"
         self.row("`grade`, 120 students on three families", large.seconds, peak)
+
+    def quiz(self, size: int = 120) -> None:
+        """On one family, where the quiz's share of the time is the greatest."""
+        guard, few = ["ban_commands"], max(size // 10, 2)
+        plain, quizzed = (self.homework_of(size, guard, quiz) for quiz in (False, True))
+        small = self.homework_of(few, guard, quiz=True)
+        self.row(f"`grade`, {size} students on `ban_commands`", plain.seconds)
+        note = (
+            f"{quizzed.seconds / plain.seconds:.2f} times as long, "
+            f"{quizzed.cpu_seconds / plain.cpu_seconds:.2f} times the CPU; "
+            f"{quizzed.megabytes:.0f} MB, "
+            f"{quizzed.megabytes / small.megabytes:.2f} times that of {few}"
+        )
+        self.row("the same with a quiz", quizzed.seconds, note)
 
     def doctor(self) -> None:
         project = self.work / COURSE.find("no_push").folder
@@ -260,8 +283,9 @@ def main(parts: list[str]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder))
         for part in parts or USUAL_PARTS.split():
-            run: Callable[[], None] = getattr(bench, part)
-            run()
+            name, *sizes = part.split("=")
+            run: Callable[..., None] = getattr(bench, name)
+            run(*map(int, sizes))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """What the benchmark measures with: a command's cost, the yardstick, and the phases of a run."""
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -25,13 +26,14 @@ class Cost(NamedTuple):
     seconds: float
     megabytes: float
     output: str
+    cpu_seconds: float = 0.0  # of it and of all that it waited for
 
 
 def measure(
     *command: object, cwd: Path, env: Mapping[str, str], memory: bool = False, exits: int = 0
 ) -> Cost:
     """Sampling memory slows a run a little."""
-    peak, start = 0, time.perf_counter()
+    peak, start, before = 0, time.perf_counter(), os.times()
     with tempfile.TemporaryFile("w+") as output:
         words = [sys.executable, *map(str, command)]
         process = psutil.Popen(words, cwd=cwd, env=env, stdout=output, stderr=subprocess.DEVNULL)
@@ -45,7 +47,11 @@ def measure(
             raise RuntimeError(f"{command} exited {process.returncode}")
         seconds = time.perf_counter() - start
         output.seek(0)
-        return Cost(seconds, peak / 1e6, output.read())
+        now = os.times()
+        cpu = (
+            now.children_user + now.children_system - before.children_user - before.children_system
+        )
+        return Cost(seconds, peak / 1e6, output.read(), cpu)
 
 
 def bare_script() -> float:

@@ -28,6 +28,7 @@ def about_stray_marks(
     marks: AllMarks, results: Sequence[StudentResult], works: Sequence[Work]
 ) -> Iterator[str]:
     known = {work.sender.id for work in works} | {result.id for result in results}
+    known |= {outcome.part.owner for result in results for outcome in result.outcomes.values()}
     if strays := {owner for owner, _ in marks} - known:
         yield f"`{MARKS}/` has marks for {_listed(strays)}, whose work is not among these results."
 

@@ -49,6 +49,7 @@ class ManualPart:
     basis: str  # a digest of all that is judged. When it changes, earlier marks no longer count
     text: str = ""  # the name under which the results folder keeps what the student wrote
     person: str = ""  # the student's name, if each member of a group gets a mark of their own
+    in_class: bool = False  # it is not handed in, so it cannot be late
 
     @property
     def worth(self) -> float:

@@ -97,7 +97,13 @@ class StudentResult:
     def score(self) -> float | None:
         if self.set_score is not None:
             return self.set_score
-        return None if self.total is None else self.total * (1 - self.penalty)
+        if self.total is None:
+            return None
+        return (self.total - self.earned_in_class) * (1 - self.penalty) + self.earned_in_class
+
+    @property
+    def earned_in_class(self) -> float:
+        return sum(each.earned or 0 for each in self.outcomes.values() if each.part.in_class)
 
     @property
     def merit(self) -> tuple[float, float] | None:

@@ -2,10 +2,12 @@
 
 import shlex
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from hookschool.classroom.lms.filling import Filling
+from hookschool.classroom.quiz.pages import KEY, SHEETS
+from hookschool.classroom.quiz.setting import Dealt
 from hookschool.classroom.reports.feedback_zip import FEEDBACK_ZIPS
 from hookschool.classroom.reports.gradebook import GRADEBOOK
 from hookschool.classroom.reports.pages import CLASS_PAGE
@@ -45,8 +47,34 @@ def summary(graded: Graded, out: Path) -> Iterator[str]:
     if any(result.penalty for result in graded.results):
         yield "! The late penalty is in these scores already. Your LMS's own would add to it."
     yield from _about_the_feedback(graded.returned, out)
+    if graded.dealt:
+        yield from _about_the_quiz(graded.dealt, out)
     if statuses["awaiting_marks"]:
         yield f"Next: hookschool mark {shlex.quote(str(out))}, and then this command again."
+
+
+def _about_the_quiz(dealt: Dealt, out: Path) -> Iterator[str]:
+    supplied = sum(not stub.exercise for stub in dealt.stubs.values())
+    yield (
+        f"Quiz sheets in {out / SHEETS}: {len(dealt.stubs)}, of which {len(dealt.new)} new and "
+        f"{supplied} on the supplied answer. The key is {out / KEY}."
+    )
+    if 0 < len(dealt.new) < len(dealt.stubs):
+        yield f"! If you have printed them, print the new ones too: {_listed(dealt.new)}."
+    if dealt.outdated:
+        yield (
+            "! These sheets are not on the student's present upload, and stay as they were: "
+            f"{_listed(dealt.outdated)}. If they have not been sat, add --renew-sheets."
+        )
+    if dealt.untried:
+        yield (
+            f"! The quiz's runs could not be made for {_listed(dealt.untried)}. To try again, "
+            "grade a download that has their work, with --renew-sheets."
+        )
+
+
+def _listed(results: Iterable[StudentResult]) -> str:
+    return ", ".join(map(_who, results))
 
 
 def _about_the_feedback(returned: Returned, out: Path) -> Iterator[str]:
@@ -55,7 +83,7 @@ def _about_the_feedback(returned: Returned, out: Path) -> Iterator[str]:
     if returned.pages and returned.held_back:
         yield f"! Pages that are not final, and so not in it yet: {returned.held_back}."
     if returned.undeliverable:
-        who = ", ".join(map(_who, returned.undeliverable))
+        who = _listed(returned.undeliverable)
         yield f"! The LMS takes no feedback file for {who}. Their pages are in {out / 'feedback'}."
 
 

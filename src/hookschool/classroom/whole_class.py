@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import compress
 from pathlib import Path
 
@@ -33,8 +34,8 @@ from hookschool.classroom.marking.answer import Answer
 from hookschool.classroom.marking.copies import with_copies
 from hookschool.classroom.marking.mark_cache import MarkCache
 from hookschool.classroom.marking.marker import Marker
-from hookschool.classroom.marking.marks_folder import MarksFolder
-from hookschool.classroom.marking.one_student import grade_student
+from hookschool.classroom.marking.marks_folder import AllMarks, MarksFolder
+from hookschool.classroom.marking.one_student import grade_student, upload_fingerprint
 from hookschool.classroom.marking.other_variants import (
     Borrowed,
     answer_as_bytes,
@@ -44,14 +45,18 @@ from hookschool.classroom.marking.other_variants import (
 from hookschool.classroom.marking.papers import papers_of, with_outcomes
 from hookschool.classroom.marking.policy import Policy
 from hookschool.classroom.marking.student_rows import Row, rows_of
+from hookschool.classroom.quiz.folder import QuizFolder
+from hookschool.classroom.quiz.pages import KEY, SHEETS, write_page
+from hookschool.classroom.quiz.setting import Dealt, QuizSetter, upload_name
 from hookschool.classroom.reports.feedback_zip import deliveries
 from hookschool.classroom.reports.gradebook import GRADEBOOK, gradebook, loses_scores
 from hookschool.classroom.reports.own_files import own_files_html
 from hookschool.classroom.reports.pages import CLASS_PAGE, class_page, feedback_page
 from hookschool.classroom.results import Mark, StudentResult, Work
 from hookschool.classroom.returning import Returned, store_feedback
-from hookschool.course import Assignment, Course, Entry, Homework, Variant
-from hookschool.harness import UNCONFINED, Runner, Sandbox
+from hookschool.course import QUIZ, Assignment, Course, Entry, Homework, Variant
+from hookschool.grading import Report
+from hookschool.harness import UNCONFINED, HarnessError, Run, Runner, Sandbox
 from hookschool.render.words import visible
 
 
@@ -67,6 +72,7 @@ class Request:
     sandbox: Sandbox | None = None
     show_hidden: bool = False
     zero_missing: bool = False
+    renew_sheets: bool = False
 
     @property
     def assignment(self) -> Assignment | None:
@@ -98,6 +104,7 @@ class Graded:
     has_errors: bool  # also where an earlier grade stands in
     warnings: list[str]  # about no one student
     returned: Returned
+    dealt: Dealt | None  # the quiz's sheets
 
 
 def grade_class(
@@ -131,13 +138,16 @@ def _grade_class(
     marks = MarksFolder(folder.root, request.assignment_id).read() if has_manual_parts else {}
 
     cache = MarkCache(folder.root / ".cache", request.course, request.sandbox != UNCONFINED)
-    current, fresh = _grade_all(students, request, folder, cache, on_done)
+    quiz = _quiz_setter(request, folder)
+    current, fresh = _grade_all(students, request, folder, cache, quiz, on_done)
     run = before.runs + 1
     joined = join(earlier, current, roster, run)
     borrowed = _borrowed(joined.works, request, folder, cache)
     rows = rows_of(with_copies(joined.works, roster, borrowed), roster, request.exercises)
+    dealt = _deal(quiz, rows, marks, request) if quiz else None
     if request.assignment:
-        rows = [with_outcomes(row, request.assignment, marks) for row in rows]
+        sheets = dealt.stubs if dealt else {}
+        rows = [with_outcomes(r, request.assignment, marks, sheets.get(r.result.id)) for r in rows]
     adjusted, unmatched = whose(adjustments, [row.result for row in rows])
     results = [policy.scored(row, adjusted.get(row.result.id)) for row in rows]
     warnings = [*about_adjustments(unmatched), *about_stray_marks(marks, results, joined.works)]
@@ -157,6 +167,10 @@ def _grade_class(
         **({filling.file_name: filling.data} if filling else {}),
     }
     files = returned.files | {name: folder.store(data) for name, data in written.items()}
+    if quiz and dealt:
+        for name in (SHEETS, KEY):
+            page = partial(write_page, name, request.course.title, results, dealt, quiz.folder)
+            files[name] = folder.store_from(page)
     folder.insist_on_owning(files, before)
     set_aside = None
     if not stored and before.files:  # any of them may have been edited
@@ -176,7 +190,7 @@ def _grade_class(
     statuses = {result.status for result in (*results, *(w.result for own in current for w in own))}
     has_errors = "error" in statuses
     return Graded(
-        results, joined, filling, fresh, len(kept), set_aside, has_errors, warnings, returned
+        results, joined, filling, fresh, len(kept), set_aside, has_errors, warnings, returned, dealt
     )
 
 
@@ -210,31 +224,55 @@ def _column(
     return choose_column(roster, request.column, ledger.columns, request.exercises, seats, title)
 
 
+def _quiz_setter(request: Request, folder: ResultsFolder) -> QuizSetter | None:
+    if not (request.assignment and request.assignment.quiz_points):
+        return None
+    return QuizSetter(request.assignment, QuizFolder(folder.root, request.assignment_id))
+
+
+def _deal(quiz: QuizSetter, rows: Sequence[Row], marks: AllMarks, request: Request) -> Dealt:
+    sat = {owner for owner, part in marks if part == QUIZ}
+    with Runner(request.jobs, sandbox=request.sandbox) as runner:
+        return quiz.deal([row.result for row in rows], request.renew_sheets, sat, runner)
+
+
 def _grade_all(
     students: Sequence[Student],
     request: Request,
     folder: ResultsFolder,
     cache: MarkCache,
+    quiz: QuizSetter | None,
     on_done: Callable[[], object],
 ) -> tuple[list[list[Work]], int]:
     runner = Runner(request.jobs, sandbox=request.sandbox)
     marker = Marker(runner, cache)
 
-    def mark_one(name: str, submission: Submission) -> Mark:
+    def mark_one(name: str, submission: Submission, shown: dict[str, Report]) -> Mark:
         answer = Answer.of(submission, name)
-        marked = marker.mark(answer)
+        marked = marker.mark(answer, lambda report: shown.update({name: report} if quiz else {}))
         mark = replace(marked.mark, report=folder.store(marked.html.encode()))
         if answer.needs_a_run:
-            shown = own_files_html(answer.files, answer.entry.starter)
-            mark = replace(mark, files=folder.store(shown.encode()))
+            own = own_files_html(answer.files, answer.entry.starter)
+            mark = replace(mark, files=folder.store(own.encode()))
         if marked.hidden_html:
             mark = replace(mark, hidden_report=folder.store(marked.hidden_html.encode()))
         if isinstance(answer.entry, Variant) and mark.status == "failed" and answer.files:
             mark = replace(mark, answer=folder.store(answer_as_bytes(answer.files)))
         return mark
 
+    def shown_runs(submission: Submission, shown: dict[str, Report], name: str) -> Sequence[Run]:
+        """A mark that was recalled has no runs, so they are made again."""
+        report = shown.get(name) or Answer.of(submission, name).shown_report(runner)
+        if report.status == "error":
+            raise HarnessError(report.error)
+        return report.runs
+
     def marks_for(submission: Submission) -> tuple[dict[str, Mark], dict[str, str]]:
-        marks = exercises.map(lambda name: mark_one(name, submission), request.exercises)
+        shown: dict[str, Report] = {}
+        marks = list(exercises.map(lambda n: mark_one(n, submission, shown), request.exercises))
+        if quiz and submission.made_for and all(mark.status != "error" for mark in marks):
+            upload = upload_name(upload_fingerprint(submission), submission.made_for.student)
+            quiz.try_upload(submission, upload, partial(shown_runs, submission, shown), runner)
         written = request.assignment.by_hand if request.assignment else ()
         texts = {
             name: folder.store(visible(submission.text_for(name)).encode()) for name in written

@@ -41,6 +41,9 @@ def grade(
     zero_missing: Annotated[
         bool, typer.Option("--zero-missing", help="Give 0 to those who handed nothing in.")
     ] = False,
+    renew_sheets: Annotated[
+        bool, typer.Option("--renew-sheets", help="Make new quiz sheets for replaced uploads.")
+    ] = False,
     forget_earlier: Annotated[
         bool, typer.Option("--forget-earlier", help="Drop the results of earlier runs in --out.")
     ] = False,
@@ -91,6 +94,7 @@ def grade(
             sandbox,
             show_hidden,
             zero_missing,
+            renew_sheets,
         )
         with progress_bar("Grading", len(students)) as advance:
             folder = ResultsFolder(out, [source, *inputs])

@@ -6,7 +6,15 @@ from typing import Annotated
 import typer
 
 from hookschool.cli.common import CourseOption, say
-from hookschool.course import Assignment, Course, CourseError, Entry, load_assignment, load_course
+from hookschool.course import (
+    QUIZ,
+    Assignment,
+    Course,
+    CourseError,
+    Entry,
+    load_assignment,
+    load_course,
+)
 from hookschool.grading.points import in_points, points
 
 AssignmentFile = Annotated[
@@ -59,6 +67,8 @@ def release(
         say(f"  {name:<24} {in_points(task.points)}{hidden}; {kind}")
     for name, written in assignment.by_hand.items():
         say(f"  {name:<24} {in_points(written.points)}; marked by a person")
+    if assignment.quiz_points:
+        say(f"  {QUIZ:<24} {in_points(assignment.quiz_points)}; on paper, in class")
     if graders := [name for name in files if name.startswith("graders/")]:
         say("\n  ".join(["Beside the starters, students can read these files of yours:", *graders]))
     for caution in cautions:

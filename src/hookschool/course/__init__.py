@@ -1,6 +1,6 @@
 """A course is a folder: a manifest, lessons, graders and solutions."""
 
-from hookschool.course.assignment import Assignment, Homework
+from hookschool.course.assignment import QUIZ, Assignment, Homework
 from hookschool.course.assignment_file import load_assignment
 from hookschool.course.built_in_folder import BUILT_IN
 from hookschool.course.contents import START_PAGE, Course, Lesson, Part, UnknownName
@@ -12,6 +12,7 @@ from hookschool.course.questions import Option, Question
 
 __all__ = [
     "BUILT_IN",
+    "QUIZ",
     "START_PAGE",
     "Assignment",
     "Course",

@@ -15,6 +15,7 @@ from hookschool.course.seeding import KEY, Seeding
 from hookschool.manifests import Damaged, kind
 
 HOMEWORK = "homework"  # the folder in a workspace, and its notebook
+QUIZ = "quiz"  # its column in grades.csv
 MAX_ID_LENGTH = 100
 # Whose variants stand in where only names matter. It is no student's id.
 NOBODY = ""
@@ -56,6 +57,7 @@ class Assignment:
     tasks: Mapping[str, Task]
     late_penalty: float = 0.0
     by_hand: Mapping[str, ByHand] = field(default_factory=dict)
+    quiz_points: float = 0.0  # without any, there is no quiz
     seeding: Seeding = field(default=Seeding(), kw_only=True)
     # Until its file names a handout, students can have only one from 0.2.0, and these are the
     # variants of that one. `upcoming` has those that the file's secret gives, once it has one.
@@ -66,7 +68,8 @@ class Assignment:
     def points(self) -> dict[str, float]:
         """Of each exercise, and then of each part that a person marks."""
         exercises = {name: task.points for name, task in self.tasks.items()}
-        return exercises | {name: task.points for name, task in self.by_hand.items()}
+        written = {name: task.points for name, task in self.by_hand.items()}
+        return exercises | written | ({QUIZ: self.quiz_points} if self.quiz_points else {})
 
     @property
     def total(self) -> float:

@@ -11,6 +11,7 @@ from typing import Annotated, Any
 from hookschool.course.assignment import (
     MAX_ID_LENGTH,
     NOBODY,
+    QUIZ,
     Assignment,
     Task,
     is_an_id,
@@ -40,18 +41,24 @@ _POINTS_LINES = "`[exercises]`, and lines such as `no_push = 1` below"
 _Points = Annotated[Mapping[str, Any], kind(f"a table. Write {_POINTS_LINES}")]
 _BY_HAND_LINES = "`[by_hand.NAME]`, with `task` and `rubric` below"
 _ByHand = Annotated[Mapping[str, Mapping[str, Any]], kind(f"tables. Write {_BY_HAND_LINES}")]
+_Quiz = Annotated[Mapping[str, Any], kind("a table. Write `[quiz]`, and `points = 4` below")]
 _Rubric = Annotated[
     Mapping[str, Annotated[float, kind(gt=0, le=_MOST_POINTS)]],
     kind('a table of points above 0, such as { "names a way round" = 2 }', min_length=1),
 ]
 # The other columns of grades.csv.
-_TAKEN_NAMES = ("id", "name", "status", "late", "score", "max_score", "reason", "notes", "quiz")
+_TAKEN_NAMES = ("id", "name", "status", "late", "score", "max_score", "reason", "notes", QUIZ)
 
 
 @dataclass(frozen=True)
 class _ByHandKeys:
     task: Annotated[str, kind("text in quotes, and not empty", pattern=r"\S")]
     rubric: _Rubric
+
+
+@dataclass(frozen=True)
+class _QuizKeys:
+    points: Annotated[float, kind("a number above 0, without quotes", gt=0, le=_MOST_POINTS)]
 
 
 @dataclass(frozen=True)
@@ -65,6 +72,7 @@ class _Keys:
     late_penalty: Share = 0.0
     exercises: _Points = field(default_factory=dict)
     by_hand: _ByHand = field(default_factory=dict)
+    quiz: _Quiz | None = None
 
 
 def load_assignment(path: Path, course: Course | None = None) -> Assignment:
@@ -87,11 +95,22 @@ def load_assignment(path: Path, course: Course | None = None) -> Assignment:
     listed = table.table("exercises")
     tasks = {name: _task(listed, course, name, value) for name, value in keys.exercises.items()}
     by_hand = {name: _by_hand(table.table("by_hand"), name, tasks) for name in keys.by_hand}
-    if not (by_hand or any(task.points for task in tasks.values())):
+    quiz_points = 0.0 if keys.quiz is None else table.table(QUIZ).checked(_QuizKeys).points
+    if quiz_points and QUIZ in tasks:
+        raise listed.fault(f"The quiz takes the gradebook's column `{QUIZ}`. Rename this.", QUIZ)
+    if not (by_hand or quiz_points or any(task.points for task in tasks.values())):
         raise table.fault("No exercise is worth any points.", "exercises")
     title = " ".join(keys.title.split())
     made = Assignment(
-        id, title, course.id, course.root, table.path, tasks, keys.late_penalty, by_hand=by_hand
+        id,
+        title,
+        course.id,
+        course.root,
+        table.path,
+        tasks,
+        keys.late_penalty,
+        by_hand,
+        quiz_points,
     )
     return _with_its_secret(made, table, keys)
 
@@ -172,6 +191,8 @@ def _course_in(table: Table, place: str | None) -> Course:
 def _task(table: Table, course: Course, name: str, points: object) -> Task:
     graded: list[Entry | FamilyEntry] = [*course.entries, *course.families]
     sources = {each.id: each for each in graded}
+    if name == QUIZ and name not in sources:
+        raise table.fault("For a quiz, write `[quiz]`, and `points = 4` below it.", name)
     if name in {each.name for each in fields(_Keys)} - sources.keys():
         raise table.fault(f"`{name}` has to come above `[exercises]`.", name)
     if name not in sources:

@@ -23,7 +23,7 @@ from hookschool.harness import File, Files
 from hookschool.manifests import Damaged, Newer, kind, read_stored
 
 MANIFEST = "hookschool-handout.json"
-FORMAT_VERSION = 2  # which adds `by_hand` and `key`
+FORMAT_VERSION = 2  # which adds `by_hand`, `key` and `quiz_points`
 _TaskName = Annotated[str, kind(pattern=rf"\A{TASK_NAME}\Z")]
 
 
@@ -52,6 +52,7 @@ class Manifest:
     files: Sequence[str]
     by_hand: Mapping[_TaskName, ByHand] = field(default_factory=dict)
     key: Key = ""
+    quiz_points: float = 0.0
 
 
 def handout_files(assignment: Assignment) -> Files:
@@ -87,6 +88,7 @@ def handout_files(assignment: Assignment) -> Files:
         tasks=tasks,
         files=sorted(files),
         by_hand=assignment.by_hand,
+        quiz_points=assignment.quiz_points,
     )
     return {MANIFEST: File(json.dumps(asdict(manifest), indent=1).encode()), **files}
 
@@ -132,7 +134,9 @@ def load_handout(folder: Path, shown_as: object = None) -> Assignment:
     made = Assignment(
         about.id, about.title, about.course_id, folder, folder, tasks, about.late_penalty
     )
-    made = replace(made, by_hand=about.by_hand, seeding=Seeding(about.key))
+    made = replace(
+        made, by_hand=about.by_hand, quiz_points=about.quiz_points, seeding=Seeding(about.key)
+    )
     for each in about.tasks:
         if not made.entry(each.id, NOBODY).is_the_one_given(each.fingerprint):
             raise _other_release(each.id, about.made_by)

@@ -6,6 +6,7 @@ own colour and tints are translucent, so one fragment suits both the light and t
 
 import html
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -56,6 +57,11 @@ _templates.globals["picture_of"] = lambda run: picture_of(timeline_of(run))
 
 def render(template: str, **values: Any) -> str:
     return _templates.get_template(template).render(**values)
+
+
+def render_in_parts(template: str, **values: Any) -> Iterator[str]:
+    """For a page that grows with the class."""
+    return _templates.get_template(template).generate(**values)
 
 
 def report_html(report: Report) -> str:

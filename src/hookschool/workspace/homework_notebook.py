@@ -18,6 +18,10 @@ _HIDDEN = (
     "Hidden criteria are checked after you hand in. They try more inputs for the task as it is "
     "stated, and no other rule."
 )
+_QUIZ = (
+    "The quiz takes ten minutes in class, on paper. It shows code that you handed in, and asks "
+    "what that code does. So make sure that you can follow every line."
+)
 _HANDING_IN = (
     "## Hand in\n\nThe button saves your edits, packs your answers and "
     "shows their score. It sends nothing: download the zip, and upload it where your instructor "
@@ -65,6 +69,8 @@ def _opening(homework: Homework) -> Iterator[str]:
     yield "\n".join(f"| {' | '.join(row[:columns])} |" for row in rows)
     if assignment.hidden_total:
         yield _HIDDEN
+    if assignment.quiz_points:
+        yield _QUIZ
     if assignment.late_penalty:
         yield (
             f"Late work loses {percent(assignment.late_penalty)} of its score. If you also hand "

@@ -8,7 +8,7 @@ from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 import psutil
-from homework_class import run, unzipped
+from homework_class import QUIZ, key_of, run, unzipped
 from markers import give
 from playwright.sync_api import expect, sync_playwright
 
@@ -17,7 +17,7 @@ from support import need_program
 TEXT = "<img src=x onerror=\"document.title='run'\"> gets past it.\n\nAda Lovelace"
 ROSTER = """\
 Student,ID,SIS Login ID,Section,Homework 2 (7)
-Points Possible,,,,13
+Points Possible,,,,18
 "Lovelace, Ada",101,alove,A,
 "Ngata, Bodhi",102,bngata,A,
 """
@@ -52,6 +52,7 @@ def status_of(address, path, token, method="GET"):
 
 def test_an_assignment_is_released_marked_by_keyboard_and_returned(setter):
     chromium = need_program("chromium")
+    setter.file.write_text(setter.file.read_text() + QUIZ)
     run("release", setter.file, "--out", setter.folder / "hw2.zip")
     own = {"one/letters.txt": "abc", "one/ada_notes.txt": "In /home/al, by alove (101)"}
     ada = handed_in(setter, "alove", {**own, "limits/answer.md": TEXT})
@@ -59,6 +60,8 @@ def test_an_assignment_is_released_marked_by_keyboard_and_returned(setter):
     download = {"lovelaceada_101_5001_s.zip": ada, "ngatabodhi_102_5002_s.zip": bodhi}
     setter.grade(download, roster=ROSTER)
     assert not (setter.out / "canvas-feedback.zip").exists()
+    key = key_of(setter.out)
+    one_wrong = ("B" if key["101"][0] == "A" else "A") + key["101"][1:]
 
     with marking(setter.out, "--as", "kim") as (address, process), sync_playwright() as playwright:
         listening = psutil.Process(process.pid).net_connections()
@@ -91,12 +94,18 @@ def test_an_assignment_is_released_marked_by_keyboard_and_returned(setter):
         assert json.loads((setter.out / "marks/kim.json").read_text())["marks"] == []
         first_line.clear()
         page.keyboard.type("1.5\n1\nName the <tag>.")
+        page.keyboard.press("Tab")
+        page.keyboard.type(one_wrong.lower())
+        expect(page.get_by_text("✓ 4 of 5")).to_be_visible()
         page.keyboard.press("Control+Enter")
         expect(page.get_by_text("Nothing was written.")).to_be_visible()
         expect(left).to_have_text("1 of 2 left")
 
         give(setter.out, "lee", "102", "1", "0")
         page.keyboard.type("0\n0")
+        page.get_by_label("Question 1").focus()
+        page.keyboard.type("\n".join(key["102"][0] + "----"))
+        expect(page.get_by_text("✓ 1 of 5")).to_be_visible()
         expect(left).to_have_text("1 of 2 left, 1 where markers disagree")
         expect(page.get_by_text("kim gave 0, lee gave 1")).to_be_visible()
         expect(page.locator("#saved")).to_have_text("Saved")
@@ -105,7 +114,7 @@ def test_an_assignment_is_released_marked_by_keyboard_and_returned(setter):
         page.keyboard.press("Alt+ArrowUp")
         expect(first_line).to_have_value("1.5")
         page.reload()
-        expect(page.get_by_label("Comment")).to_have_value("Name the <tag>.")
+        expect(page.get_by_label("Comment").first).to_have_value("Name the <tag>.")
         assert page.title() == "Marking"
 
         process.terminate()
@@ -114,14 +123,14 @@ def test_an_assignment_is_released_marked_by_keyboard_and_returned(setter):
         expect(page.get_by_role("alert")).to_contain_text("Not saved.")
 
     setter.grade(download, roster=ROSTER)
-    assert setter.cells("Homework 2 (7)") == ["4", "2"]
+    assert setter.cells("Homework 2 (7)") == ["8", "3"]
     canvas = unzipped((setter.out / "canvas-feedback.zip").read_bytes())
     assert canvas.keys() == {"x_101_5001_feedback.zip", "x_102_5002_feedback.zip"}
     feedback = unzipped(canvas["x_101_5001_feedback.zip"])["feedback.html"].decode()
-    assert all(each in feedback for each in ("4 of 13", "&lt;img src=x", "Name the &lt;tag&gt;."))
+    assert all(each in feedback for each in ("8 of 18", "&lt;img src=x", "Name the &lt;tag&gt;."))
 
     names = ("Ada Lovelace_101_assignsubmission_file", "Bodhi Ngata_102_assignsubmission_file")
     setter.grade({f"{names[0]}/s.zip": ada, f"{names[1]}/s.zip": bodhi}, "--forget-earlier")
     moodle = unzipped((setter.out / "moodle-feedback.zip").read_bytes())
     assert moodle.keys() == {f"{name}_feedback.html" for name in names}
-    assert b"4 of 13" in moodle[f"{names[0]}_feedback.html"]
+    assert b"8 of 18" in moodle[f"{names[0]}_feedback.html"]

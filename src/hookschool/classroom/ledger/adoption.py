@@ -12,6 +12,7 @@ from hookschool.classroom.lms.columns import FilledColumn
 from hookschool.classroom.lms.filling import UPLOADS, recognise_filling
 from hookschool.classroom.lms.roster_file import read_roster
 from hookschool.classroom.marking.student_rows import NOT_ON_THE_ROSTER
+from hookschool.classroom.quiz.pages import KEY, SHEETS
 from hookschool.classroom.reports.feedback_zip import FEEDBACK_ZIPS, is_our_zip
 from hookschool.classroom.reports.gradebook import GRADEBOOK, read_gradebook, what_was_set
 from hookschool.classroom.reports.pages import CLASS_PAGE, is_our_page
@@ -22,7 +23,8 @@ from hookschool.grading.points import points
 
 def adopt(folder: ResultsFolder, column: str | None, assignment: Assignment | None) -> Ledger:
     # A run that was killed left pages, and no grades.csv.
-    pages = [CLASS_PAGE, *(f"feedback/{path.name}" for path in folder.root.glob("feedback/*.html"))]
+    pages = [CLASS_PAGE, SHEETS, KEY]
+    pages += [f"feedback/{path.name}" for path in folder.root.glob("feedback/*.html")]
     names = [name for name in pages if is_our_page(folder.read(name) or b"")]
     gradebook = folder.read(GRADEBOOK) or b""
     results = read_gradebook(gradebook)

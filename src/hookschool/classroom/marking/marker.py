@@ -1,6 +1,7 @@
 """Grade one answer, or recall its mark if nothing that it depends on has changed."""
 
 import threading
+from collections.abc import Callable
 from dataclasses import replace
 
 from hookschool.classroom.marking.answer import Answer
@@ -23,7 +24,8 @@ class Marker:
         self._runner, self._cache = runner, cache
         self._locks: dict[str, threading.Lock] = {}
 
-    def mark(self, answer: Answer) -> Marked:
+    def mark(self, answer: Answer, on_run: Callable[[Report], object] = lambda _: None) -> Marked:
+        """`on_run` gets the report of the shown criteria, with its runs, if any are made."""
         if not answer.needs_a_run:
             report = answer.shown_report(self._runner)
             return _marked(answer.entry, report, report)
@@ -33,6 +35,7 @@ class Marker:
             if known := self._cache.recall(key):
                 return known
             shown = answer.shown_report(self._runner)
+            on_run(shown)
             whole = answer.whole_report(shown, self._runner)
             marked = _marked(entry, shown, whole)
             mark = replace(

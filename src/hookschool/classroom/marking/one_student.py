@@ -87,7 +87,7 @@ def _grade_upload(
         ],
         student_id=submission.made_for.student if submission.made_for else "",
     )
-    return Work(sender, result, _fingerprint(submission), upload.order, submission.created)
+    return Work(sender, result, upload_fingerprint(submission), upload.order, submission.created)
 
 
 def _version_note(submission: Submission) -> str:
@@ -99,7 +99,7 @@ def _version_note(submission: Submission) -> str:
     )
 
 
-def _fingerprint(submission: Submission) -> str:
+def upload_fingerprint(submission: Submission) -> str:
     answers = {id: fingerprint(files) for id, files in submission.answers.items()}
     described = sorted({**answers, **submission.refused}.items())
     return hashlib.sha256(repr(described).encode()).hexdigest()

@@ -23,13 +23,14 @@ class Policy:
         is_waived = adjustment is not None and adjustment.waive_late
         notes = []
         # Until both uploads are marked, nobody can say which is the better.
-        if result.waits or (on_time and on_time.waits):
+        if result.status == "graded" and (result.waits or (on_time and on_time.waits)):
             result = replace(result, status="awaiting_marks")
         if result.late and is_waived:
             notes.append(f"{THE_INSTRUCTOR} waived the lateness.")
         elif result.late and result.total is not None and self.late_penalty:
             result = replace(result, penalty=self.late_penalty)
-            notes.append(f"Late: {percent(result.penalty)} is taken off {points(result.total)}.")
+            handed_in = (result.total or 0) - result.earned_in_class
+            notes.append(f"Late: {percent(result.penalty)} is taken off {points(handed_in)}.")
         if on_time and result.status == "graded":
             early, late = on_time.score or 0, result.score or 0
             if early >= late:
@@ -42,6 +43,9 @@ class Policy:
             notes.append(f"{THE_INSTRUCTOR} set the score to {points(adjustment.score)}{instead}.")
             status = "graded" if result.status == "awaiting_marks" else result.status
             result = replace(result, set_score=adjustment.score, status=status)
+        elif result.status == "missing" and result.earned_in_class:
+            notes.append("The score is that of the quiz alone.")
+            result = replace(result, set_score=result.earned_in_class)
         elif result.status == "missing" and result.id in self.zero_if_missing:
             result = replace(result, set_score=0)
         if adjustment and adjustment.note:

@@ -1,6 +1,6 @@
 """One marker's view of the results, which `grade` and other markers may change meanwhile."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from hookschool.classroom.marking.agreement import (
 )
 from hookschool.classroom.marking.marks_folder import AllMarks, Given, MarksFolder, insist_on_a_name
 from hookschool.classroom.marking.papers import Paper
-from hookschool.classroom.results import StudentResult
+from hookschool.classroom.results import Mark
 
 
 class Changed(Exception):
@@ -56,10 +56,11 @@ class Desk:
     def marks(self) -> AllMarks:
         return self._marks_folder.read()
 
-    def result_of(self, paper: Paper) -> StudentResult:
+    def graded(self, paper: Paper) -> Mapping[str, Mark]:
+        """By exercise. A student who only sat the quiz has none."""
         own = (work for work in self._ledger.works if work.sender.id == paper.sender)
         same = (work.result for work in own if work.fingerprint == paper.upload)
-        return next(result for result in same if result.status == "graded")
+        return next((result.marks for result in same if result.status == "graded"), {})
 
     def find(self, key: str) -> tuple[Paper, ManualPart]:
         for paper in self.papers:
@@ -108,6 +109,6 @@ def _ledger_with_papers(folder: ResultsFolder) -> Ledger:
     if not ledger.papers:
         raise ClassroomError(
             f"Nothing in {folder.root} is for a person to mark. That takes graded work, "
-            "and an --assignment with a part such as `[by_hand.NAME]`."
+            "and an --assignment with `[by_hand.NAME]` or `[quiz]`."
         )
     return ledger

@@ -39,7 +39,7 @@ class View:
             "marking/paper.html",
             title=self._title(paper),
             paper=paper,
-            marks=self._desk.result_of(paper).marks,
+            marks=self._desk.graded(paper),
             own=lambda part: current_marks(part, self._marks).get(self._desk.marker),
             hide=names.text,
             is_kept=folder.holds,

@@ -107,10 +107,17 @@ hide.onchange = () => {
   show(keyOf, { takesFocus: false });
 };
 
+function fieldAfter(field) {
+  const fields = [...paper.querySelectorAll("input, textarea")];
+  return fields[fields.indexOf(field) + 1];
+}
+
 paper.oninput = ({ target }) => {
   const change = { type: "comment", typed: target.value };
   if (target.matches("input")) Object.assign(change, { type: "value", item: +target.dataset.item });
   save(target, change);
+  const isALetter = [...(target.dataset.choices ?? "")].includes(target.value.toUpperCase());
+  if (isALetter) fieldAfter(target).focus();
 };
 
 paper.addEventListener("focusin", ({ target }) => target.matches("input") && target.select());
@@ -127,8 +134,8 @@ onkeydown = (event) => {
   else if (key === "ArrowDown" && event.altKey && target !== list) element("next").click();
   else if (key === "ArrowUp" && event.altKey && target !== list) element("previous").click();
   else if (key === "Enter" && target.matches(".item input")) {
-    const fields = [...paper.querySelectorAll("input, textarea")];
-    fields[fields.indexOf(target) + 1].focus();
+    // A letter has moved on by itself, so an Enter after it must not skip the next question.
+    if (!target.dataset.choices) fieldAfter(target).focus();
   } else return;
   event.preventDefault();
 };
