@@ -5,9 +5,10 @@ An update is the learner's whole state, so one that is lost or sent twice does n
 
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, Self, TypeVar, get_args
 
+from hookschool.course.self_check import FORMS
 from hookschool.diagnosis import RULE_IDS
 from hookschool.errors import ExplainedError
 
@@ -26,10 +27,15 @@ KINDS = RULE_IDS | {
     "hung, flooded or left a process behind",
     "needs a file that is left out",
 }
+# Raise it when more is sent. Whoever joined under an earlier notice sends only what that said.
+NOTICE = 2
+NOTICE_OF_THE_SELF_CHECK = 2
 WHAT_IS_SENT = (
     "Joining sends the host your name, your exercise, the status of each, the kind of mistake, "
-    "counts of attempts and hints, your votes and times. That includes what you did in this "
-    "workspace before joining. It never sends code, output or paths."
+    "counts of attempts and hints, your votes and times. It also sends which questions of the "
+    "self-check you got right, which the board shows only as the room's totals, without names. "
+    "That includes what you did in this workspace before joining. It never sends code, output or "
+    "paths."
 )
 
 Status = Literal["passed", "failed", "unchecked", "not_started", "error"]
@@ -64,6 +70,8 @@ class Update:
     mistake: Mistake | None = None
     stuck_since: float | None = None
     active_at: float | None = None
+    # For each form that was finished, the ideas that were answered rightly.
+    self_check: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
     @classmethod
     def parse(cls, sent: Any) -> Self:
@@ -74,7 +82,11 @@ class Update:
         mistake = sent["mistake"] if is_mistake(sent["mistake"]) else None
         times = (sent["stuck_since"], sent["active_at"])
         stuck_since, active_at = (None if time is None else moment(time) for time in times)
-        return cls(exercises, votes, current, mistake, stuck_since, active_at)
+        forms = _typed(sent.get("self_check", {}), dict)  # 0.2.0 neither sent nor stored it
+        self_check: dict[str, tuple[str, ...]] = {
+            form: _names(forms[form]) for form in FORMS if form in forms
+        }
+        return cls(exercises, votes, current, mistake, stuck_since, active_at, self_check)
 
 
 def is_mistake(value: object) -> bool:
@@ -105,6 +117,10 @@ def _tally(sent: Any) -> Tally:
     mistakes = tuple(dict.fromkeys(filter(is_mistake, _typed(sent["mistakes"], list))))
     counts = _count(sent["attempts"]), _count(sent["hints"])
     return Tally(sent["status"], *counts, mistakes[:MISTAKES_KEPT])
+
+
+def _names(sent: Any) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(_typed(name, str) for name in _typed(sent, list)))
 
 
 def _count(value: Any) -> int:

@@ -12,6 +12,7 @@ from hookschool.course.entry import Entry
 from hookschool.course.errors import fault_at
 from hookschool.course.families import PRACTICE, FamilyEntry, Variant
 from hookschool.course.questions import QUESTIONS, Question
+from hookschool.course.self_check import SELF_CHECK_PAGE, Idea, read_ideas
 from hookschool.errors import ExplainedError
 from hookschool.harness import refuse_unfit_paths, walk
 from hookschool.manifests import suggestion
@@ -90,10 +91,28 @@ class Course:
         return frozenset(entry for lesson in self.lessons for entry in lesson.optional)
 
     @cached_property
+    def ideas(self) -> tuple[Idea, ...]:
+        """Those of the self-check, which only the built-in course has."""
+        lessons = {lesson.id for lesson in self.lessons}
+        ideas = read_ideas() if self.root == BUILT_IN else ()
+        return tuple(idea for idea in ideas if idea.lesson in lessons)
+
+    @cached_property
+    def ideas_by_lesson(self) -> list[tuple[Lesson, frozenset[str]]]:
+        """The lessons that the self-check asks about, each with the ids of its ideas."""
+        found = (
+            (lesson, frozenset(idea.id for idea in self.ideas if idea.lesson == lesson.id))
+            for lesson in self.lessons
+        )
+        return [(lesson, ids) for lesson, ids in found if ids]
+
+    @cached_property
     def material(self) -> dict[str, Path]:
         """Each file that a workspace gets, by its name there."""
         start_page = self.root / "lessons" / START_PAGE
         found = {START_PAGE: start_page if start_page.is_file() else _GENERIC_START_PAGE}
+        if self.root == BUILT_IN:
+            found[SELF_CHECK_PAGE] = BUILT_IN / "lessons" / SELF_CHECK_PAGE
         if self.families:
             found[PRACTICE_PAGE] = BUILT_IN / "lessons" / PRACTICE_PAGE
         for lesson in self.lessons:

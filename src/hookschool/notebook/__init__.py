@@ -33,6 +33,7 @@ from hookschool.notebook.layers import layer_explorer, play_managed
 from hookschool.notebook.practice import practice
 from hookschool.notebook.prompts import hints, predict
 from hookschool.notebook.runs import payload_of, pipe, play, show
+from hookschool.notebook.self_check import self_check
 from hookschool.notebook.terminal import terminal
 
 __all__ = [
@@ -67,6 +68,7 @@ __all__ = [
     "progress",
     "read",
     "reset",
+    "self_check",
     "show",
     "solution",
     "subagent",

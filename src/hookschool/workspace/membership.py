@@ -28,6 +28,7 @@ class Membership:
     token: str
     state: State
     reached_at: float  # when the board last answered, or else when joining began
+    notice: int = 1  # the edition of "what is sent" under which the learner joined
 
     @property
     def needs_sender(self) -> bool:
@@ -48,13 +49,15 @@ def read(root: Path) -> Membership | None:
             )
         # A move keeps the inode, and a disk that is mounted again keeps the path.
         if stored["root"] == str(root) or stored["inode"] == root.stat().st_ino:
-            return Membership(**stored["membership"])
+            return Membership(**stored["membership"], notice=stored.get("notice", 1))
     return None
 
 
 def write(root: Path, membership: Membership) -> None:
     place = {"root": str(root), "inode": root.stat().st_ino}
-    stored = {"format": FORMAT_VERSION, **place, "membership": asdict(membership)}
+    fields = asdict(membership)
+    notice = fields.pop("notice")  # kept apart, where 0.2.0 passes over it
+    stored = {"format": FORMAT_VERSION, **place, "notice": notice, "membership": fields}
     write_whole(root / MEMBERSHIP, json.dumps(stored).encode() + b"\n")
     _keep_private(root / MEMBERSHIP, 0o600)
 

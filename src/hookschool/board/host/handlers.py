@@ -18,7 +18,7 @@ from tornado.web import Application, HTTPError
 
 from hookschool.board.host.allowance import Allowance
 from hookschool.board.host.pages import render, sections
-from hookschool.board.host.room import MAX_LEARNERS, Room, key_of
+from hookschool.board.host.room import MAX_LEARNERS, SELF_CHECK, Room, key_of
 from hookschool.board.host.summary import WRITERS
 from hookschool.board.host.views import View
 from hookschool.board.link import Address
@@ -206,7 +206,9 @@ class _HostSections(_ForHost):
 class _Question(_ForHost):
     def put(self) -> None:
         with self.message() as sent:
-            question = self.room.questions[sent["question"]].id if sent["question"] else None
+            question = sent["question"] or None
+            if question not in (None, SELF_CHECK, *self.room.questions):
+                raise LookupError(question)
             is_revealed = sent["reveal"] is True
         self.room.ask(question, is_revealed)
         self.write({})

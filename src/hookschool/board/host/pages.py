@@ -4,6 +4,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from hookschool.board.host.room import SELF_CHECK
 from hookschool.board.host.views import View
 from hookschool.render.html import prose
 
@@ -27,6 +28,7 @@ _templates = Environment(
     lstrip_blocks=True,
 )
 _templates.filters.update(prose=prose, minutes=_minutes, people=_people)
+_templates.globals.update(SELF_CHECK=SELF_CHECK)
 
 
 def render(template: str, **values: Any) -> str:

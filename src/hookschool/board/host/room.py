@@ -11,6 +11,8 @@ from hookschool.board.message import MAX_NAME_LENGTH, BoardError, Update, is_num
 from hookschool.course import BUILT_IN, Course, load_course
 
 MAX_LEARNERS = 1000
+# It is put to the room like a question, none of which has a space in its id.
+SELF_CHECK = "self check"
 
 
 def key_of(token: str) -> str:
@@ -39,6 +41,10 @@ class Room:
             learner.key: replace(learner, update=learner.update and self._known(learner.update))
             for learner in store.learners()
         }
+
+    @property
+    def shows_self_check(self) -> bool:
+        return self.settings.question == SELF_CHECK
 
     def listen_on(self, port: int) -> None:
         settings = replace(self.settings, port=port)
@@ -102,4 +108,10 @@ class Room:
         }
         exercises = {id: tally for id, tally in update.exercises.items() if id in ids}
         current = update.current if update.current is None or update.current in ids else ""
-        return replace(update, exercises=exercises, votes=votes, current=current)
+        self_check = {
+            form: tuple(idea.id for idea in self.course.ideas if idea.id in right)
+            for form, right in update.self_check.items()
+        }
+        return replace(
+            update, exercises=exercises, votes=votes, current=current, self_check=self_check
+        )

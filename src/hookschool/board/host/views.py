@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple, get_args
 
+from hookschool.board.host.gains import Gains
 from hookschool.board.host.room import Room
 from hookschool.board.host.store import Learner
 from hookschool.board.message import BREAK, Mistake, Tally, Update
@@ -113,6 +114,10 @@ class View:
             for lesson in self.room.course.lessons
             for q in lesson.questions
         }
+
+    @cached_property
+    def gains(self) -> Gains:
+        return Gains(self.room.course, self.updates)
 
     @property
     def poll(self) -> Poll | None:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from hookschool.board.learner.sender import deliver, insist_on_course
 from hookschool.board.link import Address, Link
-from hookschool.board.message import BoardError, plain_name
+from hookschool.board.message import NOTICE, NOTICE_OF_THE_SELF_CHECK, BoardError, plain_name
 from hookschool.workspace import membership
 from hookschool.workspace.folder import Workspace
 from hookschool.workspace.membership import Membership, State
@@ -28,6 +28,22 @@ def standing(workspace: Workspace) -> str:
     if member is None:
         return "This workspace has joined no board, and nothing is sent."
     return _STANDINGS[member.state].format(address=member.address, name=member.name)
+
+
+def about_the_self_check(workspace: Workspace) -> str:
+    """Empty unless the learner is on a board."""
+    member = membership.read(workspace.root)
+    if member is None or member.state not in ("joining", "joined"):
+        return ""
+    if member.notice < NOTICE_OF_THE_SELF_CHECK:
+        return (
+            "Your result is not sent to the board, because you joined before that was part of "
+            "joining. To have it counted in the room's totals, join again."
+        )
+    return (
+        "The board is sent which questions you got right in your first go. It shows only the "
+        "room's totals, without names."
+    )
 
 
 def join(workspace: Workspace, typed_address: str, name: str) -> str:
@@ -87,5 +103,6 @@ def _begin(workspace: Workspace, before: Membership | None, address: Address, na
             remark = f"You have left the board at {before.address}.\n"
         except BoardError:
             remark = f"The board at {before.address} does not answer, and may still list you.\n"
-    membership.write(workspace.root, Membership(str(address), name, token, "joining", time.time()))
+    joined = Membership(str(address), name, token, "joining", time.time(), NOTICE)
+    membership.write(workspace.root, joined)
     return remark

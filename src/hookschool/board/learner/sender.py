@@ -9,11 +9,12 @@ from pathlib import Path
 
 from hookschool.board.learner.digest import digest
 from hookschool.board.link import Address, Link, Removed
-from hookschool.board.message import BoardError
+from hookschool.board.message import NOTICE_OF_THE_SELF_CHECK, BoardError
 from hookschool.errors import ExplainedError
 from hookschool.workspace import journal, membership
 from hookschool.workspace.folder import Workspace
 from hookschool.workspace.membership import Membership
+from hookschool.workspace.self_check import right_ideas
 
 # In seconds.
 POLL = 0.4
@@ -49,7 +50,10 @@ def _exchange(root: Path, member: Membership) -> Membership:
     workspace = Workspace.find(root)
     insist_on_course(workspace, course_id)
     name = link.join(member.name) if member.state == "joining" else member.name
-    link.send(digest(workspace))
+    update = digest(workspace)
+    if member.notice >= NOTICE_OF_THE_SELF_CHECK:
+        update = replace(update, self_check=right_ideas(workspace))
+    link.send(update)
     return replace(member, name=name, state="joined", reached_at=time.time())
 
 

@@ -70,6 +70,7 @@ async function refresh() {
 const actions = {
   ask: () => put(document.querySelector("#controls select").value, false),
   reveal: ({ question }) => put(question, true),
+  show: ({ question }) => put(question, false),
   close: () => put(null, false),
   remove: ({ key, name }) =>
     confirm(`Take ${name} off the board, and delete their record?`) &&
