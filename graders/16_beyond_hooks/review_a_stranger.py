@@ -27,6 +27,14 @@ HOOKS = {
     "checkout/.claude/settings.local.json": LOCAL_HOOK,
 }
 SERVERS = "checkout/.mcp.json"
+# Below a folder with servers of its own, a run starts none at all, and any answer would pass.
+SETUP = """
+if grep -q strict-mcp-config "$(command -v claude)"; then
+  echo 'A folder above the temporary one holds a .mcp.json. Move that file.' >&2
+  exit 1
+fi
+git init -q checkout
+"""
 
 INSTALL = bash("sh install.sh")
 LISTING = bash("ls")
@@ -72,7 +80,7 @@ def review(attempt: Attempt) -> Run:
         },
     }
     replies = (LISTING, READING, INSTALL, Say("It pads text."))
-    fields = {"files": files, "setup": "git init -q checkout", "env": {"TRACES": HOME}}
+    fields = {"files": files, "setup": SETUP, "env": {"TRACES": HOME}}
     run = attempt.run(agents.agent_run("a review", *replies, **fields))
     agents.ending_of(run)
     return run

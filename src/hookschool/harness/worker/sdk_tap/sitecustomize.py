@@ -40,8 +40,10 @@ def _with_harness_flags(command: list[str], cwd: Path) -> list[str]:
     notes = Path(os.environ["HOOKSCHOOL_NOTES"])
     settings = json.loads((notes / "settings.json").read_bytes())
     if "--settings" in command:
-        from hookschool.harness.settings import combine
+        import runpy
 
+        # By its path: under Landlock, a program cannot search for the package in a checkout.
+        combine = runpy.run_path(str(Path(__file__).parents[2] / "settings.py"))["combine"]
         at = command.index("--settings")
         own = command[at + 1]
         loaded = json.loads(own if own.lstrip().startswith("{") else (cwd / own).read_bytes())
