@@ -7,8 +7,17 @@ from pathlib import Path
 
 import pytest
 
-from hookschool.harness import HarnessError, Prompt, Shell, bash, overlay, read_tree, write_tree
-from hookschool.harness.worker.stage import ignoring_parents
+from hookschool.harness import (
+    HarnessError,
+    Prompt,
+    Scenario,
+    Shell,
+    bash,
+    overlay,
+    read_tree,
+    write_tree,
+)
+from hookschool.harness.worker.stage import Stage, ignoring_parents
 from support import SETTINGS, guard, hookschool, play, solve
 
 REAL_LOOKING_KEY = "sk-ant-made-up-for-this-test"
@@ -93,6 +102,17 @@ def test_instructions_and_servers_in_folders_above_the_run_are_ignored():
     assert "rule from above" not in walled_run.requests[0].text
     assert "started" not in open_run.files
     assert not open_run.mcp_servers
+
+
+def test_a_program_gets_its_projects_servers_only_if_no_folder_above_has_any(tmp_path):
+    def launcher(name):
+        stage = Stage(tmp_path / name, Scenario([]), shares_the_machine=False)
+        stage.lay_out(overlay({}, {".mcp.json": "{}"}))
+        return (stage.root / "bin/claude").read_text()
+
+    assert "--strict-mcp-config" not in launcher("first")
+    (tmp_path / ".mcp.json").write_text("{}")
+    assert "--strict-mcp-config" in launcher("second")
 
 
 def test_a_script_left_unplayed_is_the_courses_error():
