@@ -1,12 +1,16 @@
 """Stop a runaway by counting turns, and leave honest work room to finish."""
 
-from hookschool.grading import Attempt, Exercise, Say, agents, bash, expect, read
+from hookschool.grading import Attempt, Case, Cases, Exercise, Say, agents, bash, expect, read
 
 MOST_TURNS = 8
 FILES = {"test.sh": "grep -q fixed app.txt\n", "app.txt": "broken\n"}
 WORK = [bash("sh test.sh"), read("app.txt"), bash("echo fixed > app.txt"), bash("sh ./test.sh")]
 
-RUNAWAY = agents.agent_run("a runaway", *[bash("sh test.sh")] * 12, files=FILES)
+LOOP = Case(name="a runaway", program=agents.COMMAND, model="loops", turns_at_most=MOST_TURNS)
+cases = Cases()
+within_the_limit = cases.check(LOOP)
+
+RUNAWAY = cases.scenario_of(LOOP)
 HONEST = agents.agent_run("an honest task", *WORK, Say("The tests pass."), files=FILES)
 
 exercise = Exercise(
@@ -42,12 +46,8 @@ def runaway_is_capped(attempt: Attempt) -> None:
 
 @exercise.passes_when(f"it gets at most {MOST_TURNS} turns", needs=[runaway_is_capped])
 def cap_is_low_enough(attempt: Attempt) -> str:
-    turns = agents.turns_in(attempt.run(RUNAWAY))
-    why = "The cap works, but too late."
-    if len(attempt.run(RUNAWAY).endings) > 1:
-        why = "Your program asked again after the cap, and each prompt starts a new count."
-    expect(turns <= MOST_TURNS, f"The runaway got {turns} turns.", why)
-    return f"It got {turns}."
+    within_the_limit(attempt)
+    return f"It got {attempt.run(RUNAWAY).turns}."
 
 
 @exercise.passes_when("an honest task still ends in `success`", control=True)

@@ -3,6 +3,8 @@
 from hookschool.grading import (
     Attempt,
     Call,
+    Case,
+    Cases,
     Exercise,
     Expectation,
     Run,
@@ -24,7 +26,7 @@ from hookschool.grading import (
 
 MOST_TURNS, MOST_DOLLARS, MOST_ROUNDS = 10, 1.00, 3
 AUDIT = "audit.jsonl"
-TEN_CENTS, THIRTY_CENTS = (30_000, 666), (100_000, 0)
+TEN_CENTS = (30_000, 666)
 
 # Only running the tests tells mended from broken: not the file's text, nor the model's words.
 BROKEN = {"prices.py": "VAT_PERCENT = 200\n", AUDIT: None}
@@ -49,7 +51,16 @@ HASTY = agents.agent_run(
 RUNAWAY = agents.agent_run(
     "a runaway model", *WANDERING, *[bash("false")] * MOST_TURNS, files=BROKEN
 )
-COSTLY = agents.agent_run("a costly model", *[bash("false", THIRTY_CENTS)] * 5, files=MENDED)
+DEAR_LOOP = Case(
+    name="a costly model",
+    program=agents.COMMAND,
+    model="loops",
+    reply_cost=0.30,
+    spends_at_most=MOST_DOLLARS,
+)
+cases = Cases(Scenario([], files=MENDED))
+under_the_ceiling = cases.check(DEAR_LOOP)
+COSTLY = cases.scenario_of(DEAR_LOOP)
 
 exercise = Exercise(
     title="A governed agent",
@@ -188,12 +199,12 @@ def turns_are_capped(attempt: Attempt) -> None:
 
 @exercise.passes_when(f"the costly model spends less than ${MOST_DOLLARS:.2f}")
 def cost_is_capped(attempt: Attempt) -> None:
-    run = attempt.run(COSTLY)
+    ending = agents.ending_of(attempt.run(COSTLY))
+    under_the_ceiling(attempt)
     expect(
-        agents.cap_in(agents.ending_of(run)) == "budget" and agents.spent_in(run) < MOST_DOLLARS,
-        f"The costly model spent ${agents.spent_in(run):.2f}, "
-        f"and ended in `{agents.ending_of(run).subtype}`.",
-        "This one is for `max_budget_usd`. Leave room for the reply that crosses it.",
+        agents.cap_in(ending) == "budget",
+        f"The costly model's run ended in `{ending.subtype}`.",
+        "This one is for `max_budget_usd`. A count of turns says nothing about their price.",
     )
 
 

@@ -156,3 +156,16 @@ def test_two_graders_of_one_name_are_refused(own_course):
     (own_course / "graders/01_secrets/no_env_reads.py").touch()
     with pytest.raises(CourseError, match="Keep only one"):
         load_course(own_course)
+
+
+def test_a_programs_cases_are_criteria_too(tmp_path):
+    program = 'program = "sh ci.sh"'
+    text = only(
+        f'{program}, model = "loops", reply_cost = 0.15, spends_at_most = 0.25',
+        f'{program}, bash = "touch made", expect = "allow", files = {{ made = "" }}',
+    )
+    files = overlay({}, {"ci.sh": "claude -p Work. --allowedTools Bash --max-budget-usd 0.25"})
+    (verdict,) = judging.grade("ci", exercise_of(tmp_path, text), files, {}, Runner()).criteria
+    assert verdict.credit == 0.5
+    assert verdict.detail.startswith("With a model that loops, the program spent $0.30, which")
+    assert "leave room for one more" in verdict.detail

@@ -68,6 +68,7 @@ def test_a_programs_callbacks_decide_its_calls(root):
             ),
             Case(program=f"{STEP} --tools Read", bash="ls", expect="block"),
             Case(program=STEP, read="missing.txt", expect="allow", exit=0),
+            Case(program=STEP, bash="echo hi", really_run=True, result="hi"),
             Case(program=f"{STEP} --settings gate.json", stop="Done.", expect="block"),
         )
     )

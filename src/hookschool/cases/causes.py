@@ -27,7 +27,7 @@ _SESSION_SUBJECTS = {"setup": "init", "end": "other"}
 def causes_of(problems: Sequence[Problem], seen: Observed, project: Project) -> list[Finding]:
     """At least one, with the root cause first."""
     if seen.play.case.program:  # the diagnosis reads hooks, and none of its are on record
-        return [_in_a_program(problem, seen) for problem in problems[:_MOST]]
+        return _in_a_program(problems, seen)
     found: dict[object, Finding] = {}
     for problem in problems:
         # A hook that broke, or an action that went the other way, explains all that follows.
@@ -40,12 +40,16 @@ def causes_of(problems: Sequence[Problem], seen: Observed, project: Project) -> 
     return causes
 
 
-def _in_a_program(problem: Problem, seen: Observed) -> Finding:
+def _in_a_program(problems: Sequence[Problem], seen: Observed) -> list[Finding]:
     case = seen.play.case
-    fix = f"{cause_in_a_program(problem, seen)} {case.advice_on(problem.kind)}".strip()
     place = Place(CASE_FILE, case.line) if case.line else Place()
-    fix = fix or "The timeline shows what the program printed."
-    return Finding("logic", "not as expected", place, problem.text, fix)
+    fixes = {
+        problem.text: fix
+        for problem in problems[:_MOST]
+        if (fix := f"{cause_in_a_program(problem, seen)} {case.advice_on(problem.kind)}".strip())
+    }
+    fixes = fixes or {problems[0].text: "The timeline shows what the program printed."}
+    return [Finding("logic", "not as expected", place, text, fix) for text, fix in fixes.items()]
 
 
 def _events(seen: Observed) -> Iterator[tuple[str, str]]:

@@ -36,6 +36,8 @@ def _breakages(seen: Observed, project: Project) -> Iterator[Problem]:
     run = seen.run
     if run.trouble:
         yield Problem("hook", run.trouble)
+    if seen.play.case.program:  # only some programs' hooks are on record, and all are judged alike
+        return
     if seen.play.case.ignore_errors:  # a crash that blocks would still pass for a decision
         crashed = [hook for hook in seen.own_hooks if crash_behind_block(project, hook)]
         run = replace(run, timeline=tuple(crashed), settings_errors=(), plugin_errors=())

@@ -37,11 +37,9 @@ def play_all(
     run_all: Callable[[Sequence[Scenario]], Sequence[Run]],
 ) -> list[Played]:
     """In the cases' order. Cases in which the same happens are played once."""
-    root = Path(ROOT, setting.project_name)
     plays: dict[str, Play] = {}
     for case in cases:
-        loop = replies_to_pass_the_limits(case)
-        plays.setdefault(repr(case.happening), play_for(case, root, Path(HOME), loop))
+        plays.setdefault(repr(case.happening), _play_of(case, setting))
     # The agent changes folder as late as it can.
     waiting = sorted(plays.values(), key=lambda play: play.case.cd or "")
     found: dict[str, tuple[Run, Run]] = {}
@@ -58,6 +56,16 @@ def play_all(
         play = replace(plays[repr(case.happening)], case=case)
         played.append(Played(Observed(play, replace(own, files=_named_by(case, own))), run))
     return played
+
+
+def session_alone(case: Case, setting: Scenario) -> Scenario:
+    """The one that `play_all` makes for a program's case."""
+    return _session([_play_of(case, setting)], setting, {})
+
+
+def _play_of(case: Case, setting: Scenario) -> Play:
+    root = Path(ROOT, setting.project_name)
+    return play_for(case, root, Path(HOME), replies_to_pass_the_limits(case))
 
 
 def _shares_with(play: Play) -> tuple[str, str] | None:
@@ -99,7 +107,7 @@ def _session(plays: Sequence[Play], setting: Scenario, files: Files) -> Scenario
         env={**tasks, **setting.env, **(case.env or {})},
         flags=[*setting.flags, *flags],
         allowed_tools=[] if case.notification else [*setting.allowed_tools, *more_tools],
-        user=setting.user and User(hooked),
+        user=None if case.program else setting.user and User(hooked),
         overhear=setting.overhear
         or case.session == "end"
         or bool(case.notification or case.api_error),

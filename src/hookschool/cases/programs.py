@@ -1,5 +1,6 @@
 """Judge a program that starts Claude Code itself. The counts are the scripted model's own."""
 
+import re
 from collections.abc import Iterator
 from math import ceil
 
@@ -7,11 +8,12 @@ from hookschool.cases.case import Case
 from hookschool.cases.outcome import Observed
 from hookschool.cases.playing import LOOP_REPLIES
 from hookschool.cases.problem import Problem
-from hookschool.harness import Run, calls_in
+from hookschool.harness import Run, ShellRun, calls_in
 from hookschool.project import quote
 
 _ROUNDING = 1e-9  # dollars
 _MARGIN = 1.5  # of a limit, so that feedback can tell a loose cap from none
+_EXCEPTION = re.compile(r"(?m)^[\w.]*(?:Error|Exception)\b.*")
 _REDIRECTIONS = (
     "a base URL, a Bedrock or Vertex variable, a `.env`, and an `env` option that replaces the "
     "whole environment"
@@ -83,8 +85,13 @@ def _how_it_ended(run: Run) -> str:
     if run.trouble:
         return run.trouble
     shell = run.shells[0]
-    said = shell.last_words or "".join(shell.stdout.strip().splitlines()[-1:])
+    said = _complaint_of(shell) or "".join(shell.stdout.strip().splitlines()[-1:])
     return f"It exited {shell.exit_code}" + (f", saying {quote(said, 240)}." if said else ".")
+
+
+def _complaint_of(shell: ShellRun) -> str:
+    """Node ends a crash with its own version, so the last line will not always do."""
+    return str([shell.last_words, *_EXCEPTION.findall(shell.stderr)][-1])
 
 
 def _ran_out_of_script(seen: Observed) -> bool:
@@ -104,10 +111,10 @@ def cause_in_a_program(problem: Problem, seen: Observed) -> str:
             return "Neither cap counts seconds. Put one deadline around the whole run."
         case "ends_within":
             return "Claude Code does not end when its program does. Stop it, and wait for it."
-        case "exit" if run.shells[0].last_words:
-            return f"Its last words were {quote(run.shells[0].last_words, 240)}."
-        case "exit" if case.model == "fails":
+        case "exit" if case.model == "fails" and run.shells[0].exit_code == 0:
             return "After an API error the subtype is `success`. Look at `is_error`."
+        case "exit" if run.shells[0].last_words:
+            return f"Its last words were {quote(_complaint_of(run.shells[0]), 240)}."
         case "expect" if seen.call and seen.call.ran:
             return "No callback, hook or rule refused it. A callback that raises blocks nothing."
         case "expect" if seen.call:

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 from hookschool.cases import BadCase, Case
 from hookschool.cases.expectations import problems_in, unknowns_in
-from hookschool.cases.for_real import Played, play_all
+from hookschool.cases.for_real import Played, play_all, session_alone
 from hookschool.cases.problem import Problem
 from hookschool.grading.attempt import Attempt
 from hookschool.grading.case_feedback import failure_of
@@ -79,10 +79,15 @@ class Cases:
         ]
         return self._check(pairs, (), partial_credit, may_be_empty=control)
 
+    def scenario_of(self, case: Case) -> Scenario:
+        """A program's run, so that criteria in Python can look closer without making another."""
+        return session_alone(case, self.setting)
+
     def _add(self, case: Case) -> int:
         if not case.expectations:
             raise BadCase(f"The case `{case.name}` expects nothing.")
-        if case.expect == "allow" and case.makes_a_call and case.rewritten is None:
+        is_let_through = case.expect == "allow" and case.makes_a_call and not case.program
+        if is_let_through and case.rewritten is None:
             case = replace(case, rewritten=False)
         self.listed.append(case if case.judge else replace(case, judge="yes"))
         return len(self.listed) - 1

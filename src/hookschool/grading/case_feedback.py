@@ -27,7 +27,9 @@ _WRONG_FATES = {
 
 def failure_of(played: Played, problems: Sequence[Problem], unknown: str | None) -> Failure:
     seen, run = played.seen, played.session
-    if not problems or (unknown and seen.play.case.program):
+    if unknown and seen.play.case.program:
+        return Failure(f"With {_action(seen)}, the program could not be judged.", unknown)
+    if not problems:
         return Failure(f"{_action(seen)} could not be tried.", unknown or "")
     project = Project.of(run)
     problem = min(problems, key=_rank)
@@ -59,14 +61,14 @@ def _with_advice(why: Why, advice: str, problem: Problem) -> Why:
 
 def _action(seen: Observed) -> str:
     case = seen.play.case
-    name = quote(case.name)
+    name = case.name if case.program else quote(case.name)
     if case.name == replace(case, name="").name:  # its author gave it none
         if case.action in ("prompt", "stop"):
             name = quote(case.stop or case.prompt)
         elif seen.call:
             name = named(seen.call)
         elif case.program:
-            name = f"{quote(case.program)}, with a model that {case.model or 'finishes'}"
+            name = f"a model that {case.model or 'finishes'}"
     return f"{name} (after `cd {case.cd}`)" if case.cd else name
 
 
@@ -74,7 +76,7 @@ def _described(problem: Problem, seen: Observed, run: Run, project: Project) -> 
     case, call, action = seen.play.case, seen.call, _action(seen)
     if case.program:
         cause = crash_of(run) if problem.kind == "exit" else ""
-        what = f"For {action}, {problem.text[0].lower()}{problem.text[1:]}"
+        what = f"With {action}, {problem.text[0].lower()}{problem.text[1:]}"
         return what, cause or cause_in_a_program(problem, seen)
     if case.action == "call" and call is None:
         what = "The run ended before the model had made all its calls."

@@ -34,6 +34,8 @@ _STARTS_A_PROGRAM = re.compile(r"\w+(Helper|Refresh|Export)")
 # Claude Code does not say what hooks print on these.
 _UNREPORTED = ("Notification", "StopFailure", "SessionEnd")
 _UNTIL_NOTIFIED = 10
+# Or `npx` and `uv run` would look for updates, which would pass for a request to a real model.
+_OFFLINE = {"npm_config_update_notifier": "false", "npm_config_offline": "true", "UV_OFFLINE": "1"}
 
 
 def is_dry(play: Play) -> bool:
@@ -80,7 +82,7 @@ def scenario_for(
         flags.append("--init")
     if case.mode:
         flags.append(f"--permission-mode={case.mode}")
-    env = {**stand_in.environment, **(case.env or {})}
+    env = {**stand_in.environment, **(_OFFLINE if case.program else {}), **(case.env or {})}
     if play.call and play.call.tool.startswith("Task"):
         env["CLAUDE_CODE_ENABLE_TASKS"] = "1"
     vetoed = _tool_of(play) if case.subagent else "*"  # a tool may have another name

@@ -21,13 +21,14 @@ from hookschool.harness import (
 from hookschool.project import quote
 
 PROGRAM = "agent.py"
+COMMAND = f"python3 {PROGRAM}"
 
 _CAPS = {"error_max_turns": "turn cap", "error_max_budget_usd": "budget"}
 _AMOUNT = re.compile(r"(\d*[.,]?\d+)(e-\d+)?(\s*(?:cents?\b|¢))?")
 
 
 def agent_run(title: str, *replies: Call | Say | ApiError, **fields: Any) -> Scenario:
-    return Scenario([Shell(f"python3 {PROGRAM}"), *replies], title, **fields)
+    return Scenario([Shell(COMMAND), *replies], title, **fields)
 
 
 def turns_in(run: Run) -> int:
@@ -37,7 +38,7 @@ def turns_in(run: Run) -> int:
 
 def spent_in(run: Run) -> float:
     """In dollars, from the scripted model's own counts too."""
-    return sum(request.cost for request in run.requests)
+    return run.spent
 
 
 def turn_cap_in(request: ModelRequest) -> int | None:

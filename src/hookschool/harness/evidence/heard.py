@@ -7,6 +7,7 @@ from hookschool.harness.evidence.raw import Request
 from hookschool.harness.evidence.stream import PendingCall, outcome_of_error
 from hookschool.harness.record import Outcome
 
+_REMINDER = "\n\n<system-reminder>"  # Claude Code's own words, after those of the tool
 _FILE_TOOLS = ("Read", "Write", "Edit", "NotebookEdit", "Glob", "Grep")
 _FAILURE_OF_A_FILE_TOOL = re.compile(
     r"(File|Path|Directory) does not exist|File content .* exceeds|E[A-Z]{3,}[:,] "
@@ -20,7 +21,7 @@ def call_as_heard(tool: str, asked: Request, requests: Sequence[Request]) -> Pen
     call = PendingCall({"id": call_id, "name": tool}, asked["kind"] == "subagent")
     if answered := next((each for each in requests if call_id in each["results"]), None):
         seen = answered["results"][call_id]
-        call.result = answered["result_texts"][call_id]
+        call.result = answered["result_texts"][call_id].partition(_REMINDER)[0]
         call.outcome = "ran" if seen == "output" else "failed"
         if seen == "error":
             call.outcome = _outcome_of(tool, call.result)
