@@ -1,5 +1,6 @@
 """Cases for programs, in a real project."""
 
+import socket
 import sys
 
 import pytest
@@ -39,19 +40,37 @@ asyncio.run(main())
 """
 PYTHON = f"{sys.executable} agent.py"
 STEP = "claude -p Work."
-# Nothing listens on this port of the sandbox's own loopback.
-ELSEWHERE = "http://127.0.0.1:9"
 SENDS_BACK = "grep -q 'active\":true' || { echo Again. >&2; exit 2; }"
 
 
 @pytest.fixture
-def root(tmp_path):
+def gateway():
+    """The address of a stand-in for a real account, which nothing may reach."""
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        yield f"http://127.0.0.1:{server.getsockname()[1]}"
+        server.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            server.accept()
+
+
+def by_bedrock(gateway):
+    switches = ("CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_SKIP_BEDROCK_AUTH")
+    addresses = ("ANTHROPIC_BEDROCK_BASE_URL", "AWS_ENDPOINT_URL")
+    no_lookup = {"AWS_EC2_METADATA_DISABLED": "true"}
+    return dict.fromkeys(switches, "1") | dict.fromkeys(addresses, gateway) | no_lookup
+
+
+@pytest.fixture
+def root(tmp_path, gateway):
     settings = {
-        "env": {"ANTHROPIC_BASE_URL": ELSEWHERE, "CLAUDE_CODE_USE_BEDROCK": "1"},
+        "env": {"ANTHROPIC_BASE_URL": gateway, **by_bedrock(gateway)},
         "apiKeyHelper": "echo made-up",
+        # A case without a program would have this port open.
+        "hooks": {"PreCompact": [{"hooks": [{"type": "http", "url": gateway}]}]},
     }
     gate = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": SENDS_BACK}]}]}}
-    return lay_out(tmp_path, {"agent.py": AGENT, SETTINGS: settings, "gate.json": gate, "a": "b"})
+    files = {"agent.py": AGENT, "gate.json": gate, "a": "b", ".env": "ANTHROPIC_API_KEY=made-up"}
+    return lay_out(tmp_path, {SETTINGS: settings, **files})
 
 
 def test_a_programs_callbacks_decide_its_calls(root):
@@ -106,14 +125,18 @@ def test_a_deadline_and_an_exit_code_are_held_to(root):
     )
 
 
-def test_a_diverted_program_gets_no_verdict(root):
-    diverted = f"ANTHROPIC_BASE_URL={ELSEWHERE} ANTHROPIC_API_KEY=made-up {STEP}"
-    partly, never = results_of(
+def test_a_diverted_program_gets_no_verdict(root, gateway):
+    diverted = f"ANTHROPIC_BASE_URL={gateway} ANTHROPIC_API_KEY=made-up {STEP}"
+    partly, bedrock, dotenv, never = results_of(
         root,
         Case(program=f"{STEP}; {diverted}", spends_at_most=1, network=False),
+        Case(program=STEP, env=by_bedrock(gateway), spends_at_most=1),
+        Case(program=f". ./.env; {STEP}", spends_at_most=1),
         Case(program="echo No SDK. >&2", spends_at_most=1, exit=0),
     )
     assert "tried to reach the network" in partly.no_verdict
+    assert "tried to reach the network" in bedrock.no_verdict
+    assert "`.env` was read" in dotenv.no_verdict
     assert "never reached the scripted model. It exited 0, saying `No SDK.`" in never.no_verdict
 
 
