@@ -1,4 +1,4 @@
-"""`hookschool course new`, `course draw` and `course check`."""
+"""`hookschool course new`, `course draw`, `course site` and `course check`."""
 
 import shlex
 from collections import Counter
@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from hookschool.cli.common import complain, progress_bar, say
-from hookschool.course import Course, CourseError, load_course
+from hookschool.course import BUILT_IN, Course, CourseError, load_course
 
 course = typer.Typer(no_args_is_help=True, help="Write a course of your own, and prove it.")
 
@@ -37,6 +37,27 @@ def draw(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     course = load_course(folder)
     drawn = [f"Drew {path.relative_to(course.root)}" for path in draw_figures(course)]
     say("\n".join(drawn) or "No lesson of this course has a figure.toml.")
+
+
+@course.command()
+def site(
+    out: Annotated[
+        Path, typer.Option(metavar="SITE", help="A new or empty folder, or an earlier site.")
+    ],
+    folder: Annotated[
+        Path | None, typer.Argument(metavar="DIR", help="By default, the built-in course.")
+    ] = None,
+    github: Annotated[
+        str | None,
+        typer.Option(metavar="OWNER/NAME", help="The course's repository, to clone or to launch."),
+    ] = None,
+) -> None:
+    """Write the course as a static website, with slides."""
+    from hookschool.authoring.site import build_site
+
+    for warning in build_site(load_course(folder or BUILT_IN), out, github):
+        say(f"! {warning}")
+    say(f"The site is written. Open {out / 'index.html'}")
 
 
 @course.command()

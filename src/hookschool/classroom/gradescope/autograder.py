@@ -19,13 +19,13 @@ OWN_COURSE = PACKAGE / "own_course"
 ASSIGNMENT = "assignment.toml"
 
 _SCRIPTS = Path(__file__).with_name("scripts")
-_FOR_LEARNERS_ONLY = re.compile(r"ipywidgets|jupyter|nb|watchfiles|.*extra ==")
+_NOT_FOR_GRADING = re.compile(r"furo|ipywidgets|jupyter|myst|nb|sphinx|watchfiles|.*extra ==")
 # Never solutions or test answers.
 _NEEDED_TO_GRADE = ("course.toml", "lessons", "graders")
 
 
 def build_autograder(path: Path, course: Course, entries: Sequence[Entry]) -> None:
-    needed = [line for line in requires("hookschool") or () if not _FOR_LEARNERS_ONLY.match(line)]
+    needed = [line for line in requires("hookschool") or () if not _NOT_FOR_GRADING.match(line)]
     files = {
         **{
             name: File((_SCRIPTS / name).read_bytes(), True)
