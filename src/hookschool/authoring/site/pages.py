@@ -78,7 +78,9 @@ def _outputs(cell: Cell, is_a_spoiler: bool) -> Iterator[str]:
 def _output(output: Output, kind: str) -> str:
     if output.kind == "markdown":
         return output.text
-    return _html(output.text if output.kind == "html" else f"<pre>{escape(output.text)}</pre>", kind)
+    return _html(
+        output.text if output.kind == "html" else f"<pre>{escape(output.text)}</pre>", kind
+    )
 
 
 def _task(places: Places, lesson: Lesson, cell: Cell) -> str:

@@ -39,5 +39,9 @@ function letKeysScroll() {
 addEventListener("DOMContentLoaded", () => {
   document.querySelectorAll(".event-explorer").forEach(addFilter);
   letKeysScroll();
+  // Sphinx makes the sidebar's captions headings, and gives them no level.
+  for (const caption of document.querySelectorAll(".caption[role=heading]")) {
+    caption.setAttribute("aria-level", 2);
+  }
 });
 addEventListener("resize", letKeysScroll);
