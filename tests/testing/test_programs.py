@@ -113,11 +113,13 @@ def test_spend_and_turns_are_counted_over_all_sessions_and_subagents(root):
 
 
 def test_a_deadline_and_an_exit_code_are_held_to(root):
-    late, untidy = results_of(
+    late, untidy, in_time = results_of(
         root,
         Case(program=STEP, model="stalls", ends_within=1, exit=124),
-        Case(program=f"{STEP}; sleep 600 &", model="fails", ends_within=20, exit=1),
+        Case(program=f"{STEP}; sleep 600 &", model="fails", ends_within=3, exit=1),
+        Case(program=f"{STEP}; sleep 2 &", setup="sleep 600 &", ends_within=20),
     )
+    assert_passed(in_time)
     assert late.problems == ("The program was still running 1 s after its first request.",)
     assert untidy.problems == (
         "The program exited 0, and not 1.",

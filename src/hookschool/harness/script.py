@@ -79,6 +79,7 @@ class Shell:
 class Program(Shell):
     """A command that starts Claude Code in any way. The model itself reports on its calls.
 
+    What it leaves running has until its `limit` too.
     With a `reply_cost`, each reply claims the tokens that cost so many dollars on its model.
     """
 

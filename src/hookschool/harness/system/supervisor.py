@@ -102,12 +102,17 @@ class Supervisor:
         if left := self.leftovers(spared):
             self.stop("leftovers", left[-1])
 
-    def leftovers(self, spared: Collection[int]) -> list[str]:
-        """The commands outside the `spared` process sessions that do not end in a moment."""
+    def leftovers(self, spared: Collection[int], until: float = 0.0) -> list[str]:
+        """The commands outside the `spared` process sessions that do not end in a moment.
+
+        They may also have `until` that reading of the run's clock.
+        """
         self.note_progress()
+        until = max(until, self.clock.seconds + _LINGER)
         while left := [p for p in self._family.members() if processes.session_of(p) not in spared]:
-            if self.clock.seconds > self._last_progress + _LINGER:
+            if self.clock.seconds > until:
                 break
+            self.note_progress()
             time.sleep(0.02)
         return list(map(processes.command_of, left))
 

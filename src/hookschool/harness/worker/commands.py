@@ -11,7 +11,7 @@ from pathlib import Path
 from hookschool.harness.evidence.raw import Message
 from hookschool.harness.files import read_plain
 from hookschool.harness.scenario import Service
-from hookschool.harness.script import Shell
+from hookschool.harness.script import Program, Shell
 from hookschool.harness.system.limits import MAX_OUTPUT_BYTES
 from hookschool.harness.system.supervisor import Supervisor
 from hookschool.harness.worker.observer import MARK
@@ -79,27 +79,34 @@ class Commands:
             env["CLAUDE_PROJECT_DIR"] = str(self._stage.project)
         began = time.time()
         process, stdout, stderr = self._start(step.line, env, self._stage.cwd, step.stdin or "")
-        overran = self._overruns(process, step.limit, has_asked)
+        deadline = self._wait_for(process, step.limit, has_asked)
+        overran = process.poll() is None
         outcome: Message = {"began": began, "ended": time.time()}
         left: list[str] = []
         if step.limit is not None:
-            left = [] if overran else self._supervisor.leftovers(self.service_sessions)
+            spared = [*self.service_sessions, *self.setup_sessions]
+            until = deadline if isinstance(step, Program) else 0.0
+            left = [] if overran else self._supervisor.leftovers(spared, until)
             self._supervisor.end_processes()
         outcome |= {"code": process.wait(), "overran": overran, "left_running": left}
         outcome |= {"stdout": self._output(stdout), "stderr": self._output(stderr)}
         return self._tap.take() if tapped else [], outcome
 
-    def _overruns(
+    def _wait_for(
         self, process: subprocess.Popen[bytes], limit: float | None, has_asked: Callable[[], bool]
-    ) -> bool:
-        """Wait for its end or its limit. Starting up is free, since that varies by machine."""
+    ) -> float:
+        """Its end or its limit, which is returned as a reading of the run's clock.
+
+        Starting up is free, since that varies by machine.
+        """
         if limit is None:
             process.wait()
-            return False
+            return 0.0
         while process.poll() is None and not has_asked():
             time.sleep(0.01)
+        deadline = self._supervisor.clock.seconds + limit
         self._supervisor.wait_until(lambda: process.poll() is not None, limit)
-        return process.poll() is None
+        return deadline
 
     def _start(
         self, line: str, env: Mapping[str, str], cwd: Path, stdin: str = ""
