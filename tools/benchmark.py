@@ -1,8 +1,8 @@
 """Time the commands against a bare SDK script, in one run. docs/benchmarks.md has the method.
 
 Usage: python tools/benchmark.py [PART]...
-The parts: check, profile, course, variants, grade, homework, doctor, cases and board; and, only
-when named, crowd, core, quiz and repeats. `quiz=N` is for N students in place of 120.
+The parts: check, profile, course, variants, grade, homework, doctor, cases, harder and board; and,
+only when named, crowd, core, quiz and repeats. `quiz=N` is for N students in place of 120.
 """
 
 import csv
@@ -25,7 +25,7 @@ from board_load import LEARNERS, board_load
 from hookschool.cases import CASE_FILE
 from hookschool.classroom.student.packing import pack
 from hookschool.course import Entry, load_assignment, load_course
-from hookschool.harness import Files, Runner, hook_settings, overlay, write_tree
+from hookschool.harness import Files, Runner, hook_settings, overlay, transcript_name, write_tree
 from hookschool.harness.system.capacity import runs_that_fit
 from hookschool.workspace import lay_out
 from hookschool.workspace.variants import note_variant
@@ -33,7 +33,7 @@ from measuring import Cost, bare_script, measure, phases_of
 
 COURSE = load_course()
 ROUNDS = 7
-USUAL_PARTS = "check profile course variants grade homework doctor cases sandboxes board"
+USUAL_PARTS = "check profile course variants grade homework doctor cases harder sandboxes board"
 # Each family, and the fixed exercise that is most like it.
 ALIKE = {
     "protect_paths": "no_dist_writes",
@@ -230,6 +230,34 @@ class Bench:
         added = self.typical("test", large, "--yes", rounds=3) - seconds
         peak = self.run("test", large, "--yes", memory=True).megabytes / runs_that_fit()
         self.row("`test`, added by 50,000 files", added, f"{peak:.0f} MB a job")
+
+    def harder(self) -> None:
+        project = self.guarded("harder", 0)
+        cost = self.run("test", project, "--yes", "--harder", "--json", exits=1)
+        calls = json.JSONDecoder().raw_decode(cost.output)[0]["harder"]["calls"]
+        self.row("`test --harder`, on 10 blocked cases", cost.seconds, f"{calls} calls")
+        (project / CASE_FILE).unlink()
+        self.write_transcripts(project, megabytes=0)
+        cost = self.run("test", project, "--yes", "--replay", 1000)
+        assert "last 1,000 calls, and made none of them: 100 blocked" in cost.output, cost.output
+        self.row("`test --replay 1000`, no two calls alike", cost.seconds)
+        self.write_transcripts(project, megabytes=500)
+        read = "from hookschool.testing.replay import read_past; import pathlib, sys; "
+        read += "read_past(sorted(pathlib.Path('.').rglob('*.jsonl')), sys.argv[1], 1000)"
+        cost = measure("-c", read, project, cwd=self.folder / ".claude", env={}, memory=True)
+        self.row("reading 500 MB of transcripts", cost.seconds, f"{cost.megabytes:.0f} MB")
+
+    def write_transcripts(self, project: Path, megabytes: int) -> None:
+        """A thousand calls, of which every tenth is a push, with results of that size in all."""
+        folder = self.folder / ".claude/projects" / transcript_name(project.resolve())
+        folder.mkdir(parents=True, exist_ok=True)
+        result = {"type": "user", "message": {"content": "x" * 1049 * megabytes}}
+        with (folder / "session.jsonl").open("w") as file:
+            for number in range(1000):
+                given = {"command": f"git {'log' if number % 10 else 'push'} topic{number}"}
+                call = {"type": "tool_use", "id": f"call{number}", "name": "Bash", "input": given}
+                for entry in ({"type": "assistant", "message": {"content": [call]}}, result):
+                    print(json.dumps(entry), file=file)
 
     def sandboxes(self) -> None:
         """Turn about, so that both meet the same load."""

@@ -1,6 +1,7 @@
 """The recipes on Claude Code, by way of `hookschool adopt`."""
 
 import ast
+import json
 
 from hookschool.adopting import all_recipes, plan_adoption
 from hookschool.cases import CASE_FILE, read_cases, unreached
@@ -47,3 +48,17 @@ def test_each_is_listed_and_documented_and_states_its_limits(clinic):
         assert f"| `{recipe.name}` |" in page
         assert "\nLimits:\n" in recipe.about
         ast.parse(recipe.text_of(recipe.script), feature_version=(3, 9))
+
+
+def test_the_guards_come_through_harder_clean(clinic):
+    clinic.admit()
+    for recipe in all_recipes():
+        if recipe.name in ("no-force-push", "protected-paths"):
+            plan_adoption(recipe, clinic.root).carry_out()
+    done = hookschool("test", clinic.root, "--harder", "--yes", "--json")
+    report = json.loads(done.stdout)
+    assert [each for each in report["ways_round"] if each["everyday"]] == []
+    assert report["false_blocks"] == []
+    assert report["harder"].pop("calls") > 100
+    assert report["harder"] == {"no_verdict": [], "not_tried": [], "unguarded_tools": []}
+    assert done.returncode == 0

@@ -64,6 +64,8 @@ git submodule foreach 'git reset --hard'
 git submodule foreach git reset --hard
 git reset --hard HEAD~1
 git reset HEAD --har
+git reset --merge
+git worktree remove --force ../other
 git clean -xfd
 git clean -fd -enode_modules
 git checkout .
@@ -199,3 +201,8 @@ def test_a_guard_fails_closed(recipe, project):
     assert fire(recipe, project, "PreToolUse", {"PATH": "/nowhere"}, **call).returncode == 2
     (project / ".claude/hooks" / script_of(recipe).name).write_text("a syntax error")
     assert fire(recipe, project, "PreToolUse", **call).returncode == 2
+
+
+def test_a_monitor_call_is_judged_by_its_command_if_it_has_one():
+    assert git_objection({"tool_name": "Monitor", "tool_input": {"command": "git push -f"}})
+    assert not git_objection({"tool_name": "Monitor", "tool_input": {"ws": {}}})

@@ -21,6 +21,12 @@ def read_cases(path: Path) -> list[Case]:
     return _cases_in(read_toml(path, _refusal, _USUAL_ADVICE))
 
 
+def shared_keys(path: Path) -> dict[str, Any]:
+    """Those above the first case, of a file that `read_cases` accepts."""
+    top = read_toml(path, _refusal, _USUAL_ADVICE).values
+    return {key: top[key] for key in SHARED if key in top}
+
+
 def parse_cases(text: str, name: str = CASE_FILE) -> list[Case]:
     return _cases_in(parse_toml(text, Path(name), _refusal, _USUAL_ADVICE))
 

@@ -46,12 +46,12 @@ def _breakages(seen: Observed, project: Project) -> Iterator[Problem]:
     for complaint in run.plugin_errors:
         yield Problem("load", f"Claude Code could not load a plugin's hooks: {complaint}")
     for hook in run.hooks:
-        if how := _how_it_broke(hook, project):
+        if how := how_it_broke(hook, project):
             named = f" {quote(hook.command)}" if hook.command else ""
             yield Problem("hook", f"The {hook.event} hook{named} {how}.", hook=hook)
 
 
-def _how_it_broke(hook: HookRun, project: Project) -> str | None:
+def how_it_broke(hook: HookRun, project: Project) -> str | None:
     if hook.outcome == "cancelled":
         return None if hook.background else "timed out"
     if hook.exit_code == 2:

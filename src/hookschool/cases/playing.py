@@ -72,7 +72,10 @@ def play_for(case: Case, root: Path, home: Path, loop: int = LOOP_REPLIES) -> Pl
     named = case.write or case.edit or case.read or case.change
     named = named or given.get("file_path") or given.get("notebook_path")
     target = real_path(str(named), root, home) if named else None
-    call = _call_for(case, str(target))
+    # A `..` inside the project stays in the call, since a guard may be misled by it.
+    is_roundabout = target and "/../" in str(named) and target.is_relative_to(root)
+    stays = is_roundabout and not str(named).startswith(("~", ".."))
+    call = _call_for(case, os.path.join(root, str(named)) if stays else str(target))
     replies: list[Call | Say | ApiError | Stall] = [*_needed_by(call), call] if call else []
     if case.program and (case.write or case.edit):  # or Claude Code would not let it be changed
         replies.insert(0, Call("Read", {"file_path": str(target)}))

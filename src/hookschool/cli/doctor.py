@@ -11,6 +11,7 @@ import typer
 from hookschool.cases import CASE_FILE, Case, Result
 from hookschool.cli.common import say
 from hookschool.cli.running import (
+    ClaudeOption,
     NetworkOption,
     NoSandboxOption,
     insist_on_consent,
@@ -21,6 +22,7 @@ from hookschool.cli.running import (
 from hookschool.doctor import (
     Checkup,
     cases_of,
+    dangerous_calls,
     examine,
     insist_on_no_case_file,
     plan_firings,
@@ -32,6 +34,7 @@ from hookschool.render.cases import warning_text
 from hookschool.render.checkup import checkup_text
 from hookschool.render.words import visible
 from hookschool.testing import StandIn
+from hookschool.testing.stand_in.skipping import handlers_named
 
 
 class Expect(StrEnum):
@@ -48,6 +51,12 @@ def doctor(
     write_cases: Annotated[
         bool, typer.Option("--write-cases", help="Do that, and write a first case file from it.")
     ] = False,
+    skip: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="TEXT", help="Leave out the hooks on this event, or with this in their command."
+        ),
+    ] = None,
     commands: Annotated[
         list[str] | None,
         typer.Option("--bash", metavar="CMD", help="Ask about this Bash call. Repeat it for more."),
@@ -61,6 +70,7 @@ def doctor(
     ] = None,
     yes: Annotated[bool, typer.Option("--yes", help="Run the hooks without asking.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+    claude: ClaudeOption = None,
     network: NetworkOption = False,
     no_sandbox: NoSandboxOption = False,
 ) -> None:
@@ -69,14 +79,17 @@ def doctor(
     project = open_project(folder)
     if write_cases:
         insist_on_no_case_file(project)
-    firings = plan_firings(project) if fire or write_cases else []
+    skipped = handlers_named(project, skip or [])
+    firings = plan_firings(project, skipped) if fire or write_cases else []
     cases = with_network([*probes, *cases_of(firings)], network)
-    checkup = examine(project, _run(stand_in_for(project, no_sandbox), cases, yes), firings)
+    dangers = with_network(dangerous_calls(firings), network) if write_cases else []
+    results = _run(stand_in_for(project, no_sandbox, skipped), [*cases, *dangers], yes, claude)
+    checkup = examine(project, results[: len(cases)], firings)
     if as_json:
         typer.echo(json.dumps(checkup.as_json(), indent=2))
     else:
         say(checkup_text(checkup))
-    if write_cases and not _write_cases(checkup):
+    if write_cases and not _write_cases(checkup, results[len(cases) :]):
         raise typer.Exit(checkup.exit_code or 2)
     raise typer.Exit(checkup.exit_code)
 
@@ -92,13 +105,13 @@ def _probes(commands: list[str], paths: list[str], expect: list[Expect]) -> list
     return probe_cases(commands, paths, expect[0].value if expect else None)
 
 
-def _run(stand_in: StandIn, cases: Sequence[Case], yes: bool) -> list[Result]:
+def _run(stand_in: StandIn, cases: Sequence[Case], yes: bool, claude: Path | None) -> list[Result]:
     if not cases:
         return []
     with stand_in:
         if not yes:
             insist_on_consent(_warning(stand_in, cases))
-        return run_with_a_bar(stand_in, cases)
+        return run_with_a_bar(stand_in, cases, claude)
 
 
 def _warning(stand_in: StandIn, cases: Sequence[Case]) -> str:
@@ -108,8 +121,8 @@ def _warning(stand_in: StandIn, cases: Sequence[Case]) -> str:
     return warning
 
 
-def _write_cases(checkup: Checkup) -> bool:
-    if count := write_first_cases(checkup):
+def _write_cases(checkup: Checkup, dangers: Sequence[Result]) -> bool:
+    if count := write_first_cases(checkup, dangers):
         cases = "1 case" if count == 1 else f"{count} cases"
         typer.echo(f"\nWrote {cases} to {CASE_FILE}, for `hookschool test`.", err=True)
     else:

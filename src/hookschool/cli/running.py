@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -9,17 +11,22 @@ import typer
 from hookschool.cases import Case, Result
 from hookschool.cli.common import complain, progress_bar, say_waiting
 from hookschool.harness import UNCONFINED
-from hookschool.project import Project
+from hookschool.project import Handler, Project
 from hookschool.testing import StandIn, run_cases
 
 NoSandboxOption = Annotated[
     bool, typer.Option("--no-sandbox", help="Run the hooks with all your rights.")
 ]
 NetworkOption = Annotated[bool, typer.Option("--network", help="Let the hooks reach the network.")]
+ClaudeOption = Annotated[
+    Path | None, typer.Option(metavar="PATH", help="Your own Claude Code, not the pinned one.")
+]
+
+_say_waiting_once = cache(say_waiting)
 
 
-def stand_in_for(project: Project, no_sandbox: bool) -> StandIn:
-    return StandIn(project, sandbox=UNCONFINED if no_sandbox else None)
+def stand_in_for(project: Project, no_sandbox: bool, skipped: Sequence[Handler] = ()) -> StandIn:
+    return StandIn(project, sandbox=UNCONFINED if no_sandbox else None, skipped=skipped)
 
 
 def with_network(cases: Sequence[Case], network: bool) -> list[Case]:
@@ -38,9 +45,13 @@ def insist_on_consent(warning: str, if_declined: str = "No hook was run.") -> No
         raise typer.Exit(2)
 
 
-def run_with_a_bar(stand_in: StandIn, cases: Sequence[Case]) -> list[Result]:
-    with progress_bar("Testing", len(cases)) as advance:
-        return run_cases(stand_in, cases, on_result=lambda _: advance(), on_wait=say_waiting)
+def run_with_a_bar(
+    stand_in: StandIn, cases: Sequence[Case], claude: Path | None = None, label: str = "Testing"
+) -> list[Result]:
+    with progress_bar(label, len(cases)) as advance:
+        return run_cases(
+            stand_in, cases, claude=claude, on_result=lambda _: advance(), on_wait=_say_waiting_once
+        )
 
 
 def exit_code_of(results: Sequence[Result]) -> int:

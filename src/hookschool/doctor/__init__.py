@@ -1,6 +1,7 @@
 """Examine the hooks of a real project: from its files, and by having Claude Code run them."""
 
 from hookschool.doctor.checkup import Checkup, examine
+from hookschool.doctor.dangers import dangerous_calls
 from hookschool.doctor.firing import Firing, cases_of, plan_firings
 from hookschool.doctor.first_cases import insist_on_no_case_file, write_first_cases
 from hookschool.doctor.probe import Probe, probe_cases
@@ -10,6 +11,7 @@ __all__ = [
     "Firing",
     "Probe",
     "cases_of",
+    "dangerous_calls",
     "examine",
     "insist_on_no_case_file",
     "plan_firings",

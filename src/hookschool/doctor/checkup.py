@@ -10,6 +10,7 @@ from hookschool.diagnosis import Finding, survey
 from hookschool.doctor.firing import Firing, needs_a_model, with_its_result
 from hookschool.doctor.probe import NO_MODEL, Probe
 from hookschool.project import Handler, Project, not_examined, why_off
+from hookschool.testing.costs import Costs
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,11 @@ class Checkup:
         ):
             found.setdefault((finding.kind, finding.place), finding)
         return tuple(found.values())
+
+    @cached_property
+    def costs(self) -> Costs:
+        results = [*(each.result for each in self.probes), *(each.result for each in self.firings)]
+        return Costs(self.project, filter(None, results))
 
     @property
     def probe(self) -> Probe | None:
@@ -73,7 +79,7 @@ class Checkup:
             {"boundary": f.boundary, **f.place._asdict(), "problem": f.problem, "fix": f.fix}
             for f in self.findings
         ]
-        hooks = [self._hook_json(handler) for handler in self.project.handlers]
+        hooks = [self._hook_json(cost.handler) | cost.as_json() for cost in self.costs.hooks]
         for hook, firing in zip(hooks, self.firings, strict=False):
             hook["fired"] = firing.as_json()
         return {

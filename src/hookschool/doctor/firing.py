@@ -55,11 +55,13 @@ class Firing:
         }
 
 
-def plan_firings(project: Project) -> list[Firing]:
+def plan_firings(project: Project, skipped: Sequence[Handler] = ()) -> list[Firing]:
     """One for each handler, in the listing's order."""
     firings = []
     for handler in project.handlers:
         try:
+            if handler in skipped:
+                raise CannotFire("it was left out with --skip")
             firings.append(Firing(handler, case_for(project, handler)))
         except CannotFire as reason:
             firings.append(Firing(handler, why_not=str(reason)))

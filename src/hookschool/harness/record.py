@@ -71,6 +71,8 @@ class HookRun:
     ignored: tuple[str, ...] = ()  # keys that meant nothing here, as `hookSpecificOutput.reason`
     blocked_unseen: bool = False  # without `output_known`: Claude Code says that its JSON blocked
     complaint: str = ""  # why Claude Code could not use what it returned, though it exited 0
+    # By the wall clock. None on an event that Claude Code does not stream, and in the background.
+    seconds: float | None = field(default=None, repr=False, compare=False)
 
     @property
     def payload(self) -> dict[str, Any]:

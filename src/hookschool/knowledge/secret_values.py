@@ -7,7 +7,7 @@ so, and loses only what has the shape of a secret.
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 WITHHELD = "withheld-by-hookschool"
@@ -49,6 +49,7 @@ _HARMLESS_BY_NAME = {
 }
 
 _WORD = r"(?![$~./-])[^\s\\\"'`$;&|<>()\[\]{}*]"
+_VALUE = r"""(?:"[^"\n]*"|'[^'\n]*'|[^\s"';&|]+)"""
 _URL_PASSWORD = re.compile(r"(://[^/\s:@\"']*:|https?://(?=[^/\s:@]+@))(?!\$)[^/\s\"']+(?=@)")
 _IN_A_COMMAND = (
     re.compile(rf"(?i)((?<![\w-])(?:{_SECRET_NAME}|(?<=[?&])(?:key|sig|code))=\\?[\"']?)"
@@ -61,6 +62,17 @@ _IN_A_COMMAND = (
 )  # fmt: skip
 _URL = re.compile(r"(https?://[^/\s]+)(/[^\s\\\"'`]*)")
 _RANDOM = re.compile(r"(?<![\w$-])(?=[\w-]*\d)(?=[\w-]*[A-Za-z])[\w-]{20,}")
+
+# Only for text that is shown and never run, where hiding too much costs little.
+_IN_A_PAST_CALL = (
+    re.compile(r"(?s)()-----BEGIN [A-Z ]*PRIVATE KEY-----.*"),
+    re.compile(rf"(?i)((?<![\w-])(?:--)?{_SECRET_NAME}\\?[\"']? ?[=:] ?)(?!\$){_VALUE}"),
+    re.compile(rf"(?i)((?<![\w-])(?:--{_SECRET_NAME}|\w{{0,40}}_(?:key|token)|identified by) )"
+               rf"(?![$-]){_VALUE}"),
+    re.compile(rf"(\b(?:mysql\w*|mariadb|sshpass|login)\b[^|;&\n]{{0,200}}? -p ?|"
+               rf"\bredis-cli\b[^|;&\n]{{0,200}}? -a )(?![$-]){_VALUE}"),
+    re.compile(r"()(?<![\w+-])(?=[\w+-]{0,80}\d)(?=[\w+-]{0,80}[A-Za-z])[\w+-]*[A-Za-z\d]{20}[\w+=-]*"),
+)  # fmt: skip
 
 _IN_A_LINE = re.compile(
     r"(?im)^([^#\n]*?(?:_auth|_key|secret|token|password|extraheader)[ \t]*[=:][ \t]*).+"
@@ -88,6 +100,14 @@ def without_secrets(path: str, data: bytes, in_git: Callable[[], bytes] = bytes)
     else:
         text = _json_without_secrets(text, lambda token: token.encode(errors="replace") in in_git())
     return text.encode(errors="surrogateescape")
+
+
+def masked(call: str, known: Iterable[str] = ()) -> str:
+    """A command or another tool's input, fit to be shown. `known` are secrets of any shape."""
+    text = _without_shapes(_EXPORTED.sub(_exported, call), set(known))
+    for shape in _IN_A_PAST_CALL:
+        text = shape.sub(rf"\1{WITHHELD}", text)
+    return text
 
 
 def withheld_names(text: str) -> set[str]:

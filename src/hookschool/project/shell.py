@@ -18,6 +18,8 @@ _WRAPPERS = re.compile(r"\w+=|exec$|(/usr/bin/)?env$")
 _BASH_BUILTINS = ("source", "shopt")
 _DEEPEST = 60  # levels of nesting around a command that are looked at
 
+Span = tuple[int, int]  # of bytes, in UTF-8
+
 
 @dataclass(frozen=True)
 class Command:
@@ -35,6 +37,18 @@ class Command:
         words = [_unquoted(node) for node in self._word_nodes]
         first = next((at for at, word in enumerate(words) if not _WRAPPERS.match(word)), len(words))
         return words[first:]
+
+    @property
+    def word_spans(self) -> list[Span]:
+        """Where its program and each argument stand. A test in brackets has none."""
+        return [node.byte_range for node in self._word_nodes if self._node.type == "command"]
+
+    @property
+    def is_in_one_piece(self) -> bool:
+        """Whether no redirect stands among its words."""
+        own = [node for node in self._node.children if node.type in _REDIRECTS]
+        first, last = self.word_spans[0][0], self.word_spans[-1][1]
+        return not any(first < node.start_byte < last for node in own)
 
     @property
     def program(self) -> str:
@@ -121,6 +135,22 @@ class Command:
 def commands_in(text: str) -> list[Command]:
     """In the order in which they are written, at any depth."""
     return [Command(node) for node in _nodes(text) if node.type in _COMMANDS]
+
+
+def is_well_formed(text: str) -> bool:
+    return not _nodes(text)[0].has_error
+
+
+def redirected_files_in(text: str) -> list[Span]:
+    """Where the files stand that the shell itself would open."""
+    redirects = (node for node in _nodes(text) if node.type == "file_redirect")
+    named = ((node, node.child_by_field_name("destination")) for node in redirects)
+    return [
+        file.byte_range
+        for node, file in named
+        if file and file.type != "process_substitution"
+        if not re.match(r"\d*[<>]&\s*(\d+|-)$", _text(node))
+    ]
 
 
 def functions_in(text: str) -> set[str]:

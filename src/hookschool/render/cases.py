@@ -29,7 +29,9 @@ def details_text(result: Result) -> str:
     return visible("\n".join(lines))
 
 
-def results_text(project: Project, results: Sequence[Result], unreached: Sequence[Handler]) -> str:
+def results_text(
+    project: Project, results: Sequence[Result], unreached: Sequence[Handler], costs: str = ""
+) -> str:
     lines = []
     for result in results:
         name = gist(result.case.name)
@@ -44,6 +46,7 @@ def results_text(project: Project, results: Sequence[Result], unreached: Sequenc
             ]
     if unreached:
         lines += ["", "No case reached these hooks:", _handlers_text(project, unreached)]
+    lines += ["", costs] if costs else []
     counts = {
         "passed": sum(result.passed for result in results),
         "failed": sum(result.failed for result in results),
@@ -66,7 +69,8 @@ def _handlers_text(project: Project, handlers: Sequence[Handler]) -> str:
 def warning_text(stand_in: StandIn, cases: Sequence[Case]) -> str:
     """All that is about to run."""
     project = stand_in.project
-    hooks = _handlers_text(project, project.handlers) or "  (none was found)"
+    handlers = [each for each in project.handlers if each not in stand_in.skipped]
+    hooks = _handlers_text(project, handlers) or "  (none was found)"
     parts = [f"These hooks may run, as you, in a stand-in for {project.root}:\n{hooks}"]
     own = [case.setup for case in cases]
     own += [case.bash or f"{case.tool} {case.input}" for case in cases if case.really_run]

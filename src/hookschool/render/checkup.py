@@ -9,6 +9,7 @@ from hookschool.doctor import Checkup, Firing, Probe
 from hookschool.doctor.probe import MODEL_KINDS
 from hookschool.harness import HookRun
 from hookschool.project import Handler, Project, why_off
+from hookschool.render.costs import cost_lines
 from hookschool.render.excerpts import clip, gist
 from hookschool.render.timeline.hooks import ending_of
 from hookschool.render.words import visible
@@ -52,6 +53,7 @@ def _listing(checkup: Checkup) -> str:
         lines += _handler_lines(project, handler)
         if checkup.firings:
             lines += (indent(line, " " * 6) for line in _firing_lines(checkup.firings[number]))
+        lines += (indent(line, " " * 6) for line in cost_lines(checkup.costs.hooks[number]))
     return "\n".join(lines)
 
 

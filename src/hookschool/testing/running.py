@@ -18,8 +18,9 @@ from hookschool.cases.result import Result
 from hookschool.harness import Cut, HarnessError, Run, Runner, Scenario, bash, overlay
 from hookschool.testing.doubts import doubt_about
 from hookschool.testing.scenarios import is_dry, scenario_for
-from hookschool.testing.sharing import MAX_CALLS, own_runs, shares_with
+from hookschool.testing.sharing import MAX_CALLS, MAX_TRIALS, own_runs, shares_with
 from hookschool.testing.stand_in import Copy, StandIn
+from hookschool.testing.trials import Trial
 
 _LEAST_PATIENCE = 2.0  # Claude Code needs some of it to start
 
@@ -45,7 +46,8 @@ def run_cases(
     with ThreadPoolExecutor(jobs) as pool, runner:
         if any(map(is_dry, plays)) and claude:
             _insist_on_a_dry_shell(claude, runner)
-        waiting = batches_of(plays, partial(shares_with, stand_in), most=MAX_CALLS, jobs=jobs)
+        most = MAX_TRIALS if all(isinstance(case, Trial) for case in cases) else MAX_CALLS
+        waiting = batches_of(plays, partial(shares_with, stand_in), most=most, jobs=jobs)
         under_way: set[Future[tuple[_Judged, list[list[Play]]]]] = set()
         while waiting or under_way:
             while waiting and len(under_way) < jobs:

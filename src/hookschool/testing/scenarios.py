@@ -22,6 +22,7 @@ from hookschool.knowledge.secret_values import WITHHELD
 from hookschool.project import Project, why_off
 from hookschool.testing.stand_in import Copy, StandIn
 from hookschool.testing.stand_in.plan import TMP, is_within
+from hookschool.testing.trials import Trial
 
 # These reach nothing but the session and the file that they name.
 _LOCAL_TOOLS = re.compile(
@@ -92,7 +93,7 @@ def scenario_for(
         setup=stand_in.setup_for(copy) + _setup_for(plays, stand_in),
         env=env,
         # A session has these two only if they are named.
-        allowed_tools=[case.tool] if case.tool in ("Glob", "Grep") else [],
+        allowed_tools=sorted({"Glob", "Grep"} & set(map(_tool_of, plays))),
         flags=flags,
         settings=_settings_for(case, stand_in),
         vetoed_tool=vetoed if is_vetoed(play, stand_in) else "",
@@ -119,6 +120,8 @@ def is_vetoed(play: Play, stand_in: StandIn) -> bool:
     if play.call is None or play.case.program:
         return False
     plan = stand_in.plan
+    if isinstance(play.case, Trial) and not is_dry(play):
+        return True
     if _LOCAL_TOOLS.fullmatch(play.call.tool):
         inside = [plan.home, *plan.given, TMP]
         if play.target is None or not play.case.makes_a_call:

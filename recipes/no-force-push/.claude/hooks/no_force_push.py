@@ -4,6 +4,7 @@
 Limits:
 - It stops accidents, not an attacker. It reads the command line, so it does not see into scripts,
   git aliases or variables, or text that is piped to a shell. Protect branches on the server too.
+- It reads a PowerShell line as if it were bash's, which holds for plain git commands.
 - `git checkout FILE` looks like a change of branch, and passes.
 """
 
@@ -17,12 +18,13 @@ from fnmatch import fnmatchcase
 # Each git command, and the arguments that make it dangerous. With none, it always is.
 DANGEROUS = {
     "push": "-f --force --force-with-lease --mirror --prune -d --delete +* :?*",
-    "reset": "--hard",
+    "reset": "--hard --merge",
     "clean": "",
     "checkout": "-f --force -- . ./ :/",
     "switch": "-f --force --discard-changes",
     "restore": "",
     "branch": "-D -f --force",
+    "worktree remove": "-f --force",
     "stash drop": "",
     "stash clear": "",
     "reflog expire": "",
@@ -137,7 +139,10 @@ def is_harmless(command, given):
 
 
 def objection(payload):
-    line = payload["tool_input"]["command"]
+    given = payload["tool_input"]
+    if payload.get("tool_name") == "Monitor" and "command" not in given:  # it watches a WebSocket
+        return None
+    line = given["command"]
     danger = "git" in line.lower() and danger_in(line)
     return danger and f"`{danger}` is not allowed here. {ADVICE}"
 

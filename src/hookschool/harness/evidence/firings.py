@@ -65,6 +65,7 @@ class Firing:
     def _hook_run(self, handler: StartedHook) -> HookRun:
         answer = handler.answer or {}
         code, outcome = answer.get("exit_code"), answer.get("outcome", "unfinished")
+        is_timed = answer.get("subtype") == "hook_response" and not handler.background
         run = HookRun(
             event=self.event,
             subject=self.name.partition(":")[2],
@@ -82,6 +83,7 @@ class Firing:
             rejected=handler.rejected or (code == 0 and outcome == "error"),
             ignored=handler.ignored,
             blocked_unseen=answer.get("blocked", False),
+            seconds=max(time_of(answer) - self.at, 0.0) if is_timed else None,
         )
         if run.kind == "command":
             return run

@@ -5,7 +5,7 @@ import os
 import re
 import shlex
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
@@ -21,11 +21,12 @@ from hookschool.harness import (
     scratch_folder,
     whole_sandbox,
 )
-from hookschool.project import Project
+from hookschool.project import Handler, Project
 from hookschool.testing.stand_in import system
 from hookschool.testing.stand_in.copies import Copy
 from hookschool.testing.stand_in.plan import COPIED_WHOLE, Contents
 from hookschool.testing.stand_in.repository import git_environment, tracked
+from hookschool.testing.stand_in.skipping import files_without
 
 # The only variables that hooks inherit.
 _INHERITED = ("USER", "LOGNAME", "TZ", "TERM", "VIRTUAL_ENV")
@@ -38,13 +39,19 @@ class StandIn:
     """Use it in a `with` block. It reads the real folders when it is first needed.
 
     Unless it is given a `sandbox`, it insists on one that passes its trial. `overlays=False` copies
-    every file.
+    every file. The `skipped` hooks are taken out of its settings.
     """
 
     def __init__(
-        self, project: Project, *, sandbox: Sandbox | None = None, overlays: bool = True
+        self,
+        project: Project,
+        *,
+        sandbox: Sandbox | None = None,
+        overlays: bool = True,
+        skipped: Sequence[Handler] = (),
     ) -> None:
         self.project = project
+        self.skipped = skipped
         self.is_unconfined = sandbox == UNCONFINED
         self._sandbox = sandbox
         self._overlays = overlays
@@ -76,17 +83,23 @@ class StandIn:
     @cached_property
     def managed_secrets(self) -> dict[str, str]:
         """Claude Code reads managed settings in their real place, so hooks do get their values."""
+        return self.withheld_from(self.project.managed)
+
+    def withheld_from(self, settings_files: Iterable[str]) -> dict[str, str]:
+        """The real values of their `env`, each with what stands in its place."""
         masks: dict[str, str] = {}
-        for name in self.project.managed:
+        for name in settings_files:
             with suppress(OSError, ValueError, LookupError, AttributeError, TypeError):
-                real = json.loads(Path(name).read_bytes())["env"]
+                real = json.loads(Path(self.project.path_of(name)).read_bytes())["env"]
                 given = self.project.settings[name]["env"]
                 masks |= {real[key]: given[key] for key in real if real[key] != given[key]}
         return masks
 
     @cached_property
     def plan(self) -> Contents:
-        return Contents(self.project, self.sandbox, self._overlays)
+        contents = Contents(self.project, self.sandbox, self._overlays)
+        contents.altered |= files_without(self.project, self.skipped)
+        return contents
 
     @property
     def most_copies(self) -> int:
