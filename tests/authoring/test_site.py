@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import sys
+import zipfile
 from urllib.parse import unquote
 
 import nbformat
@@ -18,6 +19,7 @@ from hookschool.authoring.site.destination import LISTING, earlier_files, replac
 from hookschool.authoring.site.pages import lesson_page
 from hookschool.authoring.site.places import Places
 from hookschool.authoring.site.slides import deck
+from hookschool.classroom.gradescope.autograder import build_autograder
 from hookschool.course import CourseError, load_course
 from hookschool.harness import overlay, write_tree
 from support import COURSE, need_program
@@ -25,6 +27,7 @@ from support import COURSE, need_program
 NOTEBOOK = "lessons/01_secrets/01_secrets.ipynb"
 CANARY = "zqxcanary"  # search keeps a word like this as it is
 MARKUP = "<script>alert(1)</script> ```"
+DOT = "R0lGODlhAQABAIAAAAAAAP///ywAAAAAAQABAAACAUwAOw=="
 AGENDA = f"{CANARY}\n## Monday\n| 0:05 | 10 | 1. Keeping a secret | Dwell on `matcher`. |\n"
 
 
@@ -52,6 +55,7 @@ def with_canaries(folder):
         new_code_cell(f"%%save no_env_reads/.claude/hooks/no_env.py\n# {CANARY}"),
         printing('solution("no_env_reads")', CANARY),
         printing("print(markup)", MARKUP),
+        new_markdown_cell("![dot](attachment:a.gif)", attachments={"a.gif": {"image/gif": DOT}}),
         new_markdown_cell("![key](../../solutions/key.svg) [exam](../../docs/exam.md) aardvark"),
     )
     with (folder / "course.toml").open("a") as manifest:
@@ -84,6 +88,7 @@ def test_the_site_is_whole_keeps_its_secrets_and_works_without_a_kernel(site):
         page.goto(f"{site.as_uri()}/lessons/01_secrets.html")
         expect(page.get_by_text(MARKUP)).to_be_visible()
         expect(page.get_by_text("hookschool check no_env_reads")).to_be_visible()
+        expect(page.get_by_alt_text("dot")).to_have_js_property("naturalWidth", 1)
         for kind in ("hints", "question"):
             told = page.locator(f".{kind} details > div").first
             expect(told).to_be_hidden()
@@ -126,6 +131,15 @@ def test_each_built_in_exercise_says_how_to_start_it():
         assert all(f"`hookschool check {entry.id}`" in page for entry in lesson.entries)
 
 
+def test_no_page_of_the_built_in_site_holds_a_solution():
+    places = Places(COURSE, None)
+    pages = [lesson_page(places, each, read_cells(COURSE, each)) for each in COURSE.lessons]
+    shown = "".join("".join([*pages, *(path.read_text() for path in places.manual)]).split())
+    for entry in COURSE.entries:
+        written = [file.text for name, file in entry.solution.items() if "settings" not in name]
+        assert not any("".join(text.split()) in shown for text in written), entry.id
+
+
 def test_a_notebook_that_was_saved_with_an_answer_is_refused(tmp_path):
     new_course(tmp_path)
     report = {"application/vnd.hookschool.report+json": {"id": "no_env_reads", "status": "passed"}}
@@ -154,3 +168,10 @@ def test_only_an_earlier_site_is_replaced_and_only_its_own_files(tmp_path):
 def test_no_other_command_loads_the_generator():
     code = "import sys, hookschool.cli.course, hookschool.authoring; exit('sphinx' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_gradescope_does_not_install_the_generator(tmp_path):
+    build_autograder(tmp_path / "grader.zip", COURSE, COURSE.entries[:1])
+    needed = zipfile.Path(tmp_path / "grader.zip", "requirements.txt").read_text()
+    assert "claude-agent-sdk" in needed
+    assert not re.search("sphinx|furo|myst", needed)

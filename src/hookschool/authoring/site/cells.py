@@ -43,7 +43,7 @@ def read_cells(course: Course, lesson: Lesson) -> list[Cell]:
     for stored in stored_cells(course.material[lesson.notebook]):
         source = stored.source.strip()
         if stored.cell_type == "markdown":
-            cells.append(Cell("markdown", source))
+            cells.append(Cell("markdown", _with_attachments(source, stored)))
         elif stored.cell_type == "code" and source not in ("", _IMPORT):
             _refuse_answers(lesson, stored)
             if not _SHOWS_A_SOLUTION.search(source) or source.startswith("%%save"):
@@ -56,6 +56,15 @@ def stored_cells(path: Path) -> list[Any]:
         return list(nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4).cells)
     except (ValueError, AttributeError, nbformat.ValidationError) as error:
         raise CourseError(f"{path} cannot be read as a notebook: {error}") from error
+
+
+def _with_attachments(source: str, stored: Any) -> str:
+    """A picture that was pasted into a cell is kept in the notebook."""
+    for name, forms in stored.get("attachments", {}).items():
+        for kind, encoded in forms.items():
+            address = f"data:{kind};base64,{''.join(encoded.split())}"
+            source = source.replace(f"(attachment:{name})", f"({address})")
+    return source
 
 
 def _refuse_answers(lesson: Lesson, stored: Any) -> None:

@@ -16,6 +16,7 @@ from hookschool.render.html import render
 
 _MARKDOWN = MarkdownIt("commonmark").enable("table")
 _HEADING = re.compile(r"^#{2,} +(.*)\n?", re.MULTILINE)
+_LIST = re.compile(r"^(?:[-*]|\d+\.) .*(?:\n.+)*", re.MULTILINE)
 _FIGURE = re.compile(r"^!\[.*\)$", re.MULTILINE)
 
 
@@ -79,14 +80,20 @@ def _failure(section: _Section) -> Iterator[Slide]:
     files = [f"`{cell.path}`\n\n{fenced(cell.text)}" for cell in cells[:ran] if cell.kind == "file"]
     body = "\n\n".join([lead, *(files or [fenced(cells[ran].text)])])
     yield Slide("story", section.title, body, "\n\n".join([rest, *asides]).strip())
-    outputs = tuple(map(_fragment, cells[ran].outputs))
-    yield Slide("failure", "What happens", "", _prose(cells[ran:]), outputs)
+    outputs, moral = cells[ran].outputs, _prose(cells[ran:])
+    if all(output.kind == "text" for output in outputs):  # a printed line needs its explanation
+        printed = fenced("\n".join(output.text for output in outputs))
+        meaning, _, moral = moral.partition("\n\n")
+        yield Slide("failure", "What happens", f"{printed}\n\n{meaning}", moral)
+    else:
+        yield Slide("failure", "What happens", "", moral, tuple(map(_fragment, outputs)))
 
 
 def _highlights(lesson: Lesson, section: _Section) -> Iterator[Slide]:
     if section.title.casefold() == "key points":
-        points, _, rest = _prose(section.cells).partition("\n\n")
-        yield Slide("points", section.title, points, rest)
+        text = _prose(section.cells)
+        points = "\n".join(_LIST.findall(text))  # without the pointers to what comes next
+        yield Slide("points", section.title, points or text, _LIST.sub("", text) if points else "")
         return
     for cell in section.cells:
         if cell.kind == "markdown":
