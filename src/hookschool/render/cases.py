@@ -76,11 +76,6 @@ def warning_text(stand_in: StandIn, cases: Sequence[Case]) -> str:
     own += [case.bash or f"{case.tool} {case.input}" for case in cases if case.really_run]
     if commands := [indent(clip(line, 500), "  ") for line in dict.fromkeys(own) if line]:
         parts.append("\n".join(["So will these, from the cases:", *commands]))
-    if programs := dict.fromkeys(case.program for case in cases if case.program):
-        heading = "These programs will run, offline, with any MCP server or helper that they load:"
-        if stand_in.is_unconfined:
-            heading = "These programs need a sandbox, and will not run:"
-        parts.append("\n".join([heading, *(indent(clip(line, 500), "  ") for line in programs)]))
     if stand_in.is_unconfined:
         parts.append(
             "With --no-sandbox, they can reach the network, your processes and any of your files."
@@ -89,6 +84,11 @@ def warning_text(stand_in: StandIn, cases: Sequence[Case]) -> str:
         parts.append("They can reach the network.")
     elif ports := ", ".join(map(str, stand_in.local_ports)):
         parts.append(f"Of the network, they can reach only this machine's port {ports}.")
+    if programs := dict.fromkeys(case.program for case in cases if case.program):
+        heading = "These programs will run, offline, with any MCP server or helper that they load:"
+        if stand_in.is_unconfined:
+            heading = "These programs need a sandbox, and will not run:"
+        parts.append("\n".join([heading, *(indent(clip(line, 500), "  ") for line in programs)]))
     return visible("\n\n".join(parts))
 
 
