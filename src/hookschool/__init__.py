@@ -1,3 +1,3 @@
 """A course on Claude Code hooks and Agent SDK budgets, graded on the real Claude Code."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
