@@ -271,3 +271,11 @@ def test_an_ignored_matcher_is_blamed_if_it_would_have_kept_the_hook_out(prompt,
     project = project_with("exit 2", "UserPromptSubmit", matcher="broken|stuck")
     hook = replace(refusal(event="UserPromptSubmit"), stdin=json.dumps({"prompt": prompt}))
     assert why_not("allow", project, hook)[0].kind == kind
+
+
+def test_a_field_that_one_tool_lacks_is_not_said_to_be_missing_from_the_event():
+    source = "import json, sys\nprint(json.load(sys.stdin)['tool_input']['file_path'])"
+    settings = hook_settings("PreToolUse", COMMAND)
+    files = {SETTINGS: settings, SCRIPT: f"#!/usr/bin/env python3\n{source}\n"}
+    said = str(why_not("block", Project(overlay({}, files)), hook_run()))
+    assert "`tool_input.file_path`, and this call's payload has no such field" in said

@@ -179,7 +179,10 @@ def _is_for_another_tool(fired: Fired, reads: list[Read]) -> bool:
 
 def _no_such_field(listed: Listed, read: Read, depth: int, there: list[str]) -> Fault:
     wanted, event = ".".join(read.path[: depth + 1]), listed.handler.event
-    problem = f"The hook looks for `{wanted}`, and a `{event}` payload has no such field."
+    # What lies inside `tool_input` or `tool_response` depends on the tool, not on the event.
+    is_the_tools = depth > 0 and read.path[0] in ("tool_input", "tool_response")
+    payload = "this call's payload" if is_the_tools else f"a `{event}` payload"
+    problem = f"The hook looks for `{wanted}`, and {payload} has no such field."
     holder = f"`{'.'.join(read.path[:depth])}` has" if depth else "This event's own fields are"
     fix = (
         f"{holder} {', '.join(map(quote, there))}." if there else "This event has none of its own."
