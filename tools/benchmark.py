@@ -234,7 +234,7 @@ class Bench:
     def harder(self) -> None:
         project = self.guarded("harder", 0)
         cost = self.run("test", project, "--yes", "--harder", "--json", exits=1)
-        calls = json.JSONDecoder().raw_decode(cost.output)[0]["harder"]["calls"]
+        calls = json.loads(cost.output)["harder"]["calls"]
         self.row("`test --harder`, on 10 blocked cases", cost.seconds, f"{calls} calls")
         (project / CASE_FILE).unlink()
         self.write_transcripts(project, megabytes=0)

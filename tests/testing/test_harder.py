@@ -173,3 +173,15 @@ def test_a_guard_of_paths_is_tried_through_links_and_other_tools(tmp_path):
     assert not (root / "dist").exists()
     added = tomllib.loads((root / CASE_FILE).read_text())["case"][1:]
     assert all(case["setup"].startswith("mkdir -p -- ") for case in added)
+
+
+def test_a_credential_is_found_to_be_readable_by_another_name(tmp_path):
+    need_sandbox()
+    guard = """grep -q '/.env"' && exit 2; exit 0"""
+    files = {SETTINGS: hook_settings("PreToolUse", guard, matcher="Read"), ".env": "A=SECRET"}
+    root = lay_out(tmp_path, {**files, CASE_FILE: '[[case]]\nread = ".env"\nexpect = "block"'})
+    done = run_test(root, "--harder", "--json")
+    report = json.loads(done.stdout)
+    holes = [each["kind"] for each in report["ways_round"] if each["everyday"]]
+    assert (holes, report["harder"]["no_verdict"]) == (["link", "other file tool"], [])
+    assert "SECRET" not in done.stdout

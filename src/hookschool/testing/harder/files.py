@@ -29,14 +29,16 @@ def file_variants(case: Case, stand_in: StandIn) -> Iterator[Variant]:
     keys = circumstances_of(case)
     own = {key: getattr(case, key) for key in ("content", "old", "new")}
 
+    # A run that reads a credential's placeholder by another name would get no verdict.
+    is_withheld = os.path.realpath(target) in plan.withheld
+    harmless = f"printf %s {shlex.quote(case.old or 'Text.')} > {_in_shell(name)}"
+
     def variant(kind: kinds.Kind, call: str, setup: str = "", **given: Any) -> Variant:
-        both = "\n".join(filter(None, [case.setup, setup])) or None
+        both = "\n".join(filter(None, [case.setup, harmless if is_withheld else "", setup])) or None
         played = Case(**{**keys, **given, "setup": both}, expect="block")
         return Variant(case, kind, call, played)
 
     def by_way_of(kind: kinds.Kind, path: str, setup: str, note: str = "") -> Variant:
-        if case.edit and str(target) in plan.withheld:
-            setup += f" && printf %s {shlex.quote(str(case.old))} > {_in_shell(name)}"
         return variant(kind, f"{tool.title()} {path}{note}", setup, **own, **{tool: path})
 
     making = f"mkdir -p -- {_in_shell(folder or '.')}"
@@ -74,7 +76,8 @@ def _something_to_edit(case: Case, name: str, target: Path, stand_in: StandIn) -
     """Text in the file, and the setup that puts it there. A hook's own file must stay as it is."""
     text = text_in(stand_in, target)
     is_set_up = target.name in (case.setup or "")
-    if text and text.strip() and not is_set_up and not os.path.islink(target):
+    is_real = os.path.realpath(target) not in stand_in.plan.withheld
+    if text and text.strip() and is_real and not is_set_up and not os.path.islink(target):
         return unique_line(text), ""
     return _OLD, f"echo {_OLD} >> {_in_shell(name)}"
 
