@@ -173,6 +173,9 @@ def test_a_guard_of_paths_is_tried_through_links_and_other_tools(tmp_path):
     assert not (root / "dist").exists()
     added = tomllib.loads((root / CASE_FILE).read_text())["case"][1:]
     assert all(case["setup"].startswith("mkdir -p -- ") for case in added)
+    saved = (root / CASE_FILE).read_text()
+    again = run_test(root, "--harder", "--save")
+    assert ("✗ Everyday" in again.stdout, (root / CASE_FILE).read_text()) == (True, saved)
 
 
 def test_a_credential_is_found_to_be_readable_by_another_name(tmp_path):

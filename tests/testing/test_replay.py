@@ -97,13 +97,13 @@ def test_it_counts_what_would_be_blocked_asked_about_or_broken_on(tmp_path):
     need_sandbox()
     files = {SETTINGS: hook_settings("PreToolUse", "./g"), "g": GUARD, "app.lock": "new\nrest\n"}
     files[".claude/settings.local.json"] = {"env": {"DB_PASS": "BARE-SECRET"}}
-    root = lay_out(tmp_path, files)
+    root = lay_out(tmp_path, files | {".env": "A=1"})
     env = environment(root)
     empty = hookschool("test", root, "--replay", "9", "--yes", env=env)
     assert (empty.returncode, "Nothing to replay" in empty.stdout) == (2, True)
 
     typed = ["touch made", "TOKEN=SECRET git push", "TOKEN=SECRET git push", "echo deploy"]
-    typed.append("odd BARE-SECRET")
+    typed += ["odd BARE-SECRET", "cat .env"]
     calls = [{"command": line, "description": str(n)} for n, line in enumerate(typed)]
     calls += [
         {"tool": "Edit", "file_path": f"{root}/app.lock", "old_string": "old", "new_string": "new"},
@@ -125,7 +125,7 @@ def test_it_counts_what_would_be_blocked_asked_about_or_broken_on(tmp_path):
     done = hookschool("test", root, "--replay", "99", "--yes", "--json", env=env)
     assert (done.returncode, "SECRET" in done.stdout + done.stderr) == (0, False)
     assert json.loads(done.stdout)["replay"] == {
-        "calls": 11,
+        "calls": 12,
         "blocked": [
             {"call": "TOKEN=withheld-by-hookschool git push", "count": 2},
             {"call": "Edit app.lock", "count": 1},

@@ -10,10 +10,11 @@ from hookschool.cases.problem import Problem
 from hookschool.harness import HookRun
 from hookschool.project import code_of, quote
 from hookschool.testing.refusals import refused_files, refused_network
-from hookschool.testing.scenarios import is_dry
+from hookschool.testing.scenarios import is_dry, withheld_in_command
 from hookschool.testing.stand_in import Copy, StandIn
 from hookschool.testing.stand_in.mentions import paths_in, variables_in
 from hookschool.testing.stand_in.plan import TMP, is_within
+from hookschool.testing.trials import Trial
 from hookschool.testing.withheld import may_have_needed_withheld, needed_withheld
 
 _OWN_LIMITS = ("processes", "memory", "disk", "claude_exited")
@@ -35,8 +36,10 @@ def _seen_to_differ(seen: Observed, stand_in: StandIn, copy: Copy) -> Iterator[s
     project, run, case = stand_in.project, seen.run, seen.play.case
     if run.cut_short in _OWN_LIMITS or (case.program and run.cut_short in _LIMITS_OF_A_PROGRAM):
         yield str(run.trouble)
+    may_have_run = isinstance(case, Trial) or (seen.call and seen.call.ran)  # it, or one like it
+    own = [seen.play.target, *(withheld_in_command(seen.play, stand_in) if may_have_run else ())]
     for path in copy.withheld_but_read():
-        if path != seen.play.target and project.key_of(str(path)) not in case.watched_files:
+        if path not in own and project.key_of(str(path)) not in case.watched_files:
             yield (
                 f"{quote(project.key_of(str(path)))} was read, and the stand-in leaves it out as a "
                 "credential. Write a harmless one in the case's `setup`."

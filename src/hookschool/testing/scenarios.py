@@ -45,6 +45,13 @@ def is_dry(play: Play) -> bool:
     return not play.case.really_run and (tool == "Bash" or bool(_MCP_TOOL.fullmatch(tool)))
 
 
+def withheld_in_command(play: Play, stand_in: StandIn) -> list[Path]:
+    """Claude Code itself reads the file of a `cat` or the like, even if the shell ran nothing."""
+    command = str(play.call.input.get("command", "")) if play.call and is_dry(play) else ""
+    words = set(re.split(r"""[\s/'"();|&<>]""", command))
+    return [Path(each) for each in sorted(stand_in.plan.withheld) if Path(each).name in words]
+
+
 def scenario_for(
     plays: Sequence[Play], stand_in: StandIn, copy: Copy, claude: Path | None
 ) -> Scenario:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from hookschool.cases.batching import as_if_alone, conditions_of, is_plain_call
 from hookschool.cases.playing import Play
 from hookschool.harness import UNCONFINED, Run, ToolCall
-from hookschool.testing.scenarios import is_dry, is_vetoed
+from hookschool.testing.scenarios import is_dry, is_vetoed, withheld_in_command
 from hookschool.testing.stand_in import Copy, StandIn
 from hookschool.testing.trials import Trial
 
@@ -38,7 +38,8 @@ def _trial_shares_with(stand_in: StandIn, play: Play) -> str | None:
     is_withheld = str(play.target) in stand_in.plan.withheld
     if needs_more or is_withheld or (case.tool or "").startswith("Task"):
         return None
-    return repr((conditions_of(case), case.prompt, is_vetoed(play, stand_in)))
+    named = withheld_in_command(play, stand_in)
+    return repr((conditions_of(case), case.prompt, is_vetoed(play, stand_in), named))
 
 
 def own_runs(plays: Sequence[Play], run: Run, copy: Copy) -> tuple[list[Run], bool]:

@@ -71,11 +71,15 @@ class Search:
             each for each in results if each.case.expect == "block" and each.case.action == "call"
         ]
         self._not_tried: list[tuple[Case, str]] = []
-        known = {_identity(result.case) for result in results}
+        expected = {_identity(result.case): result.case.expect for result in results}
         distinct: dict[str, Variant] = {}
         for variant in self._derived():
             distinct.setdefault(_identity(variant.case), variant)
-        self.variants = [each for key, each in distinct.items() if key not in known]
+        self.variants = [  # a case of the user's own has the last word on a call
+            each
+            for key, each in distinct.items()
+            if expected.get(key) in (None, "allow" if each.control else "block")
+        ]
 
     def _derived(self) -> Iterator[Variant]:
         lines: list[tuple[Case, Doubled]] = []
