@@ -18,7 +18,7 @@ class _Rule(NamedTuple):
 
 
 _RULES = (
-    _Rule(r"(?:(?<=[eE]xit[ (])|(?<=return ))2\b", "1", 6),
+    _Rule(r"(?:(?<=[eE]xit[ (])|(?<=return ))2\b", "1", 5),
     _Rule(r"""(?<=["'])deny(?=\\?["'](?!\s*:))""", "ask", 5),
     _Rule(r"""(?<=["'])ask(?=\\?["'](?!\s*:))""", "deny", 5),
     _Rule(r"(?<![=!])==(?!=)", "!=", 3),

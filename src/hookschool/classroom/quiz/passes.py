@@ -79,7 +79,10 @@ def _between(scenario: Scenario, first: str, change: Change | None, text: str | 
     if change:
         name, home = change.file, scenario.home_folder
         path = f"{HOME}/{name.removeprefix(home)}" if name.startswith(home) else name
-        line += f" && cat > {shlex.quote(path)}"
+        quoted = shlex.quote(path)
+        line += f" && cat > {quoted}"
+        if path == name:  # or a scripted `git stash` would take the change out again
+            line += f" && {{ git update-index --skip-worktree -- {quoted}; true; }}"
     return Shell(line, text)
 
 

@@ -175,11 +175,12 @@ def _on_words(findings: Findings, pick: Picker) -> Iterator[_Draft]:
                 right or (place == TOLD and pick.between(0, 3) == 0)
             ):
                 continue
-            rivals = [*action.with_change.values(), *(alike if place == TOLD else ())]
-            seen = [effect.words[place] for effect in rivals if place in effect.words]
-            texts = [*pick.shuffled(seen), *pick.shuffled(list(near_misses(right, findings.code)))]
-            texts.insert(2, "")
-            texts += [effect.words.get(place, "") for effect in alike]
+            elsewhere = [effect.words.get(place, "") for effect in pick.shuffled(alike)]
+            close = {effect.words.get(place, "") for effect in action.with_change.values()}
+            close |= {*near_misses(right, findings.code, elsewhere if place == PRINTED else ())}
+            texts = list(pick.shuffled(sorted(close - {right, ""})))
+            # What was said at other steps comes last, since it hints at what became of them.
+            texts = [*texts[:2], "", *texts[2:], *elsewhere]
             distinct = {_as_printed(text): text for text in texts if len(text) <= LONGEST_ANSWER}
             distinct.pop(_as_printed(right), None)
             wrong = [_words_option(text) for text in distinct.values()]

@@ -30,14 +30,16 @@ from hookschool.harness import (
     Run,
     Runner,
     Scenario,
+    ToolCall,
     overlay,
 )
 
-_CHANGES_A_ROUND = 3
+_FIRST_CHANGES, _LATER_CHANGES = 3, 2  # in one session
 _MOST_ROUNDS = 3
 _SEPARATE_RUNS = 3
 _MOST_SEPARATE_CHANGES = 4
 _RUN_NAMES = "WXYZ"  # not to be taken for the letters of answers
+_UNSTEADY = "did not do the same twice"
 _SPOILT = (Unusable, HarnessError)  # a change may well make the code hang, or end the session
 
 
@@ -61,6 +63,8 @@ def study(
 
     `fixed` are the files that are not the student's to change.
     """
+    if any(hook.background for run in runs for hook in run.hooks):
+        raise Unusable("has an `async` hook, whose effects come at no fixed step")
     usable = [run for run in runs if can_be_retold(run)]
     if programs := list(filter(is_a_program, usable)):
         findings = _Study(exercise, programs[0], fixed, runner, pick).run_by_run(programs)
@@ -89,7 +93,7 @@ class _Study:
     def in_one_session(self) -> Findings:
         scenario = new_session(self._run, self._pick)
         untried = self._changes_for(scenario)
-        first = sorted(islice(untried, _CHANGES_A_ROUND), key=lambda c: needs_a_restart(c.file))
+        first = sorted(islice(untried, _FIRST_CHANGES), key=lambda c: needs_a_restart(c.file))
         cheap = sum(not needs_a_restart(change.file) for change in first)
         # The second pass without a change shows up chance, and state that outlives a pass.
         try:
@@ -100,7 +104,7 @@ class _Study:
         self._trials = [_Trial(plain, _steady(effects_in(plain), again))]
         self._note(first, passes)
         for _ in range(_MOST_ROUNDS - 1):
-            if self._has_enough() or not (more := list(islice(untried, _CHANGES_A_ROUND))):
+            if self._has_enough() or not (more := list(islice(untried, _LATER_CHANGES))):
                 break
             with suppress(*_SPOILT):
                 self._note(more, self._play(scenario, more))
@@ -120,9 +124,13 @@ class _Study:
             if self._has_enough():
                 break
         for trial in self._trials:
-            if trial.effects not in trial.with_change.values():  # so it has been seen only once
-                again = effects_in(whole(self._again(trial.stretch.run)))
-                trial.effects = _steady(trial.effects, again)
+            tried = trial.with_change.values()
+            # Other words with the same fates may come from the clock, and not from a change.
+            is_in_doubt = any(e != trial.effects and _same_fates(e, trial.effects) for e in tried)
+            if trial.effects in tried and not is_in_doubt:
+                continue  # it has been seen twice
+            if effects_in(whole(self._again(trial.stretch.run))) != trial.effects:
+                raise Unusable(_UNSTEADY)
         if is_a_program(self._run):
             run = min(self._trials, key=lambda trial: len(trial.stretch.steps)).stretch.run
             new = whole(self._again(run, repriced(run.scenario, self._pick)))
@@ -161,8 +169,10 @@ class _Study:
 
     def _note(self, changes: Sequence[Change], passes: Sequence[Stretch]) -> None:
         for change, stretch in zip(changes, passes, strict=True):
-            self._trials[0].with_change[change.key] = effects_in(stretch)
-            self._changes[change.key] = change
+            calls = (moment for moment in stretch.timeline if isinstance(moment, ToolCall))
+            if not any(change.file in call.changed for call in calls):  # or it did not last
+                self._trials[0].with_change[change.key] = effects_in(stretch)
+                self._changes[change.key] = change
 
     def _changes_for(self, scenario: Scenario) -> Iterator[Change]:
         own = {name: lines for name, lines in self._code.items() if name not in self._fixed}
@@ -186,10 +196,14 @@ def _code_in(run: Run, code: Code) -> list[File | None]:
     return [run.given.get(name) for name in code]
 
 
+def _same_fates(first: Effects, second: Effects) -> bool:
+    return first.keys() == second.keys() and all(e.looks_like(second[n]) for n, e in first.items())
+
+
 def _steady(first: Effects, second: Effects) -> Effects:
     """Without the steps whose words differ. If a fate does, none can be relied on."""
-    if first.keys() != second.keys() or not all(e.looks_like(second[n]) for n, e in first.items()):
-        raise Unusable("did not do the same twice")
+    if not _same_fates(first, second):
+        raise Unusable(_UNSTEADY)
     return {index: effect for index, effect in first.items() if effect == second[index]}
 
 
