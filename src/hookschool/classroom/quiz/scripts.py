@@ -13,6 +13,7 @@ from hookschool.harness import ROOT, Call, Cut, Prompt, Run, Say, Scenario, Shel
 
 CALLS = 5
 MOST_STEPS = 14
+LONGEST_STEP = 500  # characters
 _WORDS = ("ready", "checked", "next", "okay", "onward")
 _FOLDERS = ("drafts", "extra", "spare", "misc", "later")
 
@@ -23,6 +24,7 @@ def can_be_retold(run: Run) -> bool:
     has_subagent = any(isinstance(step, Call) and step.replies for step in scenario.script)
     is_unusual = scenario.hidden_hooks or scenario.site or scenario.vetoed_tool or scenario.moved
     is_ordinary = scenario.home_folder == Scenario.home_folder and not is_unusual
+    is_ordinary &= bool(scenario.script) and _fits(scenario.script[0])
     return is_ordinary and not has_subagent and not run.trouble and bool(run.requests)
 
 
@@ -49,6 +51,8 @@ def new_session(run: Run, pick: Picker) -> Scenario:
 def shortened(scenario: Scenario) -> Scenario:
     """To whole turns, if the first one is short enough."""
     steps = scenario.script
+    if not all(map(_fits, steps)):
+        return shortened(replace(scenario, script=opened(list(filter(_fits, steps)))))
     if len(steps) <= MOST_STEPS:
         return scenario
     ends = [at for at in range(1, MOST_STEPS + 1) if isinstance(steps[at], OPENINGS)]
@@ -74,12 +78,16 @@ def changes_folder(step: Step) -> bool:
     return re.search(r"\b(cd|pushd) ", str(command)) is not None
 
 
+def _fits(step: Step) -> bool:
+    return len(repr(step)) <= LONGEST_STEP
+
+
 def _sample(run: Run, pick: Picker) -> list[Call]:
     """Calls with as many different effects as there are."""
     stretch, alike = whole(run), defaultdict(list)
     for index, effect in effects_in(stretch).items():
         step = stretch.steps[index]
-        if isinstance(step, Call) and not changes_folder(step):
+        if isinstance(step, Call) and _fits(step) and not changes_folder(step):
             alike[effect.fate, *sorted(effect.words)].append(step)
     in_turn = chain(*zip_longest(*(pick.shuffled(calls) for calls in alike.values())))
     return list(pick.shuffled(list(filter(None, in_turn))[:CALLS]))

@@ -66,17 +66,21 @@ def study(
     if any(hook.background for run in runs for hook in run.hooks):
         raise Unusable("has an `async` hook, whose effects come at no fixed step")
     usable = [run for run in runs if can_be_retold(run)]
-    if programs := list(filter(is_a_program, usable)):
-        findings = _Study(exercise, programs[0], fixed, runner, pick).run_by_run(programs)
-    elif usable and variety_of(run := max(usable, key=variety_of)) > 1:
-        findings = _Study(exercise, run, fixed, runner, pick).in_one_session()
-    elif variety_of(*usable) > 1:
-        findings = _Study(exercise, usable[0], fixed, runner, pick).run_by_run(usable)
-    else:
+    programs = list(filter(is_a_program, usable))
+    if not programs and variety_of(*usable) < 2:
         raise Unusable("did nothing that a question could be about")
-    if len(questions_on(findings, pick)) < FEWEST_QUESTIONS:
-        raise Unusable("did too little for a whole sheet")
-    return findings
+
+    def attempts() -> Iterator[Findings]:
+        if not programs and variety_of(richest := max(usable, key=variety_of)) > 1:
+            yield _Study(exercise, richest, fixed, runner, pick).in_one_session()
+        if programs or len(usable) > 1:
+            separate = programs or usable
+            yield _Study(exercise, separate[0], fixed, runner, pick).run_by_run(separate)
+
+    for findings in attempts():
+        if len(questions_on(findings, pick)) >= FEWEST_QUESTIONS:
+            return findings
+    raise Unusable("did too little for a whole sheet")
 
 
 class _Study:
