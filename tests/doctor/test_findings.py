@@ -164,7 +164,10 @@ def test_a_healthy_project_gets_no_finding(name, clinic):
 
 
 # Their hook-like files are the point of the exercise, and the findings about them are true.
-DECOYS = {"inventory": ["hooks in a file that is not read"]}
+DECOYS = {
+    "inventory": ["hooks in a file that is not read"],
+    "close_the_side_doors": ["hook not registered"],  # rules have taken the script's place
+}
 
 
 @pytest.mark.parametrize("entry", COURSE.entries, ids=lambda entry: entry.id)
