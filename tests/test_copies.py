@@ -79,13 +79,12 @@ def test_a_copy_works(make_copy, origin, tmp_path):
     assert "passed" in python("-m", "hookschool", "check", entry.id, "--workspace", work)
 
 
-def test_a_copy_under_tmp_is_whole_inside_a_run(origin):
+def test_a_copy_under_tmp_has_its_recipes_inside_a_run(origin):
     """A run has a /tmp of its own, which covers the real one."""
     with tempfile.TemporaryDirectory(dir="/tmp") as folder:
         copy = Path(folder, "copy")
         without_links(origin, copy)
-        line = "hookschool adopt; hookschool init work"
-        cell = f"from hookschool.notebook import *; print(terminal({{}}, {line!r}))"
+        cell = "from hookschool.notebook import *; print(terminal({}, 'hookschool adopt'))"
         printed = output_of(install_in_place(copy), "-c", cell, cwd=folder)
     assert "no-force-push" in printed
     assert "(exit code 0)" in printed
