@@ -37,6 +37,8 @@ def _package_folders() -> list[str]:
 
 def _wanted() -> Iterator[Path]:
     yield from map(Path, (*_SYSTEM, sys.executable, *_package_folders(), str(_PACKAGE)))
+    if _PACKAGE.parent == _CHECKOUT / "src":  # Python lists a folder to import from it
+        yield _PACKAGE.parent
     yield from (path for name in _ETC for path in Path("/etc").glob(name))
     # Never a whole prefix: `python -m venv .` makes one of the instructor's own folder.
     for prefix in (sys.prefix, sys.base_prefix):
