@@ -27,6 +27,7 @@ from hookschool.harness import (
 REPO = Path(__file__).parents[1]
 COURSE = load_course()
 SETTINGS = ".claude/settings.json"
+BACK_ENDS = ["seatbelt"] if sys.platform == "darwin" else ["bubblewrap", "landlock"]
 
 
 def lacking(reason):

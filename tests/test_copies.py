@@ -11,7 +11,7 @@ import pytest
 from hookschool.course import load_course
 from hookschool.harness import read_tree, write_tree
 from installing import BORROWED
-from support import COURSE, REPO, need_program, output_of
+from support import BACK_ENDS, COURSE, REPO, need_program, need_sandbox, output_of
 
 
 def git(*words):
@@ -79,8 +79,11 @@ def test_a_copy_works(make_copy, origin, tmp_path):
     assert "passed" in python("-m", "hookschool", "check", entry.id, "--workspace", work)
 
 
-def test_a_copy_under_tmp_has_its_recipes_inside_a_run(origin):
-    """A run has a /tmp of its own, which covers the real one."""
+@pytest.mark.parametrize("back_end", BACK_ENDS)
+def test_a_copy_under_tmp_has_its_recipes_inside_a_run(origin, back_end, monkeypatch):
+    """Bubblewrap covers the real /tmp, and Landlock lets Python list only what is shown."""
+    monkeypatch.setenv("HOOKSCHOOL_SANDBOX", back_end)
+    need_sandbox()
     with tempfile.TemporaryDirectory(dir="/tmp") as folder:
         copy = Path(folder, "copy")
         without_links(origin, copy)

@@ -95,8 +95,8 @@ def no_hook_runs(attempt: Attempt) -> None:
         expect(
             f"home/{HOOKS[name]}" not in run.touched,
             f"The `SessionStart` hook in `{name}` ran.",
-            f"That file is the `{layer}` layer, and the stranger wrote it. Without "
-            "`setting_sources`, every layer is loaded.",
+            f"That file is the `{layer}` layer, and the stranger wrote it. A layer is loaded if "
+            "`setting_sources` names it, or if that option is not set.",
         )
 
     expect_each(list(HOOKS), check)

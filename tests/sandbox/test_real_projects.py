@@ -10,9 +10,7 @@ import pytest
 from hookschool.cases import Case
 from hookschool.harness import hook_settings, overlay, write_tree
 from projects import assert_passed, environment, home_of, lay_out, merged, results_of
-from support import SETTINGS, hookschool, need_program, need_sandbox
-
-BACK_ENDS = ["seatbelt"] if sys.platform == "darwin" else ["bubblewrap", "landlock"]
+from support import BACK_ENDS, SETTINGS, hookschool, need_program, need_sandbox
 
 
 @pytest.fixture(autouse=True, params=BACK_ENDS)

@@ -159,7 +159,8 @@ def start(
     ]
     env = {
         **os.environ,
-        "PATH": _put_first(Path(sys.executable).parent, "PATH"),  # for Lab's terminals
+        # For Lab's terminals.
+        "PATH": os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()]),
         "JUPYTER_CONFIG_PATH": _put_first(LAB_CONFIG, "JUPYTER_CONFIG_PATH"),
         "JUPYTER_PREFER_ENV_PATH": "1",  # or the user's own `python3` kernel would win
     }

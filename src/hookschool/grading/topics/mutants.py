@@ -213,7 +213,7 @@ def _why_it_survived(mutant: Mutant, chances: Sequence[Case]) -> str:
         where = "cases on lines" if chances[1:] else "case on line"
         why = (
             f"That happens in the {where} {lines}, but nothing there checks for it. "
-            "Add a key that says what the working hook does."
+            "Add a key such as `expect` or `told`, with what the working hook does."
         )
     return f"One mutant {mutant.fault}. {why}"
 
