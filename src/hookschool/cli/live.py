@@ -34,7 +34,7 @@ def live(
         )
         raise typer.Exit(2)
     say(_introduction(entry))
-    ended = run_live(files, _surroundings(entry), chosen_sandbox().sandbox)
+    ended = run_live(files, _surroundings(entry))
     say("\nThe copy and its conversation are gone, so there is nothing to resume.")
     changes = "\n".join(_changes(ended.before, ended.after))
     say(changes or "The session changed no files in the copy.")

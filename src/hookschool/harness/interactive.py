@@ -4,13 +4,13 @@ import json
 import re
 from dataclasses import dataclass
 
+from hookschool.harness.choice import chosen_sandbox
 from hookschool.harness.errors import HarnessError
 from hookschool.harness.evidence.raw import LiveEvidence, Stop
 from hookschool.harness.evidence.reader import states_of
 from hookschool.harness.evidence.trouble import MESSAGES, OUR_FAULTS
 from hookschool.harness.files import Files, overlay
 from hookschool.harness.job import Job
-from hookschool.harness.sandbox.backend import Sandbox
 from hookschool.harness.sandbox.policy import Policy
 from hookschool.harness.scenario import Scenario
 from hookschool.harness.system.launch import Worker
@@ -32,9 +32,10 @@ class LiveSession:
     trouble: str | None  # why it was cut short, in plain words
 
 
-def run_live(files: Files, scenario: Scenario, sandbox: Sandbox) -> LiveSession:
+def run_live(files: Files, scenario: Scenario) -> LiveSession:
     """Returns when the user leaves. The scenario's script is not played."""
     files, policy = overlay(files, scenario.files), Policy()
+    sandbox = chosen_sandbox().sandbox
     with open_window() as window, sandbox.launcher(policy) as words:
         terminal = window.terminal
         job = Job(files, scenario, PATIENCE, sandbox, policy, sandbox.scratch_for(policy), terminal)
