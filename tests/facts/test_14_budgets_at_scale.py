@@ -24,7 +24,7 @@ def headless():
             subagent("Search.", *[look(100, 10, 5_000, 700)] * 4, Say("No.", (0, 0)), model="opus"),
             Say("Nothing found.", (20, 30)),
         ),
-        "dear subagent": ("--max-budget-usd 0.1", subagent("Dig.", *[look(0, 4_000)] * 5)),
+        "dear subagent": ("--max-budget-usd 0.1", subagent("Dig.", *[look(0, 4_000)] * 2, Stall())),
         "runaway": ("--max-turns 2", *[look(10, 10)] * 3),
         "costly": ("--max-budget-usd 0.1", look(0, 1_000), look(0, 9_000)),
         "broken": ("", ApiError()),
@@ -65,7 +65,8 @@ def test_a_subagents_turns_do_not_count_towards_the_turn_cap(headless):
 def test_a_subagents_spend_counts_towards_the_budget_and_shares_its_models_entry(headless):
     _, result, requests = headless["dear subagent"]
     assert result["subtype"] == "error_max_budget_usd"
-    assert requests.count("subagent") in (2, 3)  # a third may be on its way, and is not billed
+    # Claude Code may send a third before it stops the subagent, and would pay for a quick reply.
+    assert requests.count("subagent") in (2, 3)
     assert [used["outputTokens"] for used in result["modelUsage"].values()] == [8_100]
 
 
