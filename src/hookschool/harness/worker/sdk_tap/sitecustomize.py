@@ -87,8 +87,20 @@ def _with_tap(execute: Execute, module: ModuleType) -> None:
     _tap(module.SubprocessCLITransport)
 
 
+def _without_mcp(execute: Execute, module: ModuleType) -> None:
+    import mcp_on_demand
+
+    _without_collecting(partial(mcp_on_demand.execute_sdk, execute), module)
+
+
+def _for_the_sdk_too(execute: Execute, module: ModuleType) -> None:
+    import mcp_on_demand
+
+    _without_collecting(partial(mcp_on_demand.execute_mcp, execute), module)
+
+
 def _without_collecting(execute: Execute, module: ModuleType) -> None:
-    """Searching the SDK's classes for garbage, now and at exit, is a third of a program's time."""
+    """Searching so many classes for garbage, now and at exit, is a third of a program's time."""
     gc.disable()
     try:
         execute(module)
@@ -97,7 +109,7 @@ def _without_collecting(execute: Execute, module: ModuleType) -> None:
         gc.enable()
 
 
-_WAYS_TO_IMPORT = {"claude_agent_sdk": _without_collecting, TRANSPORT: _with_tap}
+_WAYS_TO_IMPORT = {"claude_agent_sdk": _without_mcp, "mcp": _for_the_sdk_too, TRANSPORT: _with_tap}
 
 
 class _WhenImported:
