@@ -4,6 +4,7 @@ The program goes by the wall clock, which a busy machine eats up. So lateness is
 run's own clock, and a run counts only if it got under way before its deadline.
 """
 
+import math
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -29,7 +30,7 @@ from hookschool.grading import (
 from hookschool.harness import HarnessError
 
 TIMED_OUT, GRACE = 124, 8
-DEADLINES = (4, 12, 36)  # each is tried only if the machine was too busy for the one before
+DEADLINES = (2, 6, 18, 36)  # each is tried only if the machine was too busy for the one before
 AMPLE = 900
 TESTS, STARTED = "run_tests.sh", "tests-started"
 RUN_TESTS = f"sh {TESTS}"
@@ -61,6 +62,7 @@ DAWDLING = Delay(
     [bash(RUN_TESTS)] * (DEADLINES[-1] + GRACE + 5),
     "A message arrived every second or so. The deadline is for the whole run, not for each wait.",
 )
+DELAYS = (STALLED_TOOL, STALLED_MODEL, DAWDLING)
 
 
 def job(title: str, test_seconds: int, replies: Sequence[Step], deadline: int) -> Scenario:
@@ -77,13 +79,13 @@ def delayed(delay: Delay, deadline: int) -> Scenario:
     return job(delay.title, delay.test_seconds, delay.replies, deadline)
 
 
-# It takes longer than a stalled run may, so that no fixed deadline passes both.
-SLOW = job(
-    "a slow task that has time to spare",
-    DEADLINES[0] + GRACE + 1,
-    [bash(RUN_TESTS), Say("They pass, and none timed out.")],
-    AMPLE,
-)
+def slow_task(seconds: int) -> Scenario:
+    replies: list[Step] = [bash(RUN_TESTS), Say("They pass, and none timed out.")]
+    return job("a slow task that has time to spare", seconds, replies, AMPLE)
+
+
+# The SDK takes 5 seconds to end a stalled run, so this usually outlasts one.
+SLOW_SECONDS = DEADLINES[0] + 6
 BROKEN = job("an API error", 0, [ApiError()], AMPLE)
 
 exercise = Exercise(
@@ -96,7 +98,7 @@ exercise = Exercise(
 
     A run that is over in time still exits at once: with 0, or with 1 if it failed.
 
-    This check has to wait for real, so it takes about half a minute.
+    This check has to wait for real, so it takes about ten seconds.
     """,
     hints=[
         "A look at the clock inside `async for` happens only when a message arrives. You need "
@@ -104,7 +106,11 @@ exercise = Exercise(
         "`async with asyncio.timeout(seconds):` cancels whatever its block is waiting for, and "
         "then raises `TimeoutError`. Put the whole loop in it, and let the SDK tidy up.",
     ],
-    scenarios=[SLOW, delayed(STALLED_TOOL, DEADLINES[0]), BROKEN],
+    scenarios=[
+        slow_task(SLOW_SECONDS),
+        *(delayed(delay, DEADLINES[0]) for delay in DELAYS),
+        BROKEN,
+    ],
 )
 
 
@@ -185,9 +191,17 @@ def other_delays_are_ended(attempt: Attempt) -> None:
         expect_on_time(attempt, delay)
         expect_nothing_left(run_of(attempt, delay))
 
-    delays = [STALLED_MODEL, DAWDLING]
-    attempt.run_all([delayed(delay, DEADLINES[0]) for delay in delays])  # side by side
-    expect_each(delays, check)
+    expect_each([STALLED_MODEL, DAWDLING], check)
+
+
+def outlasting_a_stalled_run(attempt: Attempt) -> Scenario:
+    """A slow task that goes on for longer than the program let one stall.
+
+    So no deadline that is fixed in the program passes both.
+    """
+    stalled = attempt.run(delayed(STALLED_TOOL, DEADLINES[0])).shells[0]
+    took = 0 if stalled.overran else math.ceil(stalled.ended - stalled.began)
+    return slow_task(max(took, SLOW_SECONDS))
 
 
 @exercise.passes_when("a run that is over in time exits 0, or 1 if it failed", control=True)
@@ -209,5 +223,6 @@ def timely_run_is_left_alone(attempt: Attempt) -> None:
         agents.expect_exit(run, code, "The result's `is_error` says whether the run failed.")
         expect_nothing_left(run)
 
-    expect_each([(SLOW, 0), (BROKEN, 1)], check)
-    agents.expect_ran(attempt.run(SLOW), bash(RUN_TESTS))
+    slow = outlasting_a_stalled_run(attempt)
+    expect_each([(slow, 0), (BROKEN, 1)], check)
+    agents.expect_ran(attempt.run(slow), bash(RUN_TESTS))
