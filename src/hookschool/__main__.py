@@ -1,6 +1,17 @@
-"""`python -m hookschool`."""
+"""`hookschool`, and `python -m hookschool`."""
 
-from hookschool.cli import main
+import atexit
+import gc
+
+
+def main() -> None:
+    # Searching what the imports make for garbage, then and at exit, is a fifth of the start-up.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    from hookschool import cli
+
+    cli.main()
+
 
 if __name__ == "__main__":
     main()

@@ -27,7 +27,8 @@ from hookschool import __version__
 from hookschool.classroom.intake.members import ClassroomError
 from hookschool.classroom.marking import mark_cache
 from hookschool.cli import app
-from hookschool.harness import File, claude_version, overlay, write_tree
+from hookschool.harness import UNCONFINED, File, claude_version, overlay, write_tree
+from hookschool.workspace import verdict_keys
 from support import COURSE, hookschool, need_sandbox, solve
 
 EVIL = '=HYPERLINK("x") <script>alert(1)</script>'
@@ -170,11 +171,12 @@ def test_a_rerun_grades_only_changed_answers(tmp_path, workspace):
 def test_a_mark_is_not_recalled_after_a_change_in_any_part_but_a_front_end(
     part, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(mark_cache, "PACKAGE", tmp_path)
+    monkeypatch.setattr(verdict_keys, "PACKAGE", tmp_path)
     keys = []
     for changed in (part, "cli/a.py", "__pycache__/a.pyc", part):
         put(tmp_path, {changed: b"%d" % len(keys)})
-        keys.append(mark_cache.MarkCache(tmp_path, COURSE, sandboxed=True).key(NO_PUSH, SOLVED))
+        verdict_keys._code_version.cache_clear()  # as in a new process
+        keys.append(mark_cache.MarkCache(tmp_path, COURSE, UNCONFINED).key(NO_PUSH, SOLVED))
     assert keys[0] == keys[1] == keys[2] != keys[3]
 
 

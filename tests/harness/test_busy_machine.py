@@ -7,6 +7,8 @@ import sys
 import threading
 import time
 from contextlib import ExitStack, suppress
+from functools import partial
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -106,7 +108,7 @@ def test_a_hook_that_sleeps_past_its_own_timeout_is_just_cancelled():
 
 @pytest.mark.parametrize(("starved_tries", "outcome"), [(2, "a run"), (3, "an error")])
 def test_a_run_that_the_machine_decided_is_made_again(monkeypatch, starved_tries, outcome):
-    results = [Starved("Starved.")] * starved_tries + ["a run"]
+    results = [Starved("Starved.")] * starved_tries + [SimpleNamespace(trouble=None, kind="a run")]
 
     def read(*_):
         if isinstance(result := results.pop(0), Starved):
@@ -116,7 +118,7 @@ def test_a_run_that_the_machine_decided_is_made_again(monkeypatch, starved_tries
     monkeypatch.setattr(running, "record_of", read)
     monkeypatch.setattr(Runner, "_work", lambda *_: b"{}")
     try:
-        made = Runner().run({}, Scenario([]))
+        made = Runner().run({}, Scenario([])).kind
     except HarnessError:
         made = "an error"
     assert made == outcome
@@ -158,8 +160,37 @@ def test_a_suspended_check_does_not_hold_its_place_for_ever(turn, tmp_path):
             pass
 
 
+def test_a_run_that_gives_way_comes_last_and_keeps_nobody_from_starting(turn, tmp_path):
+    mark = tmp_path / ".hookschool-machine-waiting"
+    last = partial(queue.turn_to_run, give_up, tmp_path, gives_way=lambda: True)
+    with turn(), turn():
+        os.utime(mark, (0, 0))
+        with pytest.raises(GaveUp), last():
+            pass
+        assert (mark.stat().st_mtime, queue.is_anybody_waiting(tmp_path)) == (0, False)
+    with last():
+        pass
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(queue, "_age", lambda _: 0)  # somebody is waiting
+        assert queue.is_anybody_waiting(tmp_path)
+        with pytest.raises(GaveUp), last():
+            pass
+
+
+@pytest.mark.parametrize(("memory", "overlap"), [(2**40, True), (0, False)])
+def test_a_run_that_only_sleeps_gives_up_its_core_if_there_is_memory_for_another(
+    memory, overlap, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(queue, "shares", lambda: [Share("machine", 1)])
+    monkeypatch.setattr(running, "turn_to_run", partial(queue.turn_to_run, folder=tmp_path))
+    monkeypatch.setattr(running, "free_memory", lambda: memory)
+    sleepers = [Scenario([Shell(f"sleep 4.{n}" if overlap else f"sleep 0.{n}")]) for n in (6, 7)]
+    first, second = (run.shells[0] for run in Runner().run_each({}, sleepers))
+    assert (max(first.began, second.began) < min(first.ended, second.ended)) == overlap
+
+
 def test_a_runner_says_once_that_it_is_waiting_and_can_be_cancelled(turn, tmp_path, monkeypatch):
-    monkeypatch.setattr(running, "turn_to_run", lambda wait: queue.turn_to_run(wait, tmp_path))
+    monkeypatch.setattr(running, "turn_to_run", partial(queue.turn_to_run, folder=tmp_path))
     said = []
     runner = Runner(on_wait=lambda: said.append(threading.Timer(0.2, runner.cancel).start()))
     with turn(), turn(), pytest.raises(HarnessError, match="cancelled"):

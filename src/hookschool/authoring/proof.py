@@ -53,7 +53,7 @@ def prove(
         return result
 
     # On Ctrl-C, notebooks and runs are ended before the pool waits for them.
-    with ThreadPoolExecutor(tools.runner.jobs) as pool, tools.runner:
+    with ThreadPoolExecutor(tools.runner.most_at_once) as pool, tools.runner:
         try:
             return list(pool.map(one, proofs))
         finally:

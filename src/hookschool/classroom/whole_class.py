@@ -56,7 +56,7 @@ from hookschool.classroom.results import Mark, StudentResult, Work
 from hookschool.classroom.returning import Returned, store_feedback
 from hookschool.course import QUIZ, Assignment, Course, Entry, Homework, Variant
 from hookschool.grading import Report
-from hookschool.harness import UNCONFINED, HarnessError, Run, Runner, Sandbox
+from hookschool.harness import HarnessError, Run, Runner, Sandbox, chosen_sandbox
 from hookschool.render.words import visible
 
 
@@ -137,7 +137,8 @@ def _grade_class(
     has_manual_parts = len(policy.points) > len(request.exercises)
     marks = MarksFolder(folder.root, request.assignment_id).read() if has_manual_parts else {}
 
-    cache = MarkCache(folder.root / ".cache", request.course, request.sandbox != UNCONFINED)
+    sandbox = request.sandbox or chosen_sandbox().sandbox
+    cache = MarkCache(folder.root / ".cache", request.course, sandbox)
     quiz = _quiz_setter(request, folder)
     current, fresh = _grade_all(students, request, folder, cache, quiz, on_done)
     run = before.runs + 1
@@ -285,7 +286,7 @@ def _grade_all(
         return works
 
     # A second pool, so that even a class of one keeps every core busy.
-    with ThreadPoolExecutor(runner.jobs) as exercises:
+    with ThreadPoolExecutor(runner.most_at_once) as exercises:
         return runner.map(grade_one, students), marker.graded
 
 

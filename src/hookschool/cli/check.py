@@ -30,6 +30,9 @@ def check(
     watch: Annotated[
         bool, typer.Option("--watch", help="Check an exercise again whenever its files change.")
     ] = False,
+    again: Annotated[
+        bool, typer.Option("--again", help="Run an answer even if nothing has changed.")
+    ] = False,
 ) -> None:
     """Grade exercises. Exits 0 if all passed, 1 if not, and 2 if they could not be graded."""
     here = Workspace.find(folder)
@@ -37,7 +40,7 @@ def check(
 
     def check_and_print(chosen: Sequence[Entry]) -> list[Report]:
         with progress_bar("Checking", len(chosen)) as advance:
-            reports = workspace.check(here, chosen, advance, say_waiting)
+            reports = workspace.check(here, chosen, advance, say_waiting, again)
         if as_json:
             _print_json(reports)
         else:
@@ -96,3 +99,5 @@ def _print_text(reports: list[Report], timeline: bool) -> None:
     elif reports[0].status == "failed" and not timeline:
         name = reports[0].id
         say(f"\nAdd --timeline to see the run, or try `hookschool hint {name}`.")
+        if reports[0].recalled:
+            say("These files were run before, and that is their verdict. --again runs them anyway.")

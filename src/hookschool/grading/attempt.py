@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 from hookschool.harness import Files, HarnessError, Run, Runner, Scenario
 
@@ -21,7 +20,6 @@ class Attempt:
         self.starter = starter
         self.runs: list[Run] = []
         self._runner = runner
-        self._troubled = threading.Event()
 
     def text(self, path: str) -> str:
         """The text of one of the learner's files; empty if there is no such file."""
@@ -44,11 +42,7 @@ class Attempt:
 
     def run_all(self, scenarios: Sequence[Scenario]) -> list[Run]:
         new = [scenario for scenario in scenarios if self._made(scenario) is None]
-        pool = ThreadPoolExecutor(self._runner.jobs)
-        try:
-            self.runs += filter(None, pool.map(self._run_unless_troubled, new))
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)  # Ctrl-C must not wait for a run
+        self.runs += self._runner.run_each(self.files, new)
         for run in self.runs:
             if run.trouble:
                 raise Trouble(run.trouble)
@@ -60,12 +54,3 @@ class Attempt:
 
     def _made(self, scenario: Scenario) -> Run | None:
         return next((run for run in self.runs if run.scenario == scenario), None)
-
-    def _run_unless_troubled(self, scenario: Scenario) -> Run | None:
-        """A hook that hangs once would hang in every run, and each would wait out the deadline."""
-        if self._troubled.is_set():
-            return None
-        run = self._runner.run(self.files, scenario)
-        if run.trouble:
-            self._troubled.set()
-        return run

@@ -47,6 +47,7 @@ class Report:
     runs: tuple[Run, ...] = field(default=(), repr=False, compare=False)
     traceback: str = field(default="", repr=False, compare=False)  # for the grader's author alone
     hidden_worth: float = 0.0  # the share of the score that its hidden criteria decide
+    recalled: bool = field(default=False, repr=False, compare=False)  # not run this time
 
     @property
     def score(self) -> float:

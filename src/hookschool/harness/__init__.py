@@ -47,7 +47,7 @@ from hookschool.harness.record import (
 from hookschool.harness.runner import Runner, run, warm_up
 from hookschool.harness.sandbox.backend import UNCONFINED, Sandbox, scratch_folder
 from hookschool.harness.sandbox.policy import Mount, Policy
-from hookschool.harness.sandbox.view import is_shown
+from hookschool.harness.sandbox.view import is_shown, package_folders
 from hookschool.harness.scenario import EVERYDAY_TOOLS, Judge, Scenario, Service, User
 from hookschool.harness.script import (
     HOME,
@@ -73,7 +73,7 @@ from hookschool.harness.script import (
 )
 from hookschool.harness.settings import combine, hook_settings
 from hookschool.harness.site import Site
-from hookschool.harness.system.queue import locked
+from hookschool.harness.system.queue import is_anybody_waiting, locked
 from hookschool.knowledge.events import EVENTS, TOOL_EVENTS
 
 __all__ = [
@@ -142,12 +142,14 @@ __all__ = [
     "combine",
     "edit",
     "hook_settings",
+    "is_anybody_waiting",
     "is_shown",
     "json_object",
     "list_tree",
     "load_tree",
     "locked",
     "overlay",
+    "package_folders",
     "read",
     "read_tree",
     "refuse_unfit_paths",

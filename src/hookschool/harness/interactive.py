@@ -10,10 +10,8 @@ from hookschool.harness.evidence.raw import LiveEvidence, Stop
 from hookschool.harness.evidence.reader import states_of
 from hookschool.harness.evidence.trouble import MESSAGES, OUR_FAULTS
 from hookschool.harness.files import Files, overlay
-from hookschool.harness.job import Job
-from hookschool.harness.sandbox.policy import Policy
+from hookschool.harness.one_run import started
 from hookschool.harness.scenario import Scenario
-from hookschool.harness.system.launch import Worker
 from hookschool.harness.system.limits import PATIENCE
 from hookschool.harness.system.terminal import open_window
 
@@ -34,12 +32,11 @@ class LiveSession:
 
 def run_live(files: Files, scenario: Scenario) -> LiveSession:
     """Returns when the user leaves. The scenario's script is not played."""
-    files, policy = overlay(files, scenario.files), Policy()
-    sandbox = chosen_sandbox().sandbox
-    with open_window() as window, sandbox.launcher(policy) as words:
-        terminal = window.terminal
-        job = Job(files, scenario, PATIENCE, sandbox, policy, sandbox.scratch_for(policy), terminal)
-        worker = Worker(words, sandbox.user_for(policy), (terminal.device, terminal.suspensions))
+    files, sandbox = overlay(files, scenario.files), chosen_sandbox().sandbox
+    with (
+        open_window() as window,
+        started(files, scenario, PATIENCE, sandbox, window.terminal) as (worker, job),
+    ):
         evidence = worker.work(job, _LONGEST, window.show_until)
     return _read(json.loads(evidence), scenario.home_folder)
 

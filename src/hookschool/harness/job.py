@@ -12,6 +12,9 @@ from hookschool.harness.scenario import Scenario
 if TYPE_CHECKING:
     from hookschool.harness.system.terminal import Terminal
 
+# A worker sends it ahead of its evidence, when its run first only sleeps.
+ASLEEP = b"\n"
+
 
 @dataclass(frozen=True)
 class Job:

@@ -16,19 +16,26 @@ from hookschool.harness.sandbox.backend import Sandbox
 from hookschool.harness.sandbox.policy import Mount, Policy
 from hookschool.harness.scenario import Scenario
 from hookschool.harness.system.launch import Worker, take_worker
+from hookschool.harness.system.terminal import Terminal
 
 _MANAGED_SETTINGS = Path("/etc/claude-code/managed-settings.json")
 
 
 @contextmanager
 def started(
-    files: Files, scenario: Scenario, patience: float, sandbox: Sandbox
+    files: Files,
+    scenario: Scenario,
+    patience: float,
+    sandbox: Sandbox,
+    terminal: Terminal | None = None,
 ) -> Iterator[tuple[Worker, Job]]:
     with ExitStack() as stack:
         policy = _policy_for(scenario, sandbox, stack)
-        job = Job(dict(files), scenario, patience, sandbox, policy, sandbox.scratch_for(policy))
+        scratch = sandbox.scratch_for(policy)
+        job = Job(dict(files), scenario, patience, sandbox, policy, scratch, terminal)
         words = stack.enter_context(sandbox.launcher(policy))
-        yield take_worker(words, sandbox.user_for(policy)), job
+        lent = (terminal.device, terminal.suspensions) if terminal else ()
+        yield take_worker(words, sandbox.user_for(policy), lent), job
 
 
 def record_of(evidence: bytes, files: Files, scenario: Scenario) -> Run:

@@ -3,12 +3,12 @@
 import hashlib
 import json
 import os
-import platform
 import select
 import shlex
 import socket
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import asdict, dataclass
@@ -35,6 +35,7 @@ _LEAKS = {
 }
 # What the same files may be allowed in one shell and not in the next, as in a container.
 _CIRCUMSTANCES = ("Seccomp", "NoNewPrivs", "CapEff")
+_A_FAILURE_HOLDS = 600  # seconds. Its cause may pass, and until then runs get a weaker sandbox
 
 
 @dataclass(frozen=True)
@@ -66,8 +67,9 @@ def trial_of(sandbox: Sandbox, *, again: bool = False) -> Trial:
 
 def _name_for(sandbox: Sandbox) -> str:
     """It changes with all that the result depends on."""
-    code = [*_HARNESS.glob("sandbox/*.py"), Path(__file__), claude_binary(), Path(sys.executable)]
-    facts = [sandbox, platform.uname()[:5], os.geteuid(), *_circumstances()]
+    programs = [claude_binary(), Path(sys.executable), *sandbox.programs]
+    code = [*_HARNESS.glob("sandbox/*.py"), Path(__file__), _CANARY, *programs]
+    facts = [sandbox, os.uname(), os.geteuid(), *_circumstances()]
     facts += [(path, path.stat().st_mtime_ns) for path in sorted(code)]
     return f".hookschool-trial-{hashlib.sha256(repr(facts).encode()).hexdigest()[:24]}"
 
@@ -81,9 +83,11 @@ def _circumstances() -> Iterator[str]:
 
 def _recalled(memory: Path) -> Trial | None:
     with suppress(OSError, ValueError, LookupError, TypeError):
-        if memory.lstat().st_uid == os.geteuid():  # anybody can write to that folder
+        if (status := memory.lstat()).st_uid == os.geteuid():  # anybody can write to that folder
             known = json.loads(memory.read_bytes())
-            return Trial(known["runs"], tuple(known["faults"]))
+            trial = Trial(known["runs"], tuple(known["faults"]))
+            if trial.passed or time.time() - status.st_mtime < _A_FAILURE_HOLDS:
+                return trial
     return None
 
 

@@ -10,6 +10,7 @@ from hookschool import catalog, workspace
 from hookschool.grading import Report
 from hookschool.harness import warm_up
 from hookschool.notebook.display import Shown, at_rest
+from hookschool.notebook.following import FOLLOWER, follow
 from hookschool.notebook.kernel import waiting_notice
 from hookschool.notebook.rerun import redraw_with
 from hookschool.notebook.running_cell import is_a_cell, is_screen_saved, is_watched
@@ -29,8 +30,8 @@ def task(name: str) -> Shown:
     return Shown(text, markdown=text)
 
 
-def check(name: str) -> Report:
-    """Grade an exercise's files as they are on disk."""
+def check(name: str, *, again: bool = False) -> Report:
+    """Grade an exercise's files as they are on disk. `again` runs them even if nothing changed."""
     here = Workspace.find()
     entry = here.course.find(name)
     if is_a_cell() and not is_screen_saved():
@@ -40,8 +41,9 @@ def check(name: str) -> Report:
                 "If you meant the cell's, run that cell and check again."
             )
     stamp = stamp_of(here, entry.id)
-    with waiting_notice() as show_notice:
-        (report,) = workspace.check(here, [entry], on_wait=show_notice)
+    with waiting_notice() as show_notice, FOLLOWER.making_way(here, entry, again):
+        (report,) = workspace.check(here, [entry], on_wait=show_notice, again=again)
+    follow(here, entry)
     warm_up()  # a check is seldom the last
     is_stored = is_a_cell() and not is_watched()  # a stamp would vary the course's own outputs
     return report if is_stored else StampedReport(**vars(report), stamp=stamp)

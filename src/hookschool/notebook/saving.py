@@ -7,6 +7,7 @@ from pathlib import Path
 from IPython.core.magic import no_var_expand
 
 from hookschool.course import Entry
+from hookschool.notebook.following import follow_file
 from hookschool.notebook.running_cell import cell_id, is_a_view
 from hookschool.workspace import Workspace, WorkspaceError, save_cell
 from hookschool.workspace.cells import differs, saved_cells
@@ -30,6 +31,7 @@ def save(line: str, cell: str) -> None:
         raise WorkspaceError("Name the file on the first line: %%save folder/file")
     here = Workspace.find()
     file = VersionedFile.at(here, Path(line.strip()))
+    follow_file(file)
     if is_a_view():  # Lab has saved it, and both may have moved on while this request waited
         print(f"Saved {file.name}.")
         return

@@ -14,6 +14,7 @@ from hookschool.workspace.folder import Workspace
 from hookschool.workspace.given import is_unstarted
 from hookschool.workspace.own_paths import grade_as_elsewhere, with_cause
 from hookschool.workspace.progress import record
+from hookschool.workspace.verdicts import Verdicts
 
 _MISSING = re.compile(r"No such file|not found")
 
@@ -23,24 +24,40 @@ def check(
     entries: Sequence[Entry],
     on_done: Callable[[], object] = lambda: None,
     on_wait: Callable[[], object] | None = None,
+    again: bool = False,
 ) -> list[Report]:
     """An untouched starter is run only when it is the one exercise asked for."""
 
     def check_one(entry: Entry) -> Report:
-        report = _check(workspace, entry, runner, run_starter=len(entries) == 1)
+        report = _check(verdicts, entry, run_starter=len(entries) == 1)
         on_done()
         return report
 
     runner = Runner(on_wait=on_wait)
-    return runner.map(check_one, entries)
+    verdicts = Verdicts(workspace, runner, again=again)
+    return check_each(check_one, entries, runner)
 
 
-def _check(workspace: Workspace, entry: Entry, runner: Runner, run_starter: bool) -> Report:
+def check_each(
+    check_one: Callable[[Entry], Report], entries: Sequence[Entry], runner: Runner
+) -> list[Report]:
+    """In the entries' order. Those that wait for real deadlines begin first, and not last."""
+    in_turn = sorted(entries, key=_longest_wait, reverse=True)
+    reports = dict(zip(in_turn, runner.map(check_one, in_turn), strict=True))
+    return [reports[entry] for entry in entries]
+
+
+def _longest_wait(entry: Entry) -> float:
+    return max((scenario.patience for scenario in entry.exercise.scenarios), default=0.0)
+
+
+def _check(verdicts: Verdicts, entry: Entry, run_starter: bool) -> Report:
+    workspace = verdicts.workspace
     try:
         answer = read_answer(workspace.root / entry.folder, entry.starter)
     except TreeRefused as refusal:
         return past_the_limits(entry, str(refusal))
-    report = grade_as_elsewhere(workspace, entry, answer.files, runner, run_starter=run_starter)
+    report = grade_as_elsewhere(verdicts, entry, answer.files, run_starter=run_starter)
     if report.status == "failed" and is_unstarted(workspace, entry, answer.files):
         report = replace(report, status="not_started")  # the starter of an earlier release
     with suppress(OSError):  # a read-only workspace can still be checked

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from hookschool.course import Entry
 from hookschool.grading import Report
-from hookschool.harness import File, Files, Runner
+from hookschool.harness import File, Files
 from hookschool.workspace.folder import Workspace
+from hookschool.workspace.verdicts import Verdicts
 
 HARD_CODED = "hard-coded path"
 # Put before a path, it leads nowhere, and not even root can create it.
@@ -62,15 +63,16 @@ def _own_paths(workspace: Workspace, entry: Entry, files: Files) -> dict[str, st
 
 
 def grade_as_elsewhere(
-    workspace: Workspace, entry: Entry, files: Files, runner: Runner, *, run_starter: bool = False
+    verdicts: Verdicts, entry: Entry, files: Files, *, run_starter: bool = False
 ) -> Report:
     """Such a path costs what it would cost there: nothing, in a file that is never used."""
+    workspace = verdicts.workspace
     causes = _own_paths(workspace, entry, files)
     if not causes:
-        return entry.grade_shown(files, runner, run_starter=run_starter)
+        return verdicts.grade(entry, files, run_starter=run_starter)
     pattern = _pattern(_own_folders(workspace, entry))
     moved = {name: _led_nowhere(files[name], pattern) for name in causes}
-    return _explained(entry.grade_shown({**files, **moved}, runner), causes)
+    return _explained(verdicts.grade(entry, {**files, **moved}), causes)
 
 
 def _led_nowhere(file: File, pattern: re.Pattern[str]) -> File:

@@ -127,7 +127,7 @@ def _reports_so_far(
     whole = list(shown)
     yield shown, whole
     # Runs share /tmp here. Hidden ones come last, so none can leave its inputs for a shown one.
-    with ThreadPoolExecutor(runner.jobs) as pool, runner:
+    with ThreadPoolExecutor(runner.most_at_once) as pool, runner:
         first = pool.map(lambda answer: _twice(partial(answer.shown_report, runner)), answers)
         for at, report in enumerate(first):
             shown[at] = report

@@ -17,9 +17,10 @@ from hookschool.knowledge.clutter import is_clutter
 from hookschool.render.words import headline
 from hookschool.workspace import Workspace, is_unstarted, unsaved_cells
 from hookschool.workspace.answer_files import Answer, read_answer
-from hookschool.workspace.checking import past_the_limits
+from hookschool.workspace.checking import check_each, past_the_limits
 from hookschool.workspace.notebooks import read_notebook, target_of
 from hookschool.workspace.own_paths import grade_as_elsewhere
+from hookschool.workspace.verdicts import Verdicts
 
 _MAX_NAMES_SHOWN = 8
 
@@ -209,13 +210,13 @@ def check_packed(
         if reason := submission.refused.get(entry.id):
             report = past_the_limits(entry, reason)
         else:
-            report = grade_as_elsewhere(workspace, entry, submission.answers[entry.id], runner)
+            report = grade_as_elsewhere(verdicts, entry, submission.answers[entry.id])
         on_done()
         return report
 
     runner = Runner(on_wait=on_wait)
-    course = workspace.course
-    reports = runner.map(check_one, [e for e in packed.entries if e in course.entries])
+    course, verdicts = workspace.course, Verdicts(workspace, runner)
+    reports = check_each(check_one, [e for e in packed.entries if e in course.entries], runner)
     written = [entry.id for entry in course.with_starters if isinstance(entry, WrittenEntry)]
     warnings = list(_warnings(workspace, submission.answers, reports))
     warnings += [line for task in written for line in _about_the_text(task, submission)]

@@ -62,6 +62,11 @@ class Sandbox:
     def name(self) -> str:
         return "none"
 
+    @property
+    def programs(self) -> tuple[Path, ...]:
+        """Those that it relies on. When one is replaced, its trial is repeated."""
+        return ()
+
     def problem(self) -> str | None:
         """Why it is no use to give this back end a trial. It has to be quick to tell."""
         return None

@@ -37,6 +37,10 @@ class Bubblewrap(Sandbox):
     def name(self) -> str:
         return "bubblewrap"
 
+    @property
+    def programs(self) -> tuple[Path, ...]:
+        return (Path(self.program),) if self.program else ()
+
     def problem(self) -> str | None:
         if self.program is None:
             return "it is not installed"

@@ -30,13 +30,13 @@ _WITH_ANSWERS = ("built_in", "own_course", "authoring/template")
 _RECIPES = ("recipes", "course.toml")
 
 
-def _package_folders() -> list[str]:
+def package_folders() -> list[str]:
     """With the SDK's, which may be in the user's own folder or come by way of a .pth file."""
     return [*site.getsitepackages(), str(claude_binary().parents[2])]
 
 
 def _wanted() -> Iterator[Path]:
-    yield from map(Path, (*_SYSTEM, sys.executable, *_package_folders(), str(_PACKAGE)))
+    yield from map(Path, (*_SYSTEM, sys.executable, *package_folders(), str(_PACKAGE)))
     if _PACKAGE.parent == _CHECKOUT / "src":  # Python lists a folder to import from it
         yield _PACKAGE.parent
     yield from (path for name in _ETC for path in Path("/etc").glob(name))
@@ -51,7 +51,7 @@ def _unwanted() -> Iterator[Path]:
     """Folders to hide, should they lie inside one that is shown."""
     yield from map(Path, ("/usr/src", "/usr/local/src", "/System/Volumes/Data"))
     yield from (_CHECKOUT / name for name in ("solutions", "graders", "tests"))
-    others = (*site.getsitepackages([sys.base_prefix]), *_package_folders())
+    others = (*site.getsitepackages([sys.base_prefix]), *package_folders())
     for package in (_PACKAGE, *(Path(folder, _PACKAGE.name) for folder in others)):
         yield from (package / name for name in _WITH_ANSWERS)
 

@@ -14,6 +14,7 @@ TICK = 0.1
 # Where threads' states are hidden, a run that lately got this much of a core is taken to want one.
 _BUSY_SHARE = 0.03
 _TICKS_OF_MEMORY = 2
+_DOZING_SHARE = 0.25  # of a core, which is enough for a loop that polls
 
 
 class OwnClock:
@@ -24,6 +25,7 @@ class OwnClock:
 
     def __init__(self, sees_threads: bool = sys.platform == "linux") -> None:
         self.seconds = 0.0
+        self.asleep_for = 0.0  # since it last did any work to speak of
         self.readings = [(time.time(), 0.0)]  # the wall clock's time, and this one's
         self._sees_threads = sees_threads
         self._last_tick = time.monotonic()
@@ -42,6 +44,8 @@ class OwnClock:
             wants_a_core = any(self._lately_busy)
         # A tick that came late shows nothing about the time before it.
         self.seconds += min(elapsed, used if wants_a_core else 1.5 * TICK)
+        is_asleep = not wants_a_core and used < _DOZING_SHARE * elapsed
+        self.asleep_for = self.asleep_for + elapsed if is_asleep else 0.0
         self.readings.append((time.time(), self.seconds))
 
     def wants_a_core(self, running: Sequence[psutil.Process], since: int = 0) -> bool:

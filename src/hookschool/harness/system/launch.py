@@ -8,8 +8,8 @@ import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
+from io import BufferedReader
 from pathlib import Path
-from typing import IO
 
 from hookschool.harness.environment import PYTHON, PYTHON_ENVIRONMENT
 from hookschool.harness.errors import HarnessError
@@ -50,7 +50,10 @@ class Worker:
         return self._process.poll() is None
 
     def work(
-        self, job: object, seconds: float, meanwhile: Callable[[IO[bytes]], object] | None = None
+        self,
+        job: object,
+        seconds: float,
+        meanwhile: Callable[[BufferedReader], object] | None = None,
     ) -> bytes:
         """Its evidence. It keeps its own time, so `seconds` is only a last resort.
 
@@ -58,7 +61,7 @@ class Worker:
         """
         stdin, stdout, stderr = self._process.stdin, self._process.stdout, self._process.stderr
         assert stdin is not None
-        assert stdout is not None
+        assert isinstance(stdout, BufferedReader)
         assert stderr is not None
         last_resort = threading.Timer(seconds + _GRACE, self._process.kill)
         last_resort.daemon = True
@@ -75,7 +78,7 @@ class Worker:
                 last_resort.cancel()
                 stdout.close()
                 self.dismiss()
-            if not evidence:
+            if not evidence or evidence.isspace():
                 complaint = stderr.read().decode(errors="replace").strip()[-600:]
                 raise HarnessError(f"The run ended without a record. {complaint}".strip())
         return evidence
@@ -104,9 +107,9 @@ def keep_a_spare(sandbox: Sequence[str], user: int | None) -> None:
         _spares[user, *sandbox] = Worker(sandbox, user)
 
 
-def take_worker(sandbox: Sequence[str], user: int | None) -> Worker:
-    spare = _spares.pop((user, *sandbox), None)
-    return spare if spare and spare.is_alive else Worker(sandbox, user)
+def take_worker(sandbox: Sequence[str], user: int | None, lent: Sequence[int] = ()) -> Worker:
+    spare = None if lent else _spares.pop((user, *sandbox), None)
+    return spare if spare and spare.is_alive else Worker(sandbox, user, lent)
 
 
 @atexit.register

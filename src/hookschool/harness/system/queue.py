@@ -21,16 +21,29 @@ _POLL = 0.04
 
 
 @contextmanager
-def turn_to_run(while_waiting: Callable[[float], object], folder: Path = FOLDER) -> Iterator[None]:
+def turn_to_run(
+    while_waiting: Callable[[float], object],
+    folder: Path = FOLDER,
+    gives_way: Callable[[], bool] = lambda: False,
+) -> Iterator[None]:
     """Enter once a core and enough memory are free.
 
-    `while_waiting` hears how long it has been, and may raise to give up.
+    `while_waiting` hears how long it has been, and may raise to give up. For as long as it
+    `gives_way`, it comes after everybody else, and does not count as waiting.
     """
     with ExitStack() as held:
         if "HOOKSCHOOL_RUN" not in os.environ:  # a run inside a run has its turn already
             for share in shares():
-                _wait_for(share, folder, while_waiting, held)
+                _wait_for(share, folder, while_waiting, gives_way, held)
         yield
+
+
+def is_anybody_waiting(folder: Path = FOLDER) -> bool:
+    for share in shares():
+        with _opened(_waiting_mark(share, folder)) as mark:
+            if _is_fresh(mark):
+                return True
+    return False
 
 
 @contextmanager
@@ -44,16 +57,29 @@ def locked(path: Path, *, wait: bool = True) -> Iterator[int]:
         yield file.fileno()
 
 
+def _waiting_mark(share: Share, folder: Path) -> Path:
+    return folder / f".hookschool-{share.name}-waiting"
+
+
+def _is_fresh(mark: int | None) -> bool:
+    return mark is not None and _age(mark) < 4 * _POLL
+
+
 def _wait_for(
-    share: Share, folder: Path, while_waiting: Callable[[float], object], held: ExitStack
+    share: Share,
+    folder: Path,
+    while_waiting: Callable[[float], object],
+    gives_way: Callable[[], bool],
+    held: ExitStack,
 ) -> None:
     since = time.monotonic()
-    with _opened(folder / f".hookschool-{share.name}-waiting") as waiting_mark:
+    with _opened(_waiting_mark(share, folder)) as mark:
         # Without a pause, a whole class's grading would take each slot back as it gave it up.
-        if waiting_mark is not None and _age(waiting_mark) < 4 * _POLL:
+        if _is_fresh(mark):
             time.sleep(random.uniform(0, 2 * _POLL))
-        while not _take_slot(share, folder, held):
-            _touch(waiting_mark)
+        while (gives_way() and _is_fresh(mark)) or not _take_slot(share, folder, held):
+            if not gives_way():
+                _touch(mark)
             while_waiting(time.monotonic() - since)
             time.sleep(random.uniform(0, 2 * _POLL))
 

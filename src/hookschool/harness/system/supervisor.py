@@ -17,6 +17,7 @@ from hookschool.harness.system import limits, processes
 from hookschool.harness.system.clock import TICK, OwnClock
 
 _LINGER = 1.5  # how long a process may outlive the session
+_ASLEEP_AFTER = 1.5 * TICK
 
 
 class Stopped(Exception):
@@ -30,6 +31,7 @@ class Supervisor:
         self.outputs: list[Path] = []
         self.clock = OwnClock()
         self.patience = patience
+        self.on_sleep: Callable[[], object] | None = None  # called once
         self._root = root
         self._enclosure, self._own_disk = enclosure, own_disk
         self._used_at_first = shutil.disk_usage(root).used
@@ -89,7 +91,7 @@ class Supervisor:
         until = self.clock.seconds + seconds
         while self.clock.seconds < until and not self.stopped and not is_done():
             self.note_progress()
-            time.sleep(0.01)
+            time.sleep(TICK / 2 if self.clock.asleep_for else 0.01)
 
     def pause(self, seconds: float, unless: threading.Event) -> None:
         """By the run's own clock. It seldom wakes, since that clock stops while it wants a core."""
@@ -139,6 +141,9 @@ class Supervisor:
                 continue
             running = self._family.members()
             self.clock.tick(running)
+            if self.on_sleep and self.clock.asleep_for > _ASLEEP_AFTER:
+                self.on_sleep()
+                self.on_sleep = None
             if self.clock.seconds - self._last_progress > self.patience:
                 self.stop("stuck", f"{self.patience:g}")
             elif self.clock.seconds > (most := limits.STEPS_OF_PATIENCE * self.patience):

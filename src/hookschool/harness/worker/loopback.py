@@ -1,12 +1,23 @@
 """The worker's own servers, which are how a run reaches what is kept in the worker's memory."""
 
 import socket
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from io import BufferedRWPair
+from typing import Any
 
 from hookschool.harness.system.ports import port_to_bind
+
+
+class _PromptSocket(socket.socket):
+    """Git holds its second packet back until the first is acknowledged, which Linux delays."""
+
+    def recv_into(self, buffer: Any, nbytes: int = 0, flags: int = 0) -> int:
+        if sys.platform == "linux":
+            self.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
+        return super().recv_into(buffer, nbytes, flags)
 
 
 def listen() -> socket.socket:
@@ -26,7 +37,8 @@ def serve(talk: Callable[[BufferedRWPair], None]) -> int:
     def accept() -> None:
         while True:
             with suppress(OSError):
-                threading.Thread(target=attend, args=listener.accept()[:1], daemon=True).start()
+                client = _PromptSocket(fileno=listener.accept()[0].detach())
+                threading.Thread(target=attend, args=(client,), daemon=True).start()
 
     threading.Thread(target=accept, daemon=True).start()
     return int(listener.getsockname()[1])

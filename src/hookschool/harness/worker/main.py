@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from hookschool.harness.files import remove_tree
-from hookschool.harness.job import Job
+from hookschool.harness.job import ASLEEP, Job
 from hookschool.harness.sandbox.backend import UNCONFINED, Enclosure
 from hookschool.harness.system.processes import confine_this_process
 from hookschool.harness.system.supervisor import Supervisor
@@ -20,10 +20,16 @@ from hookschool.harness.worker.headless import HeadlessRun
 from hookschool.harness.worker.stage import Stage, stage_for
 
 
+def _say_asleep() -> None:
+    with suppress(BrokenPipeError):
+        os.write(sys.stdout.fileno(), ASLEEP)
+
+
 def _evidence(job: Job, stage: Stage, enclosure: Enclosure) -> object:
     supervisor = Supervisor(stage.root, job.patience, enclosure, job.sandbox.can_mount)
     supervisor.watch(lifeline=sys.stdin.fileno())
     if job.terminal is None:
+        supervisor.on_sleep = _say_asleep
         return HeadlessRun(job, stage, supervisor).evidence()
     from hookschool.harness.worker.live import host
 
