@@ -106,6 +106,18 @@ def test_a_probe_shows(name, clinic):
     assert_root_cause(clinic.examine(FORBIDDEN, "block"), boundary, words)
 
 
+def test_a_hook_that_breaks_at_the_start_does_not_explain_a_call(clinic):
+    clinic.admit(HEALTHY, {LOCAL: wired("exit 1", "SessionStart", "startup")})
+    checkup = clinic.examine(FORBIDDEN, "block")
+    assert checkup.probe.findings(checkup.project) == []
+    assert [finding.place.file for finding in checkup.findings] == [LOCAL]
+
+    clinic.admit(printing({"permissionDecision": "deny"}))
+    checkup = clinic.examine(FORBIDDEN, "block")
+    assert_root_cause(checkup, "output", "top level")
+    assert checkup.findings[-1].place.file == LOCAL
+
+
 def test_an_unquoted_path_is_a_fault_only_under_a_space(clinic):
     unquoted = {SETTINGS: wired(RUN_IT.replace('"', ""))}
     clinic.admit(HEALTHY, unquoted)

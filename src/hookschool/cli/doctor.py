@@ -126,5 +126,9 @@ def _write_cases(checkup: Checkup, dangers: Sequence[Result]) -> bool:
         cases = "1 case" if count == 1 else f"{count} cases"
         typer.echo(f"\nWrote {cases} to {CASE_FILE}, for `hookschool test`.", err=True)
     else:
-        typer.echo(f"\nNo hook ran cleanly, so {CASE_FILE} was not written.", err=True)
+        typer.echo(
+            f"\nNo case passed, so {CASE_FILE} was not written. A hook that breaks in every "
+            "session fails them all: mend it, or leave it out with --skip.",
+            err=True,
+        )
     return count > 0

@@ -24,6 +24,7 @@ class Checkup:
         found: dict[object, Finding] = {}
         for finding in (
             *(each for probe in self.probes for each in probe.findings(self.project)),
+            *(each for probe in self.probes for each in probe.result.findings),
             *survey(self.project),
             *(each for firing in self.firings for each in firing.findings(self.project)),
         ):

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from hookschool.cases import Case, Result
+from hookschool.cases.expectations import how_it_broke
 from hookschool.diagnosis import Expectation, Finding, explain
-from hookschool.harness import Decision, Fate, HookRun, ToolCall
+from hookschool.harness import Decision, Fate, HookRun, Run, ToolCall
 from hookschool.project import Project
 
 NO_MODEL = "No real model was asked, so what `prompt` and `agent` handlers would say is unknown."
@@ -57,12 +58,17 @@ class Probe:
         return self.result.no_verdict
 
     def findings(self, project: Project) -> list[Finding]:
-        """A hook may be at fault even though the outcome was the one wanted."""
+        """Of the call's own hooks, which may be at fault even if the outcome is the one wanted."""
         run = self.result.run
-        if run is None or not self.result.passed:
+        if run is None or not (self.result.passed or self._only_others_broke(run, project)):
             return list(self.result.findings)
         awaited = [hook for hook in self.answers if not hook.background]
         return explain(Expectation("be_heeded", hooks=awaited), run, project)
+
+    def _only_others_broke(self, run: Run, project: Project) -> bool:
+        if not self.call or run.trouble or run.settings_errors or run.plugin_errors:
+            return False
+        return self.as_expected and not any(how_it_broke(h, project) for h in self.call.hooks)
 
     def as_json(self) -> dict[str, Any]:
         case = self.result.case

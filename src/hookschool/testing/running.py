@@ -14,6 +14,7 @@ from hookschool.cases.causes import causes_of
 from hookschool.cases.expectations import problems_in
 from hookschool.cases.outcome import Observed
 from hookschool.cases.playing import Play, play_for
+from hookschool.cases.problem import Problem
 from hookschool.cases.result import Result
 from hookschool.harness import Cut, HarnessError, Run, Runner, Scenario, bash, overlay
 from hookschool.testing.doubts import doubt_about
@@ -116,7 +117,7 @@ def _run_batch(
 
 def _judge(play: Play, run: Run, stand_in: StandIn, copy: Copy) -> Result:
     seen, project = Observed(play, run), stand_in.project
-    problems = problems_in(seen, project)
+    problems = _outcome_first(problems_in(seen, project), seen)
     doubt = doubt_about(seen, problems, stand_in, copy)
     return Result(
         case=play.case,
@@ -128,3 +129,11 @@ def _judge(play: Play, run: Run, stand_in: StandIn, copy: Copy) -> Result:
         told=seen.told,
         shown=seen.shown,
     )
+
+
+def _outcome_first(problems: list[Problem], seen: Observed) -> list[Problem]:
+    """The first is taken for the cause, and a hook that never saw the action did not decide it."""
+    if not any(problem.kind == "expect" for problem in problems):
+        return problems
+    own = [None, *seen.own_hooks]
+    return sorted(problems, key=lambda problem: problem.kind == "hook" and problem.hook not in own)
