@@ -109,7 +109,7 @@ def test_an_on_time_upload_that_is_no_worse_counts(teacher, downloads, early, sc
 def test_a_late_upload_counts_if_it_is_better_and_a_waiver_makes_it_so(teacher):
     teacher.grade({ON_TIME: teacher.work("ada", word="no"), LATE: teacher.work("ada")})
     assert teacher.scores() == {"1": "8"}
-    assert "Late: 20% is taken off 10." in teacher.page("1")
+    assert "Lateness costs 2 points: 20% of the 10 that the upload earned." in teacher.page("1")
     both = {"bob_2_10_a.zip": teacher.work("bob", "ab"), "bob_LATE_2_11_a.zip": teacher.work("bob")}
     teacher.adjust("id,waive_late\n2,Yes\n")
     teacher.grade(both)

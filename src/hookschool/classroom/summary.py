@@ -49,7 +49,7 @@ def summary(graded: Graded, out: Path) -> Iterator[str]:
     yield from _about_the_feedback(graded.returned, out)
     if graded.dealt:
         yield from _about_the_quiz(graded.dealt, out)
-    if statuses["awaiting_marks"]:
+    if statuses["awaiting_marks"] or any(r.waits and r.score is None for r in graded.results):
         yield f"Next: hookschool mark {shlex.quote(str(out))}, and then this command again."
 
 

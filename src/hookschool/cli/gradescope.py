@@ -29,3 +29,5 @@ def gradescope(
     if isinstance(course, Homework):
         for name, task in course.assignment.by_hand.items():
             say(f"Turn on manual grading, and add a question `{name}` of {in_points(task.points)}.")
+        if quiz := course.assignment.quiz_points:
+            say(f"! It leaves out the quiz, of {in_points(quiz)}. Only `grade` writes its sheets.")

@@ -70,6 +70,28 @@ def test_a_student_who_handed_nothing_in_sits_the_quiz_too(setter):
     assert setter.cells("Homework 2 (7)") == ["", "15"]
 
 
+def test_missing_work_gets_no_zero_until_its_quiz_is_marked(setter):
+    download = {ADA: setter.work("alove")}
+    setter.grade(download, roster=ROSTER)
+    give(setter.out, "kim", "101", *key_of(setter.out)["101"])
+
+    assert "Next: hookschool mark" in setter.grade(download, "--zero-missing", roster=ROSTER)
+    assert setter.cells("Homework 2 (7)") == ["15", ""]
+
+    give(setter.out, "kim", "102", *"-----")
+    assert "Next:" not in setter.grade(download, "--zero-missing", roster=ROSTER)
+    assert setter.cells("Homework 2 (7)") == ["15", "0"]
+
+
+def test_the_test_student_of_canvas_counts_only_with_an_upload(setter):
+    download, roster = {ADA: setter.work("alove")}, ROSTER + '"Student, Test",999,0a1b,A,\n'
+    assert "Student, Test" not in setter.grade(download, roster=roster)
+    assert key_of(setter.out).keys() == {"101", "102"}
+
+    setter.grade({**download, "studenttest_999_5003_s.zip": setter.work("me")}, roster=roster)
+    assert key_of(setter.out).keys() == {"101", "102", "999"}
+
+
 def test_sheets_outlast_reruns_a_lost_ledger_and_a_new_upload(setter):
     download = {ADA: setter.work("alove"), BODHI: setter.work("bngata")}
     setter.grade(download, roster=ROSTER)

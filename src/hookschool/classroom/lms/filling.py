@@ -63,7 +63,7 @@ def fill(
     every_cell = (cell.strip() for line in table.lines for cell in line)
     has_commas = any(re.fullmatch(r"\d+,\d\d?", cell) for cell in every_cell)
     cells, differences = {}, []
-    for seat in roster.seats:
+    for seat in (each for each in roster.seats if each.id in by_id):
         result, line = by_id[seat.id], table.lines[seat.line]
         cell = "" if column.at is None else line[column.at]
         grade = _grade(result, column).replace(".", "," if has_commas else ".")

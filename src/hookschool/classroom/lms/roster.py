@@ -23,6 +23,11 @@ class Seat:
     blind_name: str = ""  # what Moodle calls everybody in blind marking
     logins: frozenset[str] = frozenset()  # keys of what comes before the `@` in its addresses
 
+    @property
+    def is_the_test_student(self) -> bool:
+        """Canvas adds it to the gradebook once a teacher has used Student View."""
+        return name_key(self.name) == "student test"
+
     def goes_by(self, student_id: str) -> bool:
         """True too if the roster gives no login to compare it with."""
         if not self.logins:

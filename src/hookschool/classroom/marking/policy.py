@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from hookschool.classroom.marking.adjustments import Adjustment
 from hookschool.classroom.marking.student_rows import Row
 from hookschool.classroom.results import FROM_THE_INSTRUCTOR, THE_INSTRUCTOR, StudentResult
-from hookschool.grading.points import percent, points
+from hookschool.grading.points import in_points, percent, points
 
 _FOR_A_GROUP = "This is the work that your group handed in. Your own grade may differ from it."
 
@@ -30,7 +30,8 @@ class Policy:
         elif result.late and result.total is not None and self.late_penalty:
             result = replace(result, penalty=self.late_penalty)
             handed_in = (result.total or 0) - result.earned_in_class
-            notes.append(f"Late: {percent(result.penalty)} is taken off {points(handed_in)}.")
+            share = f"{percent(result.penalty)} of the {points(handed_in)} that the upload earned"
+            notes.append(f"Lateness costs {in_points(handed_in * result.penalty)}: {share}.")
         if on_time and result.status == "graded":
             early, late = on_time.score or 0, result.score or 0
             if early >= late:
@@ -43,6 +44,8 @@ class Policy:
             notes.append(f"{THE_INSTRUCTOR} set the score to {points(adjustment.score)}{instead}.")
             status = "graded" if result.status == "awaiting_marks" else result.status
             result = replace(result, set_score=adjustment.score, status=status)
+        elif result.status == "missing" and result.waits:
+            notes.append("There is no score until the quiz is marked.")
         elif result.status == "missing" and result.earned_in_class:
             notes.append("The score is that of the quiz alone.")
             result = replace(result, set_score=result.earned_in_class)

@@ -32,8 +32,8 @@ def rows_of(works: Sequence[Work], roster: Roster | None, exercises: Sequence[st
         rows.append(_row(_unseated(result, roster) if roster else result, own, exercises))
     if roster:
         for seat in roster.seats:
-            own = by_seat[seat]
-            rows.append(_row(_seated(seat, own, roster, exercises), own, exercises))
+            if (own := by_seat[seat]) or not seat.is_the_test_student:
+                rows.append(_row(_seated(seat, own, roster, exercises), own, exercises))
     results = [row.result for row in rows]
     if short := [r for r in results if r.status == "graded" and len(r.marks) < len(exercises)]:
         raise ClassroomError(

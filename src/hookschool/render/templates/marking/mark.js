@@ -6,6 +6,7 @@ const [list, hide, paper] = ["list", "hide", "paper"].map(element);
 const unsaved = new Map(); // the last change to each field, until the server has it
 let saving = Promise.resolve();
 let moving = Promise.resolve();
+let reachedByALetter = null; // the field, until something is typed in it
 let shown = { key: sessionStorage.getItem("key") ?? "", list: [] };
 
 async function ask(path, change) {
@@ -113,11 +114,15 @@ function fieldAfter(field) {
 }
 
 paper.oninput = ({ target }) => {
+  // A row of dashes stands for an absent student, however many questions the sheet has.
+  if (target.dataset.choices && target.value === "--") target.value = "-";
   const change = { type: "comment", typed: target.value };
   if (target.matches("input")) Object.assign(change, { type: "value", item: +target.dataset.item });
   save(target, change);
   const isALetter = [...(target.dataset.choices ?? "")].includes(target.value.toUpperCase());
-  if (isALetter) fieldAfter(target).focus();
+  // Never into the comment, where the student would read a letter too many.
+  reachedByALetter = isALetter && fieldAfter(target).dataset.choices ? fieldAfter(target) : null;
+  reachedByALetter?.focus();
 };
 
 paper.addEventListener("focusin", ({ target }) => target.matches("input") && target.select());
@@ -135,7 +140,8 @@ onkeydown = (event) => {
   else if (key === "ArrowUp" && event.altKey && target !== list) element("previous").click();
   else if (key === "Enter" && target.matches(".item input")) {
     // A letter has moved on by itself, so an Enter after it must not skip the next question.
-    if (!target.dataset.choices) fieldAfter(target).focus();
+    if (target !== reachedByALetter) fieldAfter(target).focus();
+    reachedByALetter = null;
   } else return;
   event.preventDefault();
 };
