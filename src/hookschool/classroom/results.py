@@ -59,6 +59,7 @@ class StudentResult:
     finished_page: str = ""  # named like a report, where only the page has the feedback
     student_id: str = ""  # that the homework was made for
     texts: Mapping[str, str] = field(default_factory=dict)  # by written task, named like a report
+    long_texts: Mapping[str, str] = field(default_factory=dict)  # digests, for finding copies
     # Each run works the rest out afresh.
     sender: str = ""  # the id and the fingerprint of the `Work` that this is the result of
     upload: str = ""

@@ -33,6 +33,16 @@ def said(setter, download, **options):
     return " ".join(setter.grade(download, **options).split())
 
 
+def test_long_texts_with_the_same_words_are_found_and_short_ones_are_not(setter):
+    long = "A link gets past it, so resolve the path first. " * 3
+    texts = {"a": long, "b": long.upper().replace(", ", "\n"), "c": f"{long} Or not."}
+    texts |= {"d": "A link.", "e": "A link."}
+    setter.grade({f"{id}.zip": setter.work(id, text=text) for id, text in texts.items()})
+    notes = {id: row["notes"] for id, row in setter.rows().items() if row["notes"]}
+    alike = "The answer to `limits` has the same words as that of"
+    assert notes == {"a": f"{alike} b.", "b": f"{alike} a."}
+
+
 def test_a_row_has_no_score_until_every_line_is_marked(setter, download):
     assert setter.scores() == {"101": "awaiting_marks", "102": "awaiting_marks"}
     assert setter.cells("Homework 2 (7)") == ["", ""]

@@ -65,6 +65,8 @@ def _signs(work: Work) -> Iterator[tuple[tuple[str, ...], str]]:
         for name, likeness in mark.long_files.items():
             words = f"Apart from comments and spacing, `{exercise}/{name}` is the same as that of"
             yield ("file", exercise, likeness), words
+    for task, likeness in result.long_texts.items():
+        yield ("text", task, likeness), f"The answer to `{task}` has the same words as that of"
 
 
 def _are_together(one: Work, other: Work, roster: Roster | None) -> bool:

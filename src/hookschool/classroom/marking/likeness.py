@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 
 from hookschool.course.editions import digest
 from hookschool.harness import File, Files
 
 # Of a student's own words and signs. About 15 lines: below it, answers are alike by nature.
 LONG = 100
+LONG_TEXT = 30  # words of a written answer
 
 _TOKEN = re.compile(
     r"""(?P<remark>^[ \t]*(?:"{3}(?s:.{0,5000}?)"{3}|'{3}(?s:.{0,5000}?)'{3})[ \t]*$"""
@@ -44,3 +46,9 @@ def long_files(files: Files, starter: Files) -> dict[str, str]:
         for name, tokens in written.items()
         if (Counter(tokens) - given).total() >= LONG
     }
+
+
+def long_texts(texts: Mapping[str, str]) -> dict[str, str]:
+    """By written task. Only the words count, and not their case."""
+    words = {task: re.findall(r"\w+", text.casefold()) for task, text in texts.items()}
+    return {task: _digest(own) for task, own in words.items() if len(own) >= LONG_TEXT}

@@ -10,6 +10,7 @@ from hookschool.classroom.intake.sender import Sender
 from hookschool.classroom.intake.submission import Submission
 from hookschool.classroom.intake.uploads import Student, Upload
 from hookschool.classroom.lms.roster import Roster
+from hookschool.classroom.marking.likeness import long_texts
 from hookschool.classroom.results import Mark, ResultStatus, StudentResult, Work
 from hookschool.course import Course, Homework
 from hookschool.harness import claude_version
@@ -79,6 +80,7 @@ def _grade_upload(
         status="error" if errors else "graded",
         marks=marks,
         texts=texts,
+        long_texts=long_texts({task: submission.text_for(task) for task in texts}),
         reason=" ".join(errors),
         notes=[*notes, *filter(None, [submission.note, _version_note(submission)])],
         warnings=[
