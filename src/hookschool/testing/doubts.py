@@ -52,7 +52,7 @@ def _seen_to_differ(seen: Observed, stand_in: StandIn, copy: Copy) -> Iterator[s
         and not case.program
     ):
         yield refused_network(run)
-    yield from refused_files(run, copy)
+    yield from refused_files(run, copy, stand_in.plan.root)
     denied = seen.outcome in ("block", "invalid") and not any(hook.halts for hook in seen.deciders)
     names_a_file = any(key.endswith("_path") for rewrite in seen.rewrites for key in rewrite)
     if denied and names_a_file and stand_in.is_unconfined:
