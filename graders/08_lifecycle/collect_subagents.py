@@ -11,6 +11,7 @@ from hookschool.grading import (
     Run,
     Say,
     Scenario,
+    bash,
     expect,
     expect_each,
     expect_fired,
@@ -34,7 +35,7 @@ SESSION = Scenario(
         *(FIRST, subagent("Review the basket.", Say(DRAFT), Say(FINAL), kind="Explore")),
         Prompt("/compact"),
         Prompt("Review the rest."),
-        AFTERWARDS,
+        *(AFTERWARDS, bash("mkdir -p docs && cd docs")),
     ],
     files={"summary.md": None},
     settings=hook_settings("SubagentStop", REVIEWER),
@@ -44,6 +45,10 @@ WANTED = [
     *(("first", CLEAN, 1), ("first", FINAL, 1)),
     *(("second", CLEAN, 2), ("second", FINAL, 1), ("second", OPENING, 1)),
 ]
+AFTER_CD = (
+    "By then the agent had run `cd docs`, and a hook runs in the agent's current folder. "
+    "Start each path with `CLAUDE_PROJECT_DIR`."
+)
 COMPACTION = SUMMARY.removeprefix("<summary>").removesuffix("</summary>")
 
 exercise = Exercise(
@@ -54,7 +59,8 @@ exercise = Exercise(
     so far, in any order and layout.
 
     The grader's session has two prompts with a compaction between them. Two of its subagents
-    report the same words, and another hook sends one subagent back to improve a draft.
+    report the same words, and another hook sends one subagent back to improve a draft. In the
+    second prompt, the agent changes folder.
     """,
     hints=[
         "Which field tells one subagent from another, even when their type and words are the same? "
@@ -100,9 +106,13 @@ def each_report_is_there_once(attempt: Attempt) -> None:
     run = session(attempt)
     hooks = [*expect_fired(run, "SubagentStop"), *expect_fired(run, "Stop")]
 
+    strays = [name for name in run.files if name.startswith("docs/") and name not in run.given]
+
     def check(item: tuple[str, str, int]) -> None:
         prompt, words, wanted = item
         summary = summary_after(run, prompt)
+        if strays and prompt == "second" and summary.count(words) < wanted:
+            fail(f"Your hook wrote {quote(strays[0])}, and `summary.md` lacks a report.", AFTER_CD)
         if not summary.strip():
             why = "Your hooks ran cleanly. On each `Stop`, write it at the top of the project."
             what = f"After the {prompt} prompt, `summary.md` was missing or empty."
@@ -148,8 +158,8 @@ def written_at_the_end(attempt: Attempt) -> None:
 @exercise.passes_when("your hooks send nobody back for more work", control=True)
 def nobody_is_sent_back(attempt: Attempt) -> None:
     run = session(attempt)
-    # Each prompt needs a request for each subagent and one for its answer; the draft needs two.
-    needed = {"Stop": ("main", 6), "SubagentStop": ("subagent", 5)}
+    # Each prompt needs a request for each call and one for its answer; the draft needs two.
+    needed = {"Stop": ("main", 7), "SubagentStop": ("subagent", 5)}
 
     def check(event: str) -> None:
         kind, count = needed[event]

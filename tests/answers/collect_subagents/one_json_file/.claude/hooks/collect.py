@@ -1,9 +1,11 @@
 #!/usr/bin/env python3
 import json
+import os
 import sys
 from pathlib import Path
 
 payload = json.load(sys.stdin)
+os.chdir(os.environ["CLAUDE_PROJECT_DIR"])
 store = Path("reports.json")
 reports = json.loads(store.read_text()) if store.exists() else {}
 if payload["hook_event_name"] == "Stop":
