@@ -124,7 +124,9 @@ class Stream:
         self._await(message["hook_id"], self._starting, StartedHook())
 
     def _on_hook_response(self, message: Message) -> None:
-        if awaited := self._awaited.pop(message["hook_id"], None):
+        # An MCP tool can get two: its answer, and then Claude Code's rejection of that answer.
+        awaited = self._awaited.get(message["hook_id"])
+        if awaited and (awaited[1].answer is None or message["outcome"] == "error"):
             self._identifier.answered(*awaited, message)
 
     def _on_unstreamed_hook(self, message: Message) -> None:
