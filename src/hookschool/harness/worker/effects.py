@@ -2,6 +2,7 @@
 
 import base64
 import os
+import stat
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
@@ -11,11 +12,13 @@ from hookschool.harness.evidence.raw import FileState, Snapshot
 from hookschool.harness.files import MAX_FILE_BYTES, MAX_FILES, read_plain, walk
 from hookschool.harness.site import Site
 from hookschool.harness.worker.stage import Stage
+from hookschool.harness.worker.writes import Writes
 
 MAX_RECORDED_BYTES = 24 * 2**20
 
 # The time of the last change is one that no program can set back.
 _Signature = tuple[int, int, int, int, int]
+_Found = dict[str, tuple[Path, _Signature]]
 
 
 def _listing(folder: Path, prefix: str) -> dict[str, Path]:
@@ -39,31 +42,41 @@ class Effects:
         self._stage = stage
         self._home_folder = home_folder
         self._site = site
-        self._seen: dict[str, _Signature] = {}
-        self._given_home: dict[str, tuple[Path, _Signature]] = {}
+        self._seen: _Found = {}
+        self._given_home: _Found = {}
+        self._writes = Writes([])
         self._room = MAX_RECORDED_BYTES
 
     def snapshot(self, with_home: bool = False) -> int:
-        paths = dict(_with_signatures(self._watched(with_home)))
-        now = {name: signature for name, (_, signature) in paths.items()}
-        changed: dict[str, FileState | None] = dict.fromkeys(self._seen.keys() - now.keys())
-        for name, (path, signature) in paths.items():
-            if self._seen.get(name) != signature:
+        before, home_before = self._seen, self._given_home
+        self._seen = dict(_with_signatures(self._watched(with_home)))
+        self._given_home = dict(_with_signatures(self._first_files_of_home()))
+        changed: dict[str, FileState | None] = dict.fromkeys(before.keys() - self._seen.keys())
+        for name, (path, signature) in self._seen.items():
+            if before.get(name) != (path, signature):
                 changed[name] = {"data": self._content(path), "mode": signature[0]}
-        self._seen = now
+        in_home = [name for name in home_before if self._given_home.get(name) != home_before[name]]
+        needless = self._needless_chmods(before | home_before, self._seen | self._given_home)
+        touched = [name for name in (*changed, *in_home) if name not in needless]
         moved = self._stage.remote.rewind() if self._stage.remote else False
-        touched = [*changed, *self._touched_in_home()]
         self.snapshots.append({"files": changed, "touched": touched, "remote_moved": moved})
         return len(self.snapshots) - 1
 
-    def _touched_in_home(self) -> list[str]:
-        """Among the files that it had at the first snapshot."""
-        before = self._given_home
-        paths = {name: path for name, (path, _) in before.items()}
+    def _first_files_of_home(self) -> dict[str, Path]:
         if not self.snapshots and not self._site:
-            paths = _listing(self._stage.home, self._home_folder)
-        self._given_home = dict(_with_signatures(paths))
-        return [name for name in before if self._given_home.get(name) != before[name]]
+            return _listing(self._stage.home, self._home_folder)
+        return {name: path for name, (path, _) in self._given_home.items()}
+
+    def _needless_chmods(self, before: _Found, now: _Found) -> set[str]:
+        """The scripts that nothing has written to, and that differ only in their time of change."""
+        if not self.snapshots and not self._site:
+            self._writes = Writes(path for path, (mode, *_) in now.values() if mode & stat.S_IXUSR)
+        unwritten = self._writes.unwritten()
+        return {
+            name
+            for name, (path, signature) in now.items()
+            if path in unwritten and name in before and before[name][1][:-1] == signature[:-1]
+        }
 
     def _watched(self, with_home: bool) -> dict[str, Path]:
         if self._site:
