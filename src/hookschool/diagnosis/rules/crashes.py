@@ -160,7 +160,7 @@ def could_not_start(fired: Fired) -> Iterator[Fault]:
     if hook.exit_code in (126, 127):
         problem = f"A command could not be started (exit {hook.exit_code}): {quote(hook.stderr)}."
         yield Fault(fired.handler.place(), problem, "Check its path.")
-    elif hook.stderr.startswith("Failed to run: "):
+    elif hook.stderr.startswith("Failed to run: ") and "incorrect event name" not in hook.stderr:
         problem = f"Claude Code gave up on the hook: {quote(hook.stderr, 300)}."
         yield Fault(fired.place(), problem, "Such a hook decides nothing.")
 

@@ -118,6 +118,8 @@ def handler_failed(fired: Fired) -> Iterator[Fault]:
     if _has_failed(fired) and "Data after" in hook.stderr:
         problem = "The service sent two replies to one request."
         yield Fault(fired.place(), problem, "Reply once, and return.")
+    elif "incorrect event name" in hook.stderr:
+        return  # it did answer, and "JSON rejected" says what is wrong with that
     elif hook.exit_code is None and hook.outcome == "error":
         problem = f"The handler failed, which does not block: {quote(hook.stderr)}."
         yield Fault(fired.handler.place(), problem, _HAS_TO_ANSWER)
