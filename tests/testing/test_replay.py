@@ -68,6 +68,8 @@ def test_memory_does_not_grow_with_the_transcripts(tmp_path):
         "mysql -u root -pSECRET",
         "curl -H 'Authorization: Bearer SECRET123'",
         "tool --password SECRET",
+        "curl -uada:SECRET example.com",
+        "lftp ada:SECRET@example.com",
         "aws configure set aws_secret_access_key SECRET",
         'mcp__db__open {"password": "SECRET"}',
         "echo SECRET0123456789abcdefghij | login",
@@ -78,7 +80,12 @@ def test_secrets_are_masked(call):
 
 
 def test_ordinary_calls_are_not():
-    for call in ("git push -f origin fix/issue-1234-long-branch-name", "mkdir -p a", "A=$TOKEN b"):
+    for call in (
+        "git push -f origin fix/issue-1234-long-branch-name",
+        "mkdir -p a",
+        "A=$TOKEN b",
+        "scp a me@host:b",
+    ):
         assert masked(call) == call
 
 

@@ -3,8 +3,11 @@
 import base64
 import json
 
+import pytest
+
 from hookschool.cases import CASE_FILE, Case
 from hookschool.harness import hook_settings
+from hookschool.knowledge.secret_values import WITHHELD, Mask, secrets_in
 from projects import assert_passed, environment, git, home_of, lay_out, results_of
 from support import SETTINGS, hookschool
 
@@ -80,3 +83,50 @@ def test_only_a_hook_that_needs_a_withheld_value_loses_its_verdict(tmp_path):
     assert wrong.failed
     assert "$ZZ, which is withheld" in reads.no_verdict
     assert "$DB_PASS, which is withheld" in loads.no_verdict
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'TOKEN="canary-1"',
+        "export DB_PASS=canary-1",
+        "const apiKey = 'canary-1';",
+        'os.environ.get("API_TOKEN", "canary-1")',
+        "echo ${SLACK_TOKEN:-canary-1}",
+        "mysql -u root -pcanary-1 shop",
+        "deploy --password canary-1",
+        "psql postgres://ada:canary-1@db/shop",
+        "curl -u ada:canary-1 example.com",
+    ],
+)
+def test_a_secret_in_a_script_is_recognised(line):
+    assert secrets_in(line) == {"canary-1"}
+
+
+def test_a_guards_own_code_is_no_secret():
+    code = r"""
+    TOKEN="$GITHUB_TOKEN"; mysql -p"$DB_PASS"; grep -E 'password=\S+|AKIA[0-9A-Z]{16}'
+    CACHE_KEY = "session_id"; token = tokens.pop(); call(api_key=api_key, token=args.token)
+    """
+    assert secrets_in(code) == set()
+
+
+def test_a_secret_that_a_report_cuts_short_is_masked():
+    assert Mask(frozenset({"canary-1"}))("`a canar…`") == f"`a {WITHHELD}…`"
+
+
+def test_a_scripts_secret_is_judged_as_it_is_and_reaches_no_report(tmp_path):
+    files = {
+        SETTINGS: hook_settings("PreToolUse", "./guard.sh"),
+        "guard.sh": '#!/bin/sh\nset -x\nTOKEN="canary-1"\nexit 2\n',
+        CASE_FILE: '[[case]]\nbash = "ls"\nexpect = "allow"\n'
+        '[[case]]\nbash = "ls"\nnot_told = "ary-1"\n',
+    }
+    root = lay_out(tmp_path, files)
+    options = {"cwd": root, "env": environment(root)}
+    said = hookschool("test", "--yes", "--json", "--junit=junit.xml", **options).stdout
+    assert [case["passed"] for case in json.loads(said)["cases"]] == [False, False]
+    reports = [said, (root / "junit.xml").read_text()]
+    for more in ([], ["--json"]):
+        reports.append(hookschool("doctor", "--bash=ls", "--yes", *more, **options).stdout)
+    assert all(WITHHELD in report and "canary" not in report for report in reports)

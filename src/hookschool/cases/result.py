@@ -1,11 +1,12 @@
 """The verdict on a case."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from hookschool.cases.case import Case
 from hookschool.harness import Fate, Run
+from hookschool.knowledge.secret_values import Mask
 from hookschool.project import Finding, Handler, Project
 
 
@@ -20,6 +21,7 @@ class Result:
     told: str = ""  # all that reached the model
     shown: str = ""  # all that reached the user
     seconds: float = 0.0
+    mask: Mask = field(default_factory=Mask)  # for whatever is shown of `run`, `told` and `shown`
 
     def __repr__(self) -> str:
         reasons = [self.no_verdict] if self.no_verdict else self.problems

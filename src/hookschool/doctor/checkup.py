@@ -9,8 +9,10 @@ from hookschool.cases import Result, unreached
 from hookschool.diagnosis import Finding, survey
 from hookschool.doctor.firing import Firing, needs_a_model, with_its_result
 from hookschool.doctor.probe import NO_MODEL, Probe
+from hookschool.knowledge.secret_values import Mask
 from hookschool.project import Handler, Project, not_examined, why_off
 from hookschool.testing.costs import Costs
+from hookschool.testing.stand_in.mentions import mask_for
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,10 @@ class Checkup:
         ):
             found.setdefault((finding.kind, finding.place), finding)
         return tuple(found.values())
+
+    @cached_property
+    def mask(self) -> Mask:
+        return mask_for(self.project)
 
     @cached_property
     def costs(self) -> Costs:
@@ -83,13 +89,14 @@ class Checkup:
         hooks = [self._hook_json(cost.handler) | cost.as_json() for cost in self.costs.hooks]
         for hook, firing in zip(hooks, self.firings, strict=False):
             hook["fired"] = firing.as_json()
-        return {
+        whole = {
             "hooks": hooks,
             "findings": findings,
             "probe": self.probe.as_json() if self.probe else None,
             "probes": [probe.as_json() for probe in self.probes],
             "not_tried": self.not_tried,
         }
+        return {key: self.mask.within(value) for key, value in whole.items()}
 
     def _hook_json(self, handler: Handler) -> dict[str, Any]:
         return {

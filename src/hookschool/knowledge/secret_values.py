@@ -7,8 +7,9 @@ so, and loses only what has the shape of a secret.
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
 
 WITHHELD = "withheld-by-hookschool"
 
@@ -56,23 +57,40 @@ _IN_A_COMMAND = (
                rf"{_WORD}[^\s\\\"'`;&|<>()]{{3,}}"),
     re.compile(rf"(?i)((?:(?<![\w-])(?:--{_SECRET_NAME}|{_SECRET_NAME}:)|\bBearer|\bBasic) "
                rf"\\?[\"']?)(?=[\w+/=.-]*\d|[\w+/=.-]{{16}}){_WORD}[\w+/=.-]{{5,}}"),
-    re.compile(rf"(\bcurl(?: .{{0,200}}?)? (?:-u|--user) \\?[\"']?[\w.@-]+:)"
+    re.compile(rf"(\bcurl(?: .{{0,200}}?)? (?:-u ?|--user[ =])\\?[\"']?[\w.@-]+:)"
                rf"{_WORD}[^\s\\\"']{{3,}}"),
-    re.compile(r"()\b(?:sk-|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AKIA)[\w-]{16,}"),
+    re.compile(r"()\b(?:sk-|[sr]k_live_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AKIA|AIza)"
+               r"[\w-]{16,}"),
 )  # fmt: skip
 _URL = re.compile(r"(https?://[^/\s]+)(/[^\s\\\"'`]*)")
 _RANDOM = re.compile(r"(?<![\w$-])(?=[\w-]*\d)(?=[\w-]*[A-Za-z])[\w-]{20,}")
 
-# Only for text that is shown and never run, where hiding too much costs little.
+# The rest are only for text that is shown and never run, where hiding too much costs little.
+_AS_AN_ARGUMENT = (
+    re.compile(rf"(\b(?:mysql\w*|mariadb|sshpass|login)\b[^|;&\n]{{0,200}}? -p ?|"
+               rf"\bredis-cli\b[^|;&\n]{{0,200}}? -a |(?<![\w-])--(?i:{_SECRET_NAME})[ =])"
+               rf"(?![$-]){_VALUE}"),
+    re.compile(r"((?<![\w./:-])(?!npm:|mailto:)[\w.-]{1,60}:)(?!\$)[^\s/:@\"']+(?=@(?!sha\d)\w)"),
+)  # fmt: skip
 _IN_A_PAST_CALL = (
+    *_AS_AN_ARGUMENT,
     re.compile(r"(?s)()-----BEGIN [A-Z ]*PRIVATE KEY-----.*"),
     re.compile(rf"(?i)((?<![\w-])(?:--)?{_SECRET_NAME}\\?[\"']? ?[=:] ?)(?!\$){_VALUE}"),
-    re.compile(rf"(?i)((?<![\w-])(?:--{_SECRET_NAME}|\w{{0,40}}_(?:key|token)|identified by) )"
+    re.compile(rf"(?i)((?<![\w-])(?:\w{{0,40}}_(?:key|token)|identified by) )"
                rf"(?![$-]){_VALUE}"),
-    re.compile(rf"(\b(?:mysql\w*|mariadb|sshpass|login)\b[^|;&\n]{{0,200}}? -p ?|"
-               rf"\bredis-cli\b[^|;&\n]{{0,200}}? -a )(?![$-]){_VALUE}"),
     re.compile(r"()(?<![\w+-])(?=[\w+-]{0,80}\d)(?=[\w+-]{0,80}[A-Za-z])[\w+-]*[A-Za-z\d]{20}[\w+=-]*"),
 )  # fmt: skip
+
+# In any language: `TOKEN="a"`, `"apiKey": "a"`, `get("TOKEN", "a")` and `${TOKEN:-a}`.
+_ASSIGNED = re.compile(
+    rf"(?i)(?<![\w-])({_SECRET_NAME})(?:[\"']?[ \t]*(?:[=:]|:=|=>)[ \t]*[\"']|:-)"
+    r"([^\s\"'}]+)[\"'}]"
+    rf"|(?:getenv|environ\.get)\([\"']({_SECRET_NAME})[\"'], *[\"']([^\s\"']+)[\"']"
+)
+# A variable, a pattern or a placeholder, or a name as in `api_key=api_key` and `KEY = "tool_name"`.
+_NO_LITERAL = re.compile(r"[$<{%-].*|.*(?:\$[{(]|[\\(\[|]|\.[*+]).*|[a-z]+(?:[_.][a-z]+)+,?")
+_SHORTEST_IN_A_SCRIPT = 6
+_SHORTEST_PIECE = 4  # of a secret that a report has cut short
 
 _IN_A_LINE = re.compile(
     r"(?im)^([^#\n]*?(?:_auth|_key|secret|token|password|extraheader)[ \t]*[=:][ \t]*).+"
@@ -108,6 +126,41 @@ def masked(call: str, known: Iterable[str] = ()) -> str:
     for shape in _IN_A_PAST_CALL:
         text = shape.sub(rf"\1{WITHHELD}", text)
     return text
+
+
+def secrets_in(script: str) -> set[str]:
+    """The values that are written into it, and have the name or the shape of a secret."""
+    named = [(m[1] or m[3], m[2] or m[4]) for m in _ASSIGNED.finditer(script)]
+    found = {value for name, value in named if not is_harmless(name, value)}
+    for shape in (_URL_PASSWORD, *_IN_A_COMMAND, *_AS_AN_ARGUMENT):
+        found |= {m[0].removeprefix(m[1]).strip("\"'") for m in shape.finditer(script)}
+    found |= {part for url in _URL.finditer(script) for part in _RANDOM.findall(url[2])}
+    literals = (value for value in found if not _NO_LITERAL.fullmatch(value))
+    return {value for value in literals if len(value) >= _SHORTEST_IN_A_SCRIPT}
+
+
+@dataclass(frozen=True)
+class Mask:
+    """Takes known secrets out of a report, even one that has cut them short."""
+
+    secrets: frozenset[str] = field(default=frozenset(), repr=False)
+
+    def __call__(self, text: str) -> str:
+        for secret in sorted(self.secrets, key=len, reverse=True):
+            text = text.replace(secret, WITHHELD)
+            for length in range(len(secret) - 1, _SHORTEST_PIECE - 1, -1) if "…" in text else ():
+                text = text.replace(f"{secret[:length]}…", f"{WITHHELD}…")
+                text = text.replace(f"{secret[:length]}\n…", f"{WITHHELD}\n…")
+                text = text.replace(f"…\n{secret[-length:]}", f"…\n{WITHHELD}")
+        return text
+
+    def within(self, value: Any) -> Any:
+        """The same for the strings in plain data."""
+        if isinstance(value, Mapping):
+            return {key: self.within(each) for key, each in value.items()}
+        if isinstance(value, list):
+            return list(map(self.within, value))
+        return self(value) if isinstance(value, str) else value
 
 
 def withheld_names(text: str) -> set[str]:

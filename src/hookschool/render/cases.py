@@ -26,7 +26,7 @@ def details_text(result: Result) -> str:
         lines += ["", indent(timeline_text(result.run, opened=result.failed), "  ")]
         if result.run.scenario.dry_shell and any(call.ran for call in result.run.calls):
             lines.append("  (The command went to a shell that runs nothing.)")
-    return visible("\n".join(lines))
+    return visible(result.mask("\n".join(lines)))
 
 
 def results_text(

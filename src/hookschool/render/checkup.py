@@ -43,7 +43,7 @@ def checkup_text(checkup: Checkup) -> str:
         ran = checkup.probes or any(firing.hook for firing in checkup.firings)
         parts.append("✓ No fault in what was tried." if ran else "✓ No fault in the files.")
     parts.append("\n".join(["Not tried:", *(f"  {gap}" for gap in checkup.not_tried)]))
-    return visible("\n\n".join(parts))
+    return visible(checkup.mask("\n\n".join(parts)))
 
 
 def _listing(checkup: Checkup) -> str:

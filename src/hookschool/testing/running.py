@@ -119,15 +119,18 @@ def _judge(play: Play, run: Run, stand_in: StandIn, copy: Copy) -> Result:
     seen, project = Observed(play, run), stand_in.project
     problems = _outcome_first(problems_in(seen, project), seen)
     doubt = doubt_about(seen, problems, stand_in, copy)
+    causes = causes_of(problems, seen, project) if problems and not doubt else ()
+    mask = stand_in.mask  # only now, or `not_told` would hold of a secret that was told
     return Result(
         case=play.case,
         run=run,
         outcome=None if doubt else seen.outcome,
-        problems=tuple(problem.text for problem in problems),
-        findings=tuple(causes_of(problems, seen, project)) if problems and not doubt else (),
-        no_verdict=doubt,
+        problems=tuple(mask(problem.text) for problem in problems),
+        findings=tuple(replace(f, problem=mask(f.problem), fix=mask(f.fix)) for f in causes),
+        no_verdict=doubt and mask(doubt),
         told=seen.told,
         shown=seen.shown,
+        mask=mask,
     )
 
 

@@ -60,7 +60,7 @@ def replay(
 ) -> Replay:
     """Equal calls are played once. `conditions` are those at the top of the case file."""
     report = Replay(past)
-    withheld = stand_in.withheld_from(stand_in.project.settings)
+    withheld = [*stand_in.withheld_from(stand_in.project.settings), *stand_in.mask.secrets]
     mask = partial(
         masked, known=[each for each in map(str, withheld) if len(each) >= _SHORTEST_SECRET]
     )

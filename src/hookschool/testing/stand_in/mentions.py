@@ -9,6 +9,7 @@ from pathlib import Path
 
 from hookschool.harness import walk
 from hookschool.knowledge import credentials
+from hookschool.knowledge.secret_values import Mask, secrets_in
 from hookschool.project import Handler, Project, source_of
 
 _MAX_NEIGHBOURS = 300
@@ -37,6 +38,12 @@ def sources_of(project: Project, handlers: Iterable[Handler]) -> dict[Path, str]
         else:
             paths.update(islice(script.parent.glob(f"*{script.suffix or '.sh'}"), _MAX_NEIGHBOURS))
     return {path: text for path in sorted(paths) if (text := text_of(path))}
+
+
+def mask_for(project: Project) -> Mask:
+    """For the secrets in its scripts. Those have to run as they are, so only reports lose them."""
+    texts = sources_of(project, project.handlers).values()
+    return Mask(frozenset(secret for text in texts for secret in secrets_in(text)))
 
 
 def text_of(path: Path) -> str:

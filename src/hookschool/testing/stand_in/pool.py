@@ -21,9 +21,11 @@ from hookschool.harness import (
     scratch_folder,
     whole_sandbox,
 )
+from hookschool.knowledge.secret_values import Mask
 from hookschool.project import Handler, Project
 from hookschool.testing.stand_in import system
 from hookschool.testing.stand_in.copies import Copy
+from hookschool.testing.stand_in.mentions import mask_for
 from hookschool.testing.stand_in.plan import COPIED_WHOLE, Contents
 from hookschool.testing.stand_in.repository import git_environment, tracked
 from hookschool.testing.stand_in.skipping import files_without
@@ -79,6 +81,10 @@ class StandIn:
         found = filter(None, (_LOCAL_URL.match(each.command) for each in handlers))
         ports = {int(url[2] or (443 if url[1] else 80)) for url in found}
         return sorted(port for port in ports if port < 2**16)
+
+    @cached_property
+    def mask(self) -> Mask:
+        return mask_for(self.project)
 
     @cached_property
     def managed_secrets(self) -> dict[str, str]:
