@@ -1,5 +1,8 @@
 """Reports show the run, and a learner's text stays text."""
 
+import re
+from dataclasses import replace
+
 import pytest
 
 from hookschool.grading import Exercise, fail
@@ -23,6 +26,12 @@ def test_hook_output_is_escaped_in_html(report):
     assert "<img" not in html
     assert "&lt;img src=x" in html
     assert "<style" not in html, "JupyterLab drops it from an untrusted notebook"
+
+
+def test_no_two_timelines_of_a_report_look_alike(report):
+    one, other = play({}, bash("ls")), play({}, bash("pwd"))
+    html = report_html(replace(report, runs=(one, other, one)))
+    assert re.findall(">Timeline: (.*?)<", html) == ["starting with ls", "starting with pwd"]
 
 
 def test_hook_output_cannot_drive_the_terminal(report):

@@ -119,7 +119,7 @@ def test_a_timeline_says_who_approved_a_call_and_where_the_script_ended():
     assert after(run, "Claude Code → user: may it run?", 3) == [
         "user → Claude Code: yes",
         "Claude Code → tool: run Bash",
-        "tool → Claude Code: ✓ ran (changed made)",
+        "tool → Claude Code: ✓ ran (the call or a hook changed made)",
     ]
     assert timeline_html(run).count("may it run?") == 1, "and it is drawn, with no hook's lane"
     assert lines(run)[-1] == "The script ends the session here."

@@ -6,15 +6,18 @@ own colour and tints are translucent, so one fragment suits both the light and t
 
 import html
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from hookschool.grading import Report
-from hookschool.harness import Run
+from hookschool.harness import Prompted, Run
 from hookschool.render import words
+from hookschool.render.excerpts import gist
+from hookschool.render.text import timeline_text
 from hookschool.render.timeline.layout import picture_of
 from hookschool.render.timeline.sequence import timeline_of
 
@@ -38,6 +41,21 @@ def as_text(text: str) -> Markup:
     return Markup(html.escape(words.visible(text), quote=False))
 
 
+def _folds_of(runs: Sequence[Run]) -> list[tuple[str, Run]]:
+    """Each with its title. Runs that share a title are told apart, or shown once if they match."""
+    uses = Counter(run.scenario.title for run in runs)
+    folds: dict[str, tuple[str, Run]] = {}
+    for run in runs:
+        if uses[title := run.scenario.title] == 1:
+            folds[title] = title, run
+            continue
+        steps = [call.label for call in run.calls]
+        steps = steps or [each.text for each in run.timeline if isinstance(each, Prompted)]
+        start = f"starting with {gist(steps[0])}" if steps else ""
+        folds.setdefault(timeline_text(run), (", ".join(filter(None, (title, start))), run))
+    return list(folds.values())
+
+
 def _shown(value: object) -> object:
     return value if isinstance(value, Markup) else words.visible(str(value))
 
@@ -51,7 +69,7 @@ _templates = Environment(
     finalize=_shown,
 )
 _templates.filters.update(prose=prose, as_text=as_text)
-_templates.globals.update(style=_STYLES, colour=_COLOURS, words=words)
+_templates.globals.update(style=_STYLES, colour=_COLOURS, words=words, folds_of=_folds_of)
 _templates.globals["picture_of"] = lambda run: picture_of(timeline_of(run))
 
 

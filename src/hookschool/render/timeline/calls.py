@@ -78,7 +78,9 @@ def _stoppers(lanes: Lanes, call: ToolCall) -> list[Lane]:
 
 
 def _effects(call: ToolCall) -> list[str]:
-    changed = [f"changed {gist(', '.join(call.changed))}"] * bool(call.changed)
+    # Files are looked at only before and after all of it, so the record does not say which it was.
+    who = "the call or a hook" if call.ran or call.outcome == "unfinished" else "a hook"
+    changed = [f"{who} changed {gist(', '.join(call.changed))}"] * bool(call.changed)
     return ["the remote moved"] * call.remote_moved + changed
 
 
