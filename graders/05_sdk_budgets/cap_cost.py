@@ -85,11 +85,18 @@ def loop_is_capped(attempt: Attempt) -> None:
 def ceiling_holds(attempt: Attempt) -> str:
     run = run_of(attempt, COSTLY)
     spent = agents.spent_in(run)
+    caps = run.requests[0].caps
+    budget = caps["dollars"] if caps else None
+    has_sessions = len({request.session for request in run.requests}) > 1
+    # This loop may pass the ceiling by a hair, which would look like a rounding error.
     expect(
         spent <= CEILING,
-        f"The loop spent ${spent:.4f}, which is over the ceiling.",
+        f"The loop went over the ceiling. With your budget of {budget * 100:g} cents, a run can "
+        f"cost almost {(budget + DEAREST_REPLY) * 100:g}."
+        if budget and not has_sessions
+        else "The loop went over the ceiling.",
         "Your program started more than one session, and each has a budget of its own."
-        if len({request.session for request in run.requests}) > 1
+        if has_sessions
         else "The budget is checked after a reply has been paid for. Leave room for that last "
         f"reply, which can cost {DEAREST_REPLY * 100:.0f} cents.",
     )
