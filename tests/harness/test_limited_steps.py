@@ -4,7 +4,7 @@ import pytest
 
 from hookschool.harness import Say, Shell, Stall
 from hookschool.harness.errors import Starved
-from hookschool.harness.evidence.doubts import insist_on_time_to_tidy_up
+from hookschool.harness.evidence.doubts import insist_on_time_to_start, insist_on_time_to_tidy_up
 from support import play
 
 
@@ -35,3 +35,14 @@ def test_a_leftover_does_not_count_against_a_program_that_was_starved_as_it_ende
     insist_on_time_to_tidy_up(evidence([], own_seconds=0))
     with pytest.raises(Starved):
         insist_on_time_to_tidy_up(evidence(["sleep 600"], own_seconds=2))
+
+
+def test_a_program_that_was_starved_until_its_own_deadline_is_run_again():
+    def ended(code, own_seconds, requests=()):
+        step = {"type": "shell", "code": code, "began": 0.0, "ended": 10.0}
+        return {"log": [step], "clock": [(0.0, 0.0), (10.0, own_seconds)], "requests": requests}
+
+    for fair in (ended(124, 9), ended(1, 1), ended(124, 1, ["a request"])):
+        insist_on_time_to_start(fair)
+    with pytest.raises(Starved):
+        insist_on_time_to_start(ended(124, 1))

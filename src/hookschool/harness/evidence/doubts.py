@@ -14,6 +14,7 @@ from hookschool.harness.worker.observer import MARK
 _SESSION_END_SECONDS = 1.5
 # What the SDK gives Claude Code to end its tools and itself, before it kills it.
 _TIDYING_SECONDS = 5.0
+_TIMED_OUT = 124  # the exit code of `timeout`, and of programs that follow it
 
 
 def insist_on_a_readable_log(
@@ -50,6 +51,15 @@ def insist_on_time_to_tidy_up(evidence: Evidence) -> None:
             start, end = max(step["began"], step["ended"] - _TIDYING_SECONDS), step["ended"]
             if _own_seconds(evidence["clock"], start, end) < (end - start) / 2:
                 raise Starved("A program had to end its processes while it waited for the machine.")
+
+
+def insist_on_time_to_start(evidence: Evidence) -> None:
+    """A program's own deadline goes by the wall clock, and may pass before its first request."""
+    for step in evidence["log"] if not evidence["requests"] else ():
+        if step["type"] == "shell" and step["code"] == _TIMED_OUT:
+            start, end = step["began"], step["ended"]
+            if _own_seconds(evidence["clock"], start, end) < (end - start) / 2:
+                raise Starved("A program ran out of time while it waited for the machine.")
 
 
 def _timeouts(log: DebugLog, firings: Sequence[Firing]) -> Iterator[tuple[str, float, float]]:

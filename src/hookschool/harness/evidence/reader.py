@@ -76,6 +76,8 @@ def read_evidence(evidence: Evidence, given: Files, scenario: Scenario) -> Run:
         doubts.insist_on_a_readable_log(evidence, debug_log, firings, unexplained)
         doubts.insist_on_fair_timeouts(evidence, debug_log, firings)
         doubts.insist_on_time_to_tidy_up(evidence)
+        if any(isinstance(step, Program) for step in scenario.script):
+            doubts.insist_on_time_to_start(evidence)
     if evidence["unplayed"] and not _has_cause_to_end_early(run):
         last_words = run.endings[-1].text if run.endings else ""
         raise HarnessError(f"The run ended before its script did. {last_words}".strip())
