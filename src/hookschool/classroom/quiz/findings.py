@@ -37,6 +37,11 @@ class Effect:
     replies: int = 0  # that a program got from the model
     exit_codes: Sequence[str] = ()  # of the hooks that fired
 
+    @property
+    def is_an_act(self) -> bool:
+        """Whether it differs from what no code at all would do."""
+        return self.fate != "allow" or bool(self.words or self.replies)
+
     def looks_like(self, other: "Effect") -> bool:
         return (self.fate, self.replies) == (other.fate, other.replies)
 
@@ -67,6 +72,7 @@ class Findings:
     stories: Sequence[Story]
     actions: Sequence[Action]
     changes: Mapping[str, Change]  # by key
+    day: str = ""  # of the runs, since code may go by the date
 
 
 class Unusable(Exception):

@@ -11,7 +11,7 @@ from hookschool.classroom.quiz.observing import OPENINGS, effects_in, opened, wh
 from hookschool.grading import Picker
 from hookschool.harness import ROOT, Call, Cut, Prompt, Run, Say, Scenario, Shell, Step
 
-CALLS = 5
+CALLS = 4
 MOST_STEPS = 14
 LONGEST_STEP = 500  # characters
 _WORDS = ("ready", "checked", "next", "okay", "onward")

@@ -44,6 +44,7 @@ class Sheet:
     files: Mapping[str, Sequence[str]]
     stories: Sequence[Story]
     questions: Sequence[Question]
+    day: str = ""  # no part of the code, so that a lost sheet can be made again on another
 
 
 def draw_sheet(findings: Findings, pick: Picker, blank: Stub) -> Sheet:
@@ -58,4 +59,4 @@ def draw_sheet(findings: Findings, pick: Picker, blank: Stub) -> Sheet:
         answers="".join(question.answer for question in questions),
         option_counts=[len(question.options) for question in questions],
     )
-    return Sheet(stub, findings.code, stories, questions)
+    return Sheet(stub, findings.code, stories, questions, findings.day)

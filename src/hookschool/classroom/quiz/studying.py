@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from difflib import get_close_matches
 from itertools import islice
 
-from hookschool.classroom.quiz.changes import changed_text, changes_to, needs_a_restart
+from hookschool.classroom.quiz.changes import Expected, changed_text, changes_to, needs_a_restart
 from hookschool.classroom.quiz.code import Code, code_of
 from hookschool.classroom.quiz.findings import Action, Change, Effect, Findings, Unusable
 from hookschool.classroom.quiz.observing import Effects, Stretch, effects_in, kind_of, whole
@@ -180,9 +182,17 @@ class _Study:
 
     def _changes_for(self, scenario: Scenario) -> Iterator[Change]:
         own = {name: lines for name, lines in self._code.items() if name not in self._fixed}
-        calls = [step for step in scenario.script if isinstance(step, Call)]
-        steps = [f"{c.tool} {c.input.get('command') or c.input.get('file_path')}" for c in calls]
-        return changes_to(own, self._files, steps, self._pick)
+        graded = whole(self._run)
+        known = {
+            _text_of(step): effect
+            for index, effect in effects_in(graded).items()
+            if isinstance(step := graded.steps[index], Call)
+        }
+        calls = []
+        for text in (_text_of(step) for step in scenario.script if isinstance(step, Call)):
+            nearest = get_close_matches(text, known, n=1, cutoff=0)
+            calls.append(Expected(text, known[nearest[0]] if nearest else Effect("allow")))
+        return changes_to(own, self._files, calls, self._pick)
 
     def _has_enough(self) -> bool:
         return allows(self._findings(), "line", "change")
@@ -193,7 +203,12 @@ class _Study:
             title = f"run {letter}" if is_a_program(self._run) or len(self._trials) > 1 else ""
             stories.append(story_of(trial.stretch, title))
             actions += _actions(trial, title)
-        return Findings(self._exercise, self._code, stories, actions, dict(self._changes))
+        day = f"{datetime.now(UTC):%Y-%m-%d}"  # as a run's clock has it
+        return Findings(self._exercise, self._code, stories, actions, dict(self._changes), day)
+
+
+def _text_of(call: Call) -> str:
+    return f"{call.tool} {call.input.get('command') or call.input.get('file_path')}"
 
 
 def _code_in(run: Run, code: Code) -> list[File | None]:
@@ -224,5 +239,5 @@ def _actions(trial: _Trial, title: str) -> list[Action]:
             found.append(Action(kind, title, effect, changed))
         elif kind and kind != "program":
             found.append(Action(kind, name, effect, changed))
-    acted_on = {a.kind for a in found if replace(a.effect, exit_codes=()) != Effect("allow")}
+    acted_on = {a.kind for a in found if a.effect.is_an_act}
     return [action for action in found if action.kind in acted_on]
