@@ -118,11 +118,19 @@ def test_a_late_upload_counts_if_it_is_better_and_a_waiver_makes_it_so(teacher):
     assert teacher.scores()["1"] == "8.5"  # the latest was on time, by an extension
 
 
+def test_grade_says_that_it_cannot_read_lateness_in_another_language(teacher):
+    sheet = "ID,Vollständiger Name,Status,Bewertung\nTeilnehmer/in5,Ada Lovelace,zu spät,\n"
+    download = {"Ada Lovelace_5_assignsubmission_file/hw.zip": teacher.work("ada")}
+    said = teacher.grade(download, "--column", "Bewertung", roster=sheet)
+    assert "No late penalty was applied" in said
+
+
 def test_moodle_s_late_mark_stays_with_the_upload_that_had_it(teacher):
     name = "Ada Lovelace_5_assignsubmission_file/hw.zip"
     sheet = "Identifier,Full name,Status,Grade,Maximum Grade\nParticipant 5,Ada Lovelace,{},,10\n"
     assert "No late penalty was applied" in teacher.grade({name: teacher.work("ada", "a")})
-    teacher.grade({name: teacher.work("ada", "ab")}, roster=sheet.format("Submitted"))
+    said = teacher.grade({name: teacher.work("ada", "ab")}, roster=sheet.format("Submitted"))
+    assert "No late penalty was applied" not in said
     late = {name: teacher.work("ada")}
     for _ in range(2):
         teacher.grade(late, roster=sheet.format("Submitted - 2 hours late"))

@@ -15,12 +15,12 @@ def about_adjustments(unmatched: Sequence[str]) -> Iterator[str]:
 
 
 def about_lateness(students: Sequence[Student], roster: Roster | None) -> Iterator[str]:
-    has_worksheet = roster is not None and roster.system == "Moodle"
+    has_worksheet = roster is not None and roster.shows_lateness
     is_from_canvas = any(student.sender.system == "Canvas" for student in students)
     if not (has_worksheet or is_from_canvas):
         yield (
             "No late penalty was applied to this download. Late marks come from Canvas's file "
-            "names, or from Moodle's worksheet as `--roster`."
+            "names, or from Moodle's worksheet, in English, as `--roster`."
         )
 
 

@@ -61,6 +61,12 @@ class Roster:
     def has_groups(self) -> bool:
         return bool(self._groups)
 
+    @property
+    def shows_lateness(self) -> bool:
+        """Moodle says it in words, and only the English ones are known."""
+        columns = (self.table.column_of(title) for title in ("identifier", "status"))
+        return self.system == "Moodle" and None not in columns
+
     def insist_on_same_system(self, senders: Iterable[Sender]) -> None:
         if other := {sender.system for sender in senders} - {None, self.system}:
             raise ClassroomError(
