@@ -5,9 +5,8 @@ import gc
 
 
 def main() -> None:
-    # Searching what the imports make for garbage, then and at exit, is a fifth of the start-up.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
+    gc.disable()  # until the command is loaded. Its imports leave no garbage worth a search
+    atexit.register(gc.freeze)  # nor is there any point in one at the end
     from hookschool import cli
 
     cli.main()

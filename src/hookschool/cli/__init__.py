@@ -1,5 +1,6 @@
 """The `hookschool` command. It imports only the command that was asked for, to start quickly."""
 
+import gc
 import io
 import signal
 import sys
@@ -83,6 +84,9 @@ def _options(
     ),
 ) -> None:
     """Learn Claude Code hooks and Agent SDK budgets, graded offline on the real Claude Code."""
+    if not gc.isenabled():  # see __main__
+        gc.freeze()
+        gc.enable()
 
 
 def main() -> None:
