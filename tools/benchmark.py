@@ -1,8 +1,9 @@
 """Time the commands against a bare SDK script, in one run. docs/benchmarks.md has the method.
 
 Usage: python tools/benchmark.py [PART]...
-The parts: check, profile, course, variants, grade, homework, doctor, cases, harder and board; and,
-only when named, crowd, core, quiz and repeats. `quiz=N` is for N students in place of 120.
+The parts: check, profile, course, variants, commands, grade, homework, doctor, cases, harder,
+sandboxes and board; and, only when named, lessons, crowd, core, quiz and repeats. `quiz=N` is for N
+students in place of 120.
 """
 
 import csv
@@ -19,6 +20,8 @@ from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
 
+import nbclient
+import nbformat
 from jupyter_client.manager import start_new_kernel
 
 from board_load import LEARNERS, board_load
@@ -33,7 +36,9 @@ from measuring import Cost, bare_script, measure, phases_of
 
 COURSE = load_course()
 ROUNDS = 7
-USUAL_PARTS = "check profile course variants grade homework doctor cases harder sandboxes board"
+USUAL_PARTS = (
+    "check profile course variants commands grade homework doctor cases harder sandboxes board"
+)
 # Each family, and the fixed exercise that is most like it.
 ALIKE = {
     "protect_paths": "no_dist_writes",
@@ -76,9 +81,11 @@ class Bench:
         print(f"| {what} | {seconds:.2f} | {seconds / self.bare:.2f} | {note} |", flush=True)
 
     def check(self) -> None:
-        peak = self.run("check", "no_push", memory=True).megabytes
-        self.row("`check no_push`", self.typical("check", "no_push"), f"{peak:.0f} MB")
-        self.row('`check("no_push")` in a running kernel', self.in_a_kernel())
+        for name in ("no_push", "cap_cost"):
+            peak = self.run("check", name, "--again", memory=True).megabytes
+            self.row(f"`check {name}`", self.typical("check", name, "--again"), f"{peak:.0f} MB")
+        self.row('`check("no_push")` in a notebook, at once after a save', self.in_a_kernel(0))
+        self.row("the same, a second after the save", self.in_a_kernel(1))
         for what, command in (("spins", "while :; do :; done"), ("sleeps", "sleep 9999")):
             self.row(f"`check no_push`, when the hook {what} for ever", self.stuck_on(command))
 
@@ -91,15 +98,27 @@ class Bench:
         assert "endless loop" in cost.output, cost.output
         return cost.seconds
 
-    def in_a_kernel(self) -> float:
-        kernel, client = start_new_kernel(cwd=str(self.work))
-        cell = "from hookschool.notebook import check; assert check('no_push').status == 'passed'"
+    def in_a_kernel(self, pause: float) -> float:
+        """From running the check's cell until it has shown its report. Each text is new."""
+        entry, script = COURSE.find("no_push"), ".claude/hooks/no_push.py"
+        root = lay_out(Path(tempfile.mkdtemp(dir=self.folder)), COURSE)[0].root
+        kernel, client = start_new_kernel(
+            cwd=str(root / entry.lesson_id), extra_arguments=["--ext=hookschool.notebook"]
+        )
+
+        def run_cell(code: str) -> str:
+            shown: list[object] = []
+            client.execute_interactive(code, allow_stdin=True, output_hook=shown.append)
+            return repr(shown)
+
         times = []
         try:
-            for _ in range(ROUNDS + 1):
-                time.sleep(0.5)  # a learner's pause
+            for number in range(ROUNDS + 1):
+                time.sleep(0.5)  # the learner types
+                run_cell(f"%%save no_push/{script}\n{entry.solved[script].text}# {number}\n")
+                time.sleep(pause)
                 start = time.perf_counter()
-                assert client.execute_interactive(cell)["content"]["status"] == "ok"
+                assert "no_push: passed" in run_cell("check('no_push')")
                 times.append(time.perf_counter() - start)
         finally:
             client.stop_channels()
@@ -132,11 +151,63 @@ class Bench:
         self.row("`grade`, 2 students on lessons 1 to 5", self.class_of(2, "1-5").seconds)
 
     def course(self) -> None:
-        times = {entry.id: self.run("check", entry.id).seconds for entry in COURSE.entries}
+        times = {
+            entry.id: self.run("check", entry.id, "--again").seconds for entry in COURSE.entries
+        }
         slowest = max(times, key=times.__getitem__)
         self.row("`check`, the median exercise", median(times.values()))
         self.row("`check`, the slowest exercise", times[slowest], f"`{slowest}`")
-        self.row(f"`check`, all {len(times)}", self.run("check").seconds)
+        peak = self.run("check", "1-15", "--again", memory=True).megabytes
+        seconds = self.run("check", "1-15", "--again").seconds
+        self.row(
+            f"`check`, the {len(COURSE.select(['1-15']))} of lessons 1 to 15",
+            seconds,
+            f"{peak:.0f} MB",
+        )
+        self.row("`check`, lessons 1 to 5 again, unchanged", self.typical("check", "1-5"))
+        zipped = self.typical("submit", "--out", self.folder / "all.zip", rounds=3)
+        self.row(f"`submit`, after checking all {len(times)}", zipped)
+
+    def lessons(self) -> None:
+        """Run All, from the kernel's start, with the starters that the cells hold."""
+        root = lay_out(self.folder / "reader", COURSE)[0].root
+        for lesson in COURSE.lessons:
+            times = []
+            for _ in ("first", "second"):
+                notebook = nbformat.read(root / lesson.notebook, as_version=4)
+                start = time.perf_counter()
+                nbclient.execute(notebook, cwd=str((root / lesson.notebook).parent))
+                times.append(time.perf_counter() - start)
+            self.row(f"Run All in `{lesson.id}`", times[0], f"{times[1]:.1f} s the second time")
+
+    def commands(self) -> None:
+        """Those that no other part times."""
+        folder, homework = self.folder, self.folder / "commands.toml"
+        homework.write_text('title = "H"\n[exercises]\nban_commands = 1\n')
+        project = self.guarded("adopting", 0)
+        quick: dict[str, Sequence[object]] = {
+            "--help": (),
+            "--version": (),
+            "progress": (),
+            "hint": ("no_push",),
+            "solution": ("no_push",),
+            "reset": ("too_late",),
+            "practice": ("ban_commands",),
+            "init": (self.work,),
+            "release": (homework, "--out", folder / "handout.zip"),
+            "gradescope": (folder / "autograder.zip",),
+            "adopt": (),
+        }
+        for name, words in quick.items():
+            self.row(f"`{name}`", self.typical(name, *words, rounds=3))
+        self.row("`init`, a new workspace", self.run("init", folder / "new").seconds)
+        self.row(
+            "`adopt`, with its cases", self.run("adopt", "no-force-push", project, "--yes").seconds
+        )
+        self.row("`course new`", self.run("course", "new", folder / "mine").seconds)
+        self.row("`course check`, of that", self.run("course", "check", folder / "mine").seconds)
+        self.row("`course site`", self.run("course", "site", "--out", folder / "site").seconds)
+        write_tree(self.work / COURSE.find("too_late").folder, COURSE.find("too_late").solution)
 
     def variants(self) -> None:
         """Another seed each round, in turn with the fixed exercise."""
@@ -147,7 +218,7 @@ class Bench:
                 write_tree(self.work / variant.folder, variant.solved)
                 note_variant(self.work, variant, seed)
                 own.append(self.run("check", variant.id).seconds)
-                fixed.append(self.run("check", ALIKE[family.id]).seconds)
+                fixed.append(self.run("check", ALIKE[family.id], "--again").seconds)
             note = f"{median(own) / median(fixed):.2f} times `{ALIKE[family.id]}`"
             self.row(f"`check`, a variant of `{family.id}`", median(own), note)
 
@@ -213,7 +284,8 @@ class Bench:
             f"{quizzed.seconds / plain.seconds:.2f} times as long, "
             f"{quizzed.cpu_seconds / plain.cpu_seconds:.2f} times the CPU; "
             f"{quizzed.megabytes:.0f} MB, "
-            f"{quizzed.megabytes / small.megabytes:.2f} times that of {few}"
+            f"{quizzed.megabytes / small.megabytes:.2f} times that of {few}; "
+            f"the command itself has {quizzed.own_megabytes:.0f} MB, and {small.own_megabytes:.0f}"
         )
         self.row("the same with a quiz", quizzed.seconds, note)
 
@@ -262,8 +334,8 @@ class Bench:
     def sandboxes(self) -> None:
         """Turn about, so that both meet the same load."""
         work: dict[str, list[object]] = {
-            "`check no_push`": ["check", "no_push"],
-            "`check cap_cost`": ["check", "cap_cost"],
+            "`check no_push`": ["check", "no_push", "--again"],
+            "`check cap_cost`": ["check", "cap_cost", "--again"],
             "`test`, 20 guard cases": ["test", self.guarded("either", 0), "--yes"],
         }
         for what, words in work.items():
@@ -301,7 +373,9 @@ class Bench:
     def repeats(self) -> None:
         budgets = [entry.id for entry in COURSE.select(["5"])]
         for names, times in ((["no_push"], 100), (budgets, 20)):
-            reports = Counter(self.run("check", "--json", *names).output for _ in range(times))
+            reports = Counter(
+                self.run("check", "--again", "--json", *names).output for _ in range(times)
+            )
             verdicts = {e["status"] for text in reports for e in json.loads(text)["exercises"]}
             print(f"{times} checks of {names}: {len(reports)} distinct report(s), {verdicts}")
 

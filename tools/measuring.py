@@ -27,21 +27,21 @@ class Cost(NamedTuple):
     megabytes: float
     output: str
     cpu_seconds: float = 0.0  # of it and of all that it waited for
+    own_megabytes: float = 0.0  # without what it started
 
 
 def measure(
     *command: object, cwd: Path, env: Mapping[str, str], memory: bool = False, exits: int = 0
 ) -> Cost:
     """Sampling memory slows a run a little."""
-    peak, start, before = 0, time.perf_counter(), os.times()
+    peak, own, start, before = 0, 0, time.perf_counter(), os.times()
     with tempfile.TemporaryFile("w+") as output:
         words = [sys.executable, *map(str, command)]
         process = psutil.Popen(words, cwd=cwd, env=env, stdout=output, stderr=subprocess.DEVNULL)
         while memory and process.poll() is None:
             with suppress(psutil.Error):
-                family = [process, *process.children(recursive=True)]
-                sizes: list[Any] = [each.memory_full_info() for each in family]
-                peak = max(peak, sum(getattr(size, "pss", size.rss) for size in sizes))
+                peak = max(peak, _memory_of(process))
+                own = max(own, process.memory_info().rss)
             time.sleep(0.05)
         if process.wait() != exits:
             raise RuntimeError(f"{command} exited {process.returncode}")
@@ -51,7 +51,17 @@ def measure(
         cpu = (
             now.children_user + now.children_system - before.children_user - before.children_system
         )
-        return Cost(seconds, peak / 1e6, output.read(), cpu)
+        return Cost(seconds, peak / 1e6, output.read(), cpu, own / 1e6)
+
+
+def _memory_of(process: psutil.Process) -> int:
+    """With all that it started. Between vfork and exec, a child reports its parent's memory."""
+    sizes: dict[psutil.Process, Any] = {}
+    for each in (process, *process.children(recursive=True)):
+        sizes[each] = each.memory_full_info()
+    spaces = {each.pid: size.vms for each, size in sizes.items()}
+    apart = (size for each, size in sizes.items() if size.vms != spaces.get(each.ppid()))
+    return sum(getattr(size, "pss", size.rss) for size in apart)
 
 
 def bare_script() -> float:
