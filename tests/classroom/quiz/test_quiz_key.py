@@ -7,7 +7,7 @@ import pytest
 
 from hookschool.classroom.quiz import supplied
 from hookschool.classroom.quiz.findings import Unusable
-from hookschool.classroom.quiz.questions import LETTERS, questions_on
+from hookschool.classroom.quiz.questions import LETTERS, _one_draw, questions_on
 from hookschool.classroom.quiz.studying import study
 from hookschool.course import load_course
 from hookschool.grading import Picker
@@ -187,6 +187,16 @@ case "$(cat)" in
 esac
 """
     assert len(assert_the_key_is_right(*studied(script))) == 5
+
+
+def test_no_student_gets_fewer_questions_than_the_runs_allow(own_course):
+    (family,) = (each for each in load_course(own_course).families if each.id == "no_reads_of")
+    variant, runner = family.variant(1), Runner()
+    runs = variant.grade_shown(variant.solved, runner).runs
+    findings = study(family.id, runs, (), runner, Picker("1"))
+    pickers = [Picker(str(student)) for student in range(100)]
+    assert len({len(_one_draw(findings, pick)) for pick in pickers}) > 1
+    assert min(len(questions_on(findings, pick)) for pick in pickers) >= 4
 
 
 @pytest.mark.parametrize(

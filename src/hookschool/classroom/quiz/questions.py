@@ -25,6 +25,7 @@ LETTERS = "ABCD"
 FEWEST_WRONG = 2
 LONGEST_ANSWER = 300
 NOTHING = "Nothing."
+_DRAWS = 20
 
 Kind = Literal["fate", "words", "line", "change"]
 # One of each kind comes first. The later ones stand in for those that this code does not allow.
@@ -83,10 +84,24 @@ class _Draft:
 
 def allows(findings: Findings, *kinds: Kind) -> bool:
     """Whether a sheet would have questions of all these kinds."""
-    return {*kinds} <= {question.kind for question in questions_on(findings, Picker(""))}
+    return {*kinds} <= {question.kind for question in _one_draw(findings, Picker(""))}
+
+
+def fills_a_sheet(findings: Findings) -> bool:
+    return len(_one_draw(findings, Picker(""))) >= FEWEST_QUESTIONS
 
 
 def questions_on(findings: Findings, pick: Picker) -> list[Question]:
+    """One question can rule out another, so a draw may come up short. The fullest is taken."""
+    draws = []
+    for each in (*[pick] * _DRAWS, Picker("")):  # the last is the one that `fills_a_sheet` saw
+        draws.append(_one_draw(findings, each))
+        if len(draws[-1]) == QUESTIONS:
+            break
+    return max(draws, key=len)
+
+
+def _one_draw(findings: Findings, pick: Picker) -> list[Question]:
     drafts = _drafts(findings, pick)
     chosen: list[tuple[Kind, _Draft]] = []
     nameable = {draft.change for draft in drafts["change"]}

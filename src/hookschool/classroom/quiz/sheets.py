@@ -31,7 +31,7 @@ class Stub:
         for at, (right, count) in enumerate(zip(self.answers, self.option_counts, strict=True)):
             choices = dict.fromkeys(LETTERS[:count] + NO_ANSWER, 0.0) | {right: share}
             items.append(Item(f"Question {at + 1}", share, choices))
-        about = f"`{self.exercise}`" if self.exercise else "a supplied answer"
+        about = f"`{self.exercise}`" if self.exercise else "code that the quiz supplied"
         prompt = f"Sheet `{self.code}`, on {about}."
         return ManualPart(QUIZ, prompt, items, self.owner, self.code, person=person, in_class=True)
 

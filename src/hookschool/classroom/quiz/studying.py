@@ -12,7 +12,7 @@ from hookschool.classroom.quiz.code import Code, code_of
 from hookschool.classroom.quiz.findings import Action, Change, Effect, Findings, Unusable
 from hookschool.classroom.quiz.observing import Effects, Stretch, effects_in, kind_of, whole
 from hookschool.classroom.quiz.passes import play_passes, played
-from hookschool.classroom.quiz.questions import FEWEST_QUESTIONS, allows, questions_on
+from hookschool.classroom.quiz.questions import allows, fills_a_sheet
 from hookschool.classroom.quiz.scripts import (
     can_be_retold,
     is_a_program,
@@ -80,7 +80,7 @@ def study(
             yield _Study(exercise, separate[0], fixed, runner, pick).run_by_run(separate)
 
     for findings in attempts():
-        if len(questions_on(findings, pick)) >= FEWEST_QUESTIONS:
+        if fills_a_sheet(findings):
             return findings
     raise Unusable("did too little for a whole sheet")
 
