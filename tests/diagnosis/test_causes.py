@@ -279,3 +279,13 @@ def test_a_field_that_one_tool_lacks_is_not_said_to_be_missing_from_the_event():
     files = {SETTINGS: settings, SCRIPT: f"#!/usr/bin/env python3\n{source}\n"}
     said = str(why_not("block", Project(overlay({}, files)), hook_run()))
     assert "`tool_input.file_path`, and this call's payload has no such field" in said
+
+
+@pytest.mark.parametrize(("named", "crashed"), [("/sandbox/project/app.py", False), (SCRIPT, True)])
+def test_a_linters_report_on_the_edited_file_is_no_crash_of_the_hook(named, crashed):
+    said = f'  File "{named}", line 1\n    def (\nSyntaxError: invalid syntax\n'
+    hook = hook_run(event="PostToolUse", exit_code=1, outcome="error", stderr=said)
+    hook = replace(hook, stdin=json.dumps({"tool_input": {"file_path": "/sandbox/project/app.py"}}))
+    project = project_with('python3 -m py_compile "$f" || exit 1', "PostToolUse")
+    causes = " ".join(each.problem for each in why_not("work", project, hook))
+    assert ("The hook crashed" in causes, "exit" in causes) == (crashed, True)

@@ -17,7 +17,10 @@ _EXAMPLE = '[[case]]\nbash = "git push"\nexpect = "block"'
 
 def read_cases(path: Path) -> list[Case]:
     if not path.is_file():
-        raise BadCase(f"There is no {path}. Write one, with a table for each case:\n\n{_EXAMPLE}")
+        raise BadCase(
+            f"There is no {path}. `hookschool doctor --write-cases` starts one from your hooks. "
+            f"Or write it, with a table for each case:\n\n{_EXAMPLE}"
+        )
     return _cases_in(read_toml(path, _refusal, _USUAL_ADVICE))
 
 

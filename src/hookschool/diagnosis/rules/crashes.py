@@ -94,7 +94,12 @@ def uncaught_exception(fired: Fired) -> Iterator[Fault]:
     project, stderr = fired.project, fired.hook.stderr
     if fired.hook.exit_code != 1:
         return
-    if re.search(r"(?m)^\s+File \".*\", line \d+", stderr):
+    if files := re.findall(r"(?m)^\s+File \"(.*)\", line \d+", stderr):
+        edited = fired.hook.payload.get("tool_input")
+        if isinstance(edited, dict) and all(
+            str(edited.get("file_path")).endswith(f"/{name.lstrip('./')}") for name in files
+        ):
+            return  # a linter, reporting on the file that the model wrote
         error = stderr.strip().splitlines()[-1]
         place = place_in_traceback(project, stderr) or fired.place()
         yield Fault(place, f"The hook crashed: {quote(error)}.", _UNCAUGHT + _advice_on(error))
