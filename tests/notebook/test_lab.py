@@ -90,6 +90,24 @@ def test_practice_from_the_start_page(page, lab, workspace):
     assert workspace.files(variant) == variant.solved
 
 
+def test_the_self_check_ends_with_its_result_on_the_screen(page, lab):
+    page.goto(f"{lab}/lab/workspaces/self/tree/self_check.ipynb?token=test")
+    expect(page.get_by_text("| Idle")).to_be_visible()
+    form = run_cell(page, 'self_check("before")')
+    no_idea = form.get_by_label("I do not know.")
+    expect(no_idea).to_have_count(len(COURSE.ideas))
+    for choice in no_idea.all():
+        choice.check()
+    form.get_by_role("button", name="Finish").click()
+    expect(form.get_by_text(f"0 of {len(COURSE.ideas)} right.")).to_be_in_viewport()
+
+
+def test_a_browser_keeps_no_old_extension_after_an_upgrade(page, lab):
+    with page.expect_response("**/extensions/hookschool/**/views.js") as script:
+        page.goto(f"{lab}/lab/workspaces/cache?token=test")
+    assert script.value.headers["cache-control"] == "no-cache"
+
+
 def open_cells(page, lab, workspace, lesson, *sources):
     """Open a lesson's notebook, with these cells in place of its own."""
     name = f"{lesson}/{lesson}.ipynb"

@@ -40,3 +40,8 @@ def at_rest(purpose: str, html: str = "") -> str:
 def keep_for_rest(widget: Any, resting: str) -> None:
     """Replace what a widget that is on show leaves behind. The course's Lab extension listens."""
     widget.send({"resting": resting})
+
+
+def scroll_to(widget: Any) -> None:
+    """Ask the course's Lab extension to bring the top of a widget's cell onto the screen."""
+    widget.send({"scroll": True})

@@ -9,7 +9,7 @@ import ipywidgets as widgets
 from hookschool.board.learner.joining import about_the_self_check
 from hookschool.course import CourseError
 from hookschool.course.self_check import FORMS, Form, Idea, in_order
-from hookschool.notebook.display import Shown, at_rest, keep_for_rest
+from hookschool.notebook.display import Shown, at_rest, keep_for_rest, scroll_to
 from hookschool.render.html import prose, render
 from hookschool.workspace import Workspace
 from hookschool.workspace.self_check import begin_again, choose, finish, sittings
@@ -78,10 +78,14 @@ class _Sheet:
             self._remark.value = f"Still open: {', '.join(missing)}. “{NO_IDEA}” is an answer too."
             return
         finish(self._here, self._form, choices)
-        keep_for_rest(self.box, self.draw())
+        self._turn_page()
 
     def _begin_again(self) -> None:
         begin_again(self._here, self._form)
+        self._turn_page()
+
+    def _turn_page(self) -> None:
+        scroll_to(self.box)  # the button is at the foot, which may be screens below the new page
         keep_for_rest(self.box, self.draw())
 
     def _button(self, text: str, act: Callable[[], None]) -> Any:

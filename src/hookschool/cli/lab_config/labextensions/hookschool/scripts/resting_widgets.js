@@ -33,6 +33,7 @@ function putToRest({ cell, place, id }) {
 function watch(panel) {
   const { model: notebook, sessionContext: session } = panel.context;
   const alive = new Set();
+  const viewOf = (cell) => panel.content.widgets.find((view) => view.model === cell);
 
   function sweep() {
     if (notebook.isDisposed) return;
@@ -48,9 +49,11 @@ function watch(panel) {
 
   session.iopubMessage.connect((_, { header, content }) => {
     if (header.msg_type === "comm_open") alive.add(content.comm_id);
-    const resting = header.msg_type === "comm_msg" && content.data.content?.resting;
-    for (const { cell, id } of resting ? widgetsOf(notebook) : []) {
-      if (id === content.comm_id) cell.setMetadata(RESTING, { [id]: resting });
+    const request = header.msg_type === "comm_msg" && content.data.content;
+    for (const { cell, id } of request ? widgetsOf(notebook) : []) {
+      if (id !== content.comm_id) continue;
+      if (request.resting) cell.setMetadata(RESTING, { [id]: request.resting });
+      if (request.scroll) viewOf(cell)?.node.scrollIntoView();
     }
   });
   session.statusChanged.connect((_, status) => GONE.includes(status) && kernelHasGone());

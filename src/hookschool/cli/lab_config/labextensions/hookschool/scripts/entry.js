@@ -1,5 +1,6 @@
 // Lab loads an extension as a module federation container. This one is written out, so that the
 // course needs no Node and no build: it bundles nothing, and borrows Lab's own modules.
+// The folder is not called "static": Lab would have browsers keep that for a year, past any upgrade.
 (() => {
   const here = document.currentScript.src;
   const PLUGINS = ["in_step.js", "save_cells.js", "resting_widgets.js"];
