@@ -63,7 +63,8 @@ def test_solution_prints_and_reset_backs_up(workspace):
     (workspace.root / HOOK).write_text("mine")
     assert "sys.exit(2)" in hookschool("solution", "no_push", cwd=workspace.root).stdout
     assert (workspace.root / HOOK).read_text() == "mine"
-    assert hookschool("reset", "no_push", cwd=workspace.root).returncode == 0
+    reset = hookschool("reset", "no_push", cwd=workspace.root)
+    assert (reset.returncode, "Reload" in reset.stdout) == (0, False)  # no cell was changed
     (kept,) = workspace.root.glob(f".hookschool/backups/*/{HOOK}")
     assert kept.read_text() == "mine"
 
@@ -84,7 +85,7 @@ def test_several_checks_show_a_progress_bar_on_a_terminal(workspace):
     terminal = pexpect.spawn(sys.executable, arguments, cwd=workspace.root, env={"TERM": "xterm"})
     shown = terminal.read().decode()
     assert "Checking" in shown
-    assert "0 of 4 passed" in shown
+    assert "0 of 4 passed, 4 not started." in shown
 
 
 def test_a_workspace_remembers_its_course(tmp_path, workspace):

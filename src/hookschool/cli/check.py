@@ -89,13 +89,17 @@ def _print_json(reports: list[Report]) -> None:
 
 
 def _print_text(reports: list[Report], timeline: bool) -> None:
-    for report in reports:
+    # One line for each exercise that is still to come would scroll the verdicts off the screen.
+    shown = [each for each in reports if each.status != "not_started" or len(reports) == 1]
+    for report in shown:
         whole = report_text(report)
         say(whole.partition("\n")[0] if report.status == "passed" and len(reports) > 1 else whole)
         for run in report.runs if timeline else ():
             say(f"\n{timeline_text(run, opened=True)}")
     if len(reports) > 1:
-        say(f"\n{sum(report.status == 'passed' for report in reports)} of {len(reports)} passed.")
+        passed = sum(report.status == "passed" for report in reports)
+        rest = f", {len(reports) - len(shown)} not started" if len(shown) < len(reports) else ""
+        say(f"\n{passed} of {len(reports)} passed{rest}.")
     elif reports[0].status == "failed" and not timeline:
         name = reports[0].id
         say(f"\nAdd --timeline to see the run, or try `hookschool hint {name}`.")

@@ -10,6 +10,7 @@ from hookschool.course import Entry, Homework
 from hookschool.render.text import files_text
 from hookschool.render.words import STATUS
 from hookschool.workspace import Workspace, WorkspaceError
+from hookschool.workspace.notebooks import read_notebook
 from hookschool.workspace.progress import standing_of
 
 NextByDefault = Annotated[
@@ -74,7 +75,9 @@ def reset(
     """Put an exercise's files and cells back to the starter, keeping a backup."""
     here = Workspace.find(folder)
     entry = here.course.find(name)
+    notebook = here.root / here.course.lesson_of(entry).notebook
+    before = read_notebook(notebook)
     backup = workspace.reset(here, entry)
     say(f"{entry.id} is back at its start. Your work is in {backup}")
-    if entry in here.course.entries:
+    if read_notebook(notebook) != before:  # otherwise a reload would only lose unsaved cells
         say("If its notebook is open, choose File > Reload Notebook from Disk.")
