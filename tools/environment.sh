@@ -53,7 +53,7 @@ install_course() {
     return
   fi
   # An older release with a wheel beats the newest, which on an Intel Mac can need a compiler.
-  local course=(--quiet --only-binary :all: --no-binary hookschool --editable "$root$extras")
+  local course=(--quiet --only-binary :all: --editable "$root$extras")
   python=$(find_python) || command -v uv >/dev/null || refuse \
     "hookschool needs Python 3.11 or newer, and found none. Get it with:" "" \
     "    $(how_to_get_python)" "" "Then open a new terminal, and run this again."
@@ -62,7 +62,8 @@ install_course() {
   if command -v uv >/dev/null; then
     [ -d "$venv" ] || uv venv --quiet --python "${python:-3.13}" "$venv"
     # A run's sandbox cannot store bytecode, and would compile the SDK every time.
-    uv pip install --python "$venv/bin/python" --compile-bytecode "${course[@]}"
+    uv pip install --python "$venv/bin/python" --compile-bytecode --no-binary hookschool \
+      "${course[@]}"
   else
     "$python" -m venv "$venv" || refuse \
       "Python could not make an environment. On Debian or Ubuntu: sudo apt install $python-venv"
