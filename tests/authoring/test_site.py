@@ -121,6 +121,8 @@ def test_a_core_lesson_has_all_its_slides(lesson):
     assert (kinds[:3], kinds[-1]) == (["title", "story", "failure"], "points")
     assert {"figure", "question", "task"} <= set(kinds)
     assert f"for {lesson.minutes} minutes" in page
+    tables = sum(cell.text.count("\n|---") for cell in read_cells(COURSE, lesson))
+    assert kinds.count("table") == tables
 
 
 def test_each_built_in_exercise_says_how_to_start_it():

@@ -1,4 +1,4 @@
-"""A lesson's slides: its opening failure, figures, predictions, exercises and key points."""
+"""A lesson's slides: its opening failure, figures, tables, predictions, exercises and key points."""
 
 import re
 from collections.abc import Iterator
@@ -18,6 +18,9 @@ _MARKDOWN = MarkdownIt("commonmark").enable("table")
 _HEADING = re.compile(r"^#{2,} +(.*)\n?", re.MULTILINE)
 _LIST = re.compile(r"^(?:[-*]|\d+\.) .*(?:\n.+)*", re.MULTILINE)
 _FIGURE = re.compile(r"^!\[.*\)$", re.MULTILINE)
+_FIGURE_OR_TABLE = re.compile(
+    rf"(?P<figure>{_FIGURE.pattern})|(?P<table>^\|.*\n\|[-:| ]+$(?:\n\|.*)+)", re.MULTILINE
+)
 
 
 @dataclass(frozen=True)
@@ -97,8 +100,9 @@ def _highlights(lesson: Lesson, section: _Section) -> Iterator[Slide]:
         return
     for cell in section.cells:
         if cell.kind == "markdown":
-            for figure in _FIGURE.findall(cell.text):
-                yield Slide("figure", section.title or lesson.title, figure, _prose([cell]))
+            notes = _FIGURE_OR_TABLE.sub("", cell.text).strip()
+            for found in _FIGURE_OR_TABLE.finditer(cell.text):
+                yield Slide(str(found.lastgroup), section.title or lesson.title, found[0], notes)
         elif question := cell.question:
             right = question.options[question.answer - 1]
             notes = f"Take a vote, then open each option. The answer: {right.text} {right.why}"
