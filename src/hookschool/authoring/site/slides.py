@@ -1,4 +1,4 @@
-"""A lesson's slides: its opening failure, figures, tables, predictions, exercises and key points."""
+"""A lesson's slides: the opening run, figures, tables, predictions, exercises and key points."""
 
 import re
 from collections.abc import Iterator
