@@ -30,7 +30,7 @@ def workspace(tmp_path_factory):
     return lay_out(tmp_path_factory.mktemp("lab") / "mes leçons", COURSE)[0]
 
 
-def test_fail_edit_pass_and_use_a_widget(page, lab):
+def test_fail_edit_pass_and_use_a_widget(page, lab, workspace):
     page.goto(f"{lab}/?token=test")
     expect(page.locator(".lm-TabBar-tabLabel", has_text=COURSE.lessons[0].id)).to_be_visible()
 
@@ -40,6 +40,10 @@ def test_fail_edit_pass_and_use_a_widget(page, lab):
         "[1]:"
     )
     expect(run_cell(page, 'check("no_push")')).to_contain_text("ran and the remote moved")
+
+    listing = page.request.get(f"{lab}/api/contents/03_blocking?token=test").text()
+    assert (workspace.root / "03_blocking/.ipynb_checkpoints").is_dir()
+    assert ".ipynb_checkpoints" not in listing
 
     for name in ("no_push", ".claude", "hooks", "no_push.py"):
         page.locator(".jp-DirListing-itemText").get_by_text(name, exact=True).dblclick()
