@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Run the tests on all cores. Arguments go to pytest.
+# Run the tests on all cores. Arguments go to pytest, and --quick leaves out the slow tests.
 set -euo pipefail
 source "$(dirname "$0")/tools/environment.sh"
 install_course test

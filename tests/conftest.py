@@ -8,13 +8,14 @@ from hookschool.workspace import lay_out
 from installing import installed  # noqa: F401
 from machines import public_python, real  # noqa: F401
 from patients import clinic  # noqa: F401
+from quick_tier import pytest_addoption, pytest_collection_modifyitems  # noqa: F401
 from support import COURSE
 
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_auto_num_workers():
-    """Runs queue for the cores. The extra worker uses the time that they spend asleep."""
-    return runs_that_fit() + 1
+    """Runs queue for the cores. The extra workers use the time that tests spend waiting."""
+    return runs_that_fit() + 2
 
 
 @pytest.fixture

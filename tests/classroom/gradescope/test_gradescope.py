@@ -98,7 +98,7 @@ def test_an_error_does_not_look_like_an_earned_zero(root, monkeypatch):
         raise HarnessError("The disk is full.")
 
     monkeypatch.setattr(programs, "REQUIRED", ())
-    monkeypatch.setattr(Runner, "run", broken)
+    monkeypatch.setattr(Runner, "_run", broken)
     results = results_for(root)
     assert results["output"].startswith("NOT A FINAL SCORE: no_push could not")
     assert results["extra_data"] == {"final": False, "not_graded": ["no_push"]}
