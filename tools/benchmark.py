@@ -184,7 +184,8 @@ class Bench:
         """Those that no other part times."""
         folder, homework = self.folder, self.folder / "commands.toml"
         homework.write_text('title = "H"\n[exercises]\nban_commands = 1\n')
-        project = self.guarded("adopting", 0)
+        project = folder / "adopting"
+        subprocess.run(["git", "init", "-q", project], check=True)
         quick: dict[str, Sequence[object]] = {
             "--help": (),
             "--version": (),
