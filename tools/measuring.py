@@ -55,13 +55,15 @@ def measure(
 
 
 def _memory_of(process: psutil.Process) -> int:
-    """With all that it started. Between vfork and exec, a child reports its parent's memory."""
-    sizes: dict[psutil.Process, Any] = {}
-    for each in (process, *process.children(recursive=True)):
-        sizes[each] = each.memory_full_info()
-    spaces = {each.pid: size.vms for each, size in sizes.items()}
-    apart = (size for each, size in sizes.items() if size.vms != spaces.get(each.ppid()))
-    return sum(getattr(size, "pss", size.rss) for size in apart)
+    """With all that it started.
+
+    Between vfork and exec a child reports its parent's memory, so the lower of two looks counts.
+    """
+    totals = []
+    for _ in range(2):
+        sizes: list[Any] = [each.memory_full_info() for each in (process, *process.children(True))]
+        totals.append(sum(getattr(size, "pss", size.rss) for size in sizes))
+    return int(min(totals))
 
 
 def bare_script() -> float:
