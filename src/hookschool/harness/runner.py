@@ -67,7 +67,7 @@ class Runner:
         self._awake = threading.Semaphore(self.jobs)
         self._workers: set[Worker] = set()
         self._lock = threading.Lock()
-        self._cancelled = False
+        self.is_cancelled = False
 
     def __enter__(self) -> Self:
         return self
@@ -79,7 +79,7 @@ class Runner:
 
     def cancel(self) -> None:
         with self._lock:
-            self._cancelled = True
+            self.is_cancelled = True
             workers = list(self._workers)
         for worker in workers:
             worker.dismiss()
@@ -157,7 +157,7 @@ class Runner:
                 self._on_wait = None
 
     def _raise_if_cancelled(self) -> None:
-        if self._cancelled:
+        if self.is_cancelled:
             raise HarnessError("The run was cancelled.")
 
     def _work(self, files: Files, scenario: Scenario, core: ExitStack) -> bytes:

@@ -16,7 +16,7 @@ from hookschool.workspace.folder import Workspace
 from hookschool.workspace.own_paths import grade_as_elsewhere
 from hookschool.workspace.verdicts import Verdicts
 
-_LOOK_EVERY = 0.1
+_LOOK_EVERY = 0.15
 _LOSES_INTEREST_AFTER = 15 * 60  # seconds without a change
 
 
@@ -97,13 +97,13 @@ class Follower:
 
     def _look(self, before: _Draft) -> None:
         self._seen = draft = _draft_of(before.workspace, before.entry)
-        if not _are_alike(draft, before):  # it may be halfway through a save
-            self._until = time.monotonic() + _LOSES_INTEREST_AFTER
-        elif is_anybody_waiting():
-            if self._check and self._check.is_alive():
-                self._begun = None
+        is_running = self._check is not None and self._check.is_alive()
+        if is_running and is_anybody_waiting():
+            self._begun = None
             self._drop_check()
-        elif not _are_alike(draft, self._begun):
+        elif not _are_alike(draft, before):  # it may be halfway through a save
+            self._until = time.monotonic() + _LOSES_INTEREST_AFTER
+        elif not _are_alike(draft, self._begun) and not is_anybody_waiting():
             self._drop_check()
             self._begun, self._check = draft, _Check(draft)
             self._check.start()

@@ -40,7 +40,7 @@ class Verdicts:
                 known: Report = _Records(io.BytesIO(zlib.decompress(file.read()))).load()
                 return replace(known, recalled=True)
         report = entry.grade_shown(files, self._runner, run_starter=run_starter)
-        if report.status != "error":
+        if report.status != "error" and not self._runner.is_cancelled:
             with suppress(OSError):  # a read-only workspace can still be checked
                 write_whole(path, key + zlib.compress(_pickled(report), 1))
         return report
