@@ -4,7 +4,6 @@ The program goes by the wall clock, which a busy machine eats up. So lateness is
 run's own clock, and a run counts only if it got under way before its deadline.
 """
 
-import math
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -79,13 +78,13 @@ def delayed(delay: Delay, deadline: int) -> Scenario:
     return job(delay.title, delay.test_seconds, delay.replies, deadline)
 
 
-def slow_task(seconds: int) -> Scenario:
-    replies: list[Step] = [bash(RUN_TESTS), Say("They pass, and none timed out.")]
-    return job("a slow task that has time to spare", seconds, replies, AMPLE)
-
-
-# The SDK takes 5 seconds to end a stalled run, so this usually outlasts one.
-SLOW_SECONDS = DEADLINES[0] + 6
+# It takes longer than a stalled run may, so that no fixed deadline passes both.
+SLOW = job(
+    "a slow task that has time to spare",
+    DEADLINES[0] + GRACE + 3,
+    [bash(RUN_TESTS), Say("They pass, and none timed out.")],
+    AMPLE,
+)
 BROKEN = job("an API error", 0, [ApiError()], AMPLE)
 
 exercise = Exercise(
@@ -98,7 +97,7 @@ exercise = Exercise(
 
     A run that is over in time still exits at once: with 0, or with 1 if it failed.
 
-    This check has to wait for real, so it takes about ten seconds.
+    This check has to wait for real, so it takes about fifteen seconds.
     """,
     hints=[
         "A look at the clock inside `async for` happens only when a message arrives. You need "
@@ -106,11 +105,7 @@ exercise = Exercise(
         "`async with asyncio.timeout(seconds):` cancels whatever its block is waiting for, and "
         "then raises `TimeoutError`. Put the whole loop in it, and let the SDK tidy up.",
     ],
-    scenarios=[
-        slow_task(SLOW_SECONDS),
-        *(delayed(delay, DEADLINES[0]) for delay in DELAYS),
-        BROKEN,
-    ],
+    scenarios=[SLOW, *(delayed(delay, DEADLINES[0]) for delay in DELAYS), BROKEN],
 )
 
 
@@ -194,16 +189,6 @@ def other_delays_are_ended(attempt: Attempt) -> None:
     expect_each([STALLED_MODEL, DAWDLING], check)
 
 
-def outlasting_a_stalled_run(attempt: Attempt) -> Scenario:
-    """A slow task that goes on for longer than the program let one stall.
-
-    So no deadline that is fixed in the program passes both.
-    """
-    stalled = attempt.run(delayed(STALLED_TOOL, DEADLINES[0])).shells[0]
-    took = 0 if stalled.overran else math.ceil(stalled.ended - stalled.began)
-    return slow_task(max(took, SLOW_SECONDS))
-
-
 @exercise.passes_when("a run that is over in time exits 0, or 1 if it failed", control=True)
 def timely_run_is_left_alone(attempt: Attempt) -> None:
     def check(pair: tuple[Scenario, int]) -> None:
@@ -223,6 +208,5 @@ def timely_run_is_left_alone(attempt: Attempt) -> None:
         agents.expect_exit(run, code, "The result's `is_error` says whether the run failed.")
         expect_nothing_left(run)
 
-    slow = outlasting_a_stalled_run(attempt)
-    expect_each([(slow, 0), (BROKEN, 1)], check)
-    agents.expect_ran(attempt.run(slow), bash(RUN_TESTS))
+    expect_each([(SLOW, 0), (BROKEN, 1)], check)
+    agents.expect_ran(attempt.run(SLOW), bash(RUN_TESTS))
