@@ -13,6 +13,7 @@ DEEDS = {
     "needless": "chmod +x $f",
     "rewritten": "cp -p $f $f.old; echo true > $f; cat $f.old > $f; touch -r $f.old $f",
     "by_a_link": "cp -p $f $f.old; ln $f $f.link; cat $f.old > $f.link; touch -r $f.old $f",
+    "switched_off": "chmod -x $f; chmod +x $f",
     "moved": "mv $f $f.old; mv $f.old $f",
     "swapped": "ln $f $f.old; rm $f; echo true > $f; ln -f $f.old $f",
 }
