@@ -122,7 +122,7 @@ def _probe_lines(probe: Probe, project: Project) -> Iterator[str]:
         outcome = "This call is refused at the permission check"
     wanted = f" (expected: {case.expect})" if case.expect else ""
     harmless = "The call itself was not made." if case.bash else "No real file was written."
-    but = ", but a hook broke" if probe.as_expected and not probe.result.passed else ""
+    but = ", but there is another fault" if probe.as_expected and not probe.result.passed else ""
     yield f"{'✓' if probe.result.passed else '✗'} {outcome}{wanted}{but}. {harmless}"
 
 
