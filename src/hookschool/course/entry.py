@@ -108,10 +108,13 @@ class Entry:
             return True
         return starter_edition(files) in self.released_starters and files != self.solved
 
+    def needs_a_run(self, files: Files, *, run_starter: bool = False) -> bool:
+        return bool(files) and (run_starter or not self.is_untouched(files))
+
     def grade_shown(
         self, files: Files, runner: Runner, *, run_starter: bool = False
     ) -> grading.Report:
         """By the criteria that a learner is given."""
-        if not files or (self.is_untouched(files) and not run_starter):
+        if not self.needs_a_run(files, run_starter=run_starter):
             return judging.untouched(self.id, self.exercise)
         return judging.grade(self.id, self.exercise, files, self.starter, runner)

@@ -31,8 +31,7 @@ class Verdicts:
         self.workspace, self._runner, self._again = workspace, runner, again
 
     def grade(self, entry: Entry, files: Files, *, run_starter: bool = False) -> Report:
-        needs_a_run = files and (run_starter or not entry.is_untouched(files))
-        if not needs_a_run or self._keys is None:
+        if not entry.needs_a_run(files, run_starter=run_starter) or self._keys is None:
             return entry.grade_shown(files, self._runner, run_starter=run_starter)
         path, key = self.workspace.root / FOLDER / entry.id, self._keys.key(entry, files).encode()
         with suppress(Exception), path.open("rb") as file:  # a damaged pickle can raise anything

@@ -29,7 +29,7 @@ class Answer:
 
     @property
     def needs_a_run(self) -> bool:
-        return self.refusal is None and not self.entry.is_untouched(self.files)
+        return self.refusal is None and self.entry.needs_a_run(self.files)
 
     def shown_report(self, runner: Runner) -> Report:
         """By the criteria that the student was given."""
